@@ -1,0 +1,46 @@
+cmake_minimum_required(VERSION 3.25)
+project(baleen VERSION 0.1.0 LANGUAGES CXX)
+
+option(BALEEN_CUDA "Build the GPU back end" ON)
+option(BALEEN_TESTS "Build the tests" ON)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-Werror>")
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(yaml-cpp REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+
+file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/*.cpp)
+list(FILTER host_sources EXCLUDE REGEX "src/cli/main.cpp$")
+add_library(baleen_core STATIC ${host_sources})
+target_include_directories(baleen_core PUBLIC src)
+target_compile_definitions(baleen_core PUBLIC BALEEN_CUDA=$<BOOL:${BALEEN_CUDA}> BALEEN_VERSION="${PROJECT_VERSION}")
+target_link_libraries(baleen_core PUBLIC Threads::Threads fmt::fmt yaml-cpp CLI11::CLI11 nlohmann_json::nlohmann_json
+                                         OpenSSL::Crypto)
+
+if(BALEEN_CUDA)
+  set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Static) # One binary then starts with or without a driver.
+  enable_language(CUDA)
+  file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS src/*.cu)
+  target_sources(baleen_core PRIVATE ${device_sources})
+  target_compile_options(
+    baleen_core PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Werror=all-warnings;-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers,-Werror>")
+endif()
+
+add_executable(baleen src/cli/main.cpp)
+target_link_libraries(baleen PRIVATE baleen_core)
+
+if(BALEEN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+// BALEEN_HD marks data-plane code, which runs on both back ends: it neither allocates nor throws, and bounds every loop.
+// BALEEN_OUTLINE keeps a large function out of its callers, which would otherwise multiply nvcc's time.
+#ifdef __CUDACC__
+#define BALEEN_HD __host__ __device__
+#define BALEEN_OUTLINE __noinline__
+#else
+#define BALEEN_HD
+#define BALEEN_OUTLINE
+#endif
+
+namespace baleen {
+
+using u8 = std::uint8_t;
+using u16 = std::uint16_t;
+using u32 = std::uint32_t;
+using u64 = std::uint64_t;
+using i32 = std::int32_t;
+using i64 = std::int64_t;
+
+constexpr u32 kib = 1024;
+constexpr u32 mib = 1024 * kib;
+constexpr u64 gib = u64{1024} * mib;
+constexpr u32 max_u32 = 0xffffffff;
+constexpr u64 max_u64 = ~u64{0};
+
+// These take values, since device code cannot bind a reference to a host constant as std::min does.
+template <class T>
+BALEEN_HD constexpr T lesser(T a, T b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+BALEEN_HD constexpr T greater(T a, T b) {
+  return a < b ? b : a;
+}
+
+template <class T>
+BALEEN_HD constexpr T round_up(T value, T multiple) {
+  return (value + multiple - 1) / multiple * multiple;
+}
+
+}  // namespace baleen

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "config/settings.hpp"
+
+namespace baleen {
+
+struct Command {
+  enum class Kind : u8 { inspect, test_configuration, print_text };
+
+  Kind kind = Kind::inspect;
+  std::string text;  // print_text: the help or the version
+  std::filesystem::path capture;
+  u32 verbosity = 0;
+  u64 gpu_memory = 0;  // becomes the engine's budget if the GPU is chosen
+  Settings settings;
+};
+
+// Reads the arguments (without the program's name) and the files that they name. Throws Error.
+Command parse_command_line(const std::vector<std::string>& arguments);
+
+}  // namespace baleen

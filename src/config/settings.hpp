@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "engine/engine_settings.hpp"
+#include "output/output_settings.hpp"
+#include "proto/proto_settings.hpp"
+#include "rules/rule_settings.hpp"
+
+namespace baleen {
+
+// All that the configuration files and the command line decide.
+struct Settings {
+  EngineSettings engine;
+  ProtoSettings proto;
+  RuleSettings rules;
+  OutputSettings output;
+  bool prevention = false;  // --simulate-ips: `drop` takes effect
+  u32 packet_alert_max = 15;
+  std::vector<std::string> notices;  // each names settings that would change results and are not honoured
+};
+
+}  // namespace baleen

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/types.hpp"
+#include "flow/flow_settings.hpp"
+
+namespace baleen {
+
+enum class BackendChoice : u8 { automatic, gpu, cpu };
+
+enum class ChecksumPolicy : u8 {
+  validate,
+  ignore,
+  automatic,  // validate, but stop after packet 1000 if over a tenth were bad
+};
+
+// A zero leaves the choice to the engine.
+struct EngineSettings {
+  static constexpr u64 smallest_batch = 4 * u64{kib};
+  static constexpr u64 largest_batch = gib;
+  static constexpr u32 most_threads = 255;
+
+  BackendChoice backend = BackendChoice::automatic;
+  u32 threads = 0;  // CPU: lanes. GPU: threads that read the file
+  u32 gpu_lanes = 0;
+  u64 batch_size = 0;
+  u64 memory = 0;  // the budget on the back end in use
+  bool profile = false;
+  ChecksumPolicy checksums = ChecksumPolicy::automatic;
+  FlowSettings flow;
+};
+
+}  // namespace baleen

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "base/types.hpp"
+
+namespace baleen {
+
+// Idle times in seconds of packet time.
+struct Timeouts {
+  u32 fresh = 30;
+  u32 established = 300;
+  u32 closed = 0;
+};
+
+// When a stream's bytes are handed to the modules.
+enum class Release : u8 {
+  passive,    // once acknowledged, on the sender's next packet
+  immediate,  // on the packet that brings them, as an inline sensor must
+};
+
+struct FlowSettings {
+  Timeouts tcp{60, 600, 60};
+  Timeouts udp;
+  Timeouts icmp;
+  Timeouts other;
+  u32 fragment_timeout = 60;
+  u64 stream_depth = mib;  // per direction; 0 is unlimited
+  Release release = Release::passive;
+  bool midstream = false;
+  bool vlan_in_key = true;
+};
+
+}  // namespace baleen

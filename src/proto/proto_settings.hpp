@@ -1,0 +1,54 @@
+#pragma once
+
+#include <array>
+
+#include "base/types.hpp"
+
+namespace baleen {
+
+struct BodyLimits {
+  // An open body is carried whole from batch to batch, which bounds what can be asked for.
+  static constexpr u32 highest_limit = mib;
+
+  u32 limit;         // bytes inspected, 1 to highest_limit
+  u32 minimal_size;  // a passive sensor waits for this much, or for the body's end
+  u32 window;        // how far later inspections look back
+};
+
+struct HttpSettings {
+  bool enabled = true;
+  BodyLimits request{100 * kib, 32 * kib, 4 * kib};
+  BodyLimits response{100 * kib, 40 * kib, 16 * kib};
+  bool body_inline = false;  // inspect bodies as they arrive
+  bool double_decode_path = false;
+  bool double_decode_query = false;
+  u32 decompress_layers = 2;  // 0 to 2
+  u32 field_limit = 18000;
+};
+
+struct DnsSettings {
+  using Ports = std::array<u16, 8>;  // unused entries are 0
+
+  bool over_udp = true;
+  bool over_tcp = true;
+  Ports udp_ports{53};
+  Ports tcp_ports{53};
+};
+
+// What is still inspected once a session is encrypted.
+enum class EncryptionHandling : u8 { track_only, full, bypass };
+
+struct TlsSettings {
+  bool enabled = true;
+  EncryptionHandling encryption = EncryptionHandling::track_only;
+};
+
+struct ProtoSettings {
+  HttpSettings http;
+  DnsSettings dns;
+  TlsSettings tls;
+  u32 chunk_size_to_server = 2560;
+  u32 chunk_size_to_client = 2560;
+};
+
+}  // namespace baleen
