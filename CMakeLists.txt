@@ -3,6 +3,8 @@ project(baleen VERSION 0.1.0 LANGUAGES CXX)
 
 option(BALEEN_CUDA "Build the GPU back end" ON)
 option(BALEEN_TESTS "Build the tests" ON)
+option(BALEEN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BALEEN_FUZZ "Build the fuzzers in place of the tests (needs Clang)" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -10,31 +12,23 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wno-missing-field-initializers;-Werror>")
 
-find_package(Threads REQUIRED)
-find_package(fmt REQUIRED)
-find_package(yaml-cpp REQUIRED)
-find_package(CLI11 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_package(OpenSSL REQUIRED COMPONENTS Crypto)
+include(cmake/host_compiler.cmake)
+include(cmake/libraries.cmake)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER host_sources EXCLUDE REGEX "src/cli/main.cpp$")
 add_library(baleen_core STATIC ${host_sources})
 target_include_directories(baleen_core PUBLIC src)
 target_compile_definitions(baleen_core PUBLIC BALEEN_CUDA=$<BOOL:${BALEEN_CUDA}> BALEEN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(baleen_core PUBLIC Threads::Threads fmt::fmt yaml-cpp CLI11::CLI11 nlohmann_json::nlohmann_json
-                                         OpenSSL::Crypto)
+target_link_libraries(baleen_core PUBLIC Threads::Threads fmt::fmt-header-only static::yaml-cpp CLI11::CLI11
+                                         nlohmann_json::nlohmann_json OpenSSL::Crypto)
 
 if(BALEEN_CUDA)
-  set(CMAKE_CUDA_STANDARD 20)
-  set(CMAKE_CUDA_RUNTIME_LIBRARY Static) # One binary then starts with or without a driver.
-  enable_language(CUDA)
+  include(cmake/cuda.cmake)
   file(GLOB_RECURSE device_sources CONFIGURE_DEPENDS src/*.cu)
   target_sources(baleen_core PRIVATE ${device_sources})
-  target_compile_options(
-    baleen_core PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Werror=all-warnings;-Xcompiler=-Wall,-Wextra,-Wno-missing-field-initializers,-Werror>")
+  target_compile_options(baleen_core PUBLIC "$<$<COMPILE_LANGUAGE:CUDA>:${nvcc_options}>")
 endif()
 
 add_executable(baleen src/cli/main.cpp)

@@ -1,0 +1,45 @@
+find_static_library(pcre2-8 pcre2.h)
+find_static_library(z zlib.h)
+
+file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cpp)
+file(GLOB fuzzer_sources CONFIGURE_DEPENDS fuzz/*_fuzzer.cpp)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER test_sources EXCLUDE REGEX "/tests/(fuzz|support)/")
+if(BALEEN_CUDA)
+  file(GLOB_RECURSE device_test_sources CONFIGURE_DEPENDS *.cu)
+  list(APPEND test_sources ${device_test_sources})
+endif()
+
+# GoogleTest's macros take far longer to optimise than to run.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
+
+# An archive, so that a fuzzer takes in only the helpers that it calls and needs no GoogleTest.
+add_library(baleen_test_support STATIC ${support_sources})
+target_include_directories(baleen_test_support PUBLIC .)
+target_compile_definitions(baleen_test_support PUBLIC BALEEN_BINARY="$<TARGET_FILE:baleen>")
+target_link_libraries(baleen_test_support PUBLIC baleen_core static::pcre2-8 static::z)
+
+if(BALEEN_FUZZ)
+  add_custom_target(fuzzers)
+  foreach(source ${fuzzer_sources})
+    cmake_path(GET source STEM fuzzer)
+    add_executable(${fuzzer} ${source})
+    target_link_libraries(${fuzzer} PRIVATE baleen_test_support)
+    target_link_options(${fuzzer} PRIVATE -fsanitize=fuzzer)
+    add_dependencies(fuzzers ${fuzzer})
+  endforeach()
+  return()
+endif()
+
+if(fuzzer_sources)
+  # Never built: it puts the fuzzers into compile_commands.json, for clang-tidy and editors.
+  add_library(fuzzer_objects OBJECT EXCLUDE_FROM_ALL ${fuzzer_sources})
+  target_link_libraries(fuzzer_objects PRIVATE baleen_test_support)
+endif()
+
+find_package(GTest REQUIRED)
+include(GoogleTest)
+add_executable(baleen_tests ${test_sources})
+target_link_libraries(baleen_tests PRIVATE baleen_test_support GTest::gmock_main)
+add_dependencies(baleen_tests baleen)
+gtest_discover_tests(baleen_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
