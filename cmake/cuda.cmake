@@ -12,6 +12,10 @@ enable_language(CUDA)
 if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
   message(FATAL_ERROR "${CMAKE_CUDA_COMPILER} is older than CUDA 13: run scripts/install-dependencies.")
 endif()
+if(CMAKE_VERSION VERSION_LESS 3.25.2) # Debian 12 has 3.25.1, which does not know this flag.
+  set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+  set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+endif()
 
 list(JOIN host_warnings "," joined_host_warnings)
 set(nvcc_options --expt-relaxed-constexpr -Werror=all-warnings -Xcompiler=${joined_host_warnings})
