@@ -16,7 +16,8 @@ struct Settings {
   ProtoSettings proto;
   RuleSettings rules;
   OutputSettings output;
-  bool prevention = false;  // --simulate-ips: `drop` takes effect
+  bool prevention = false;         // --simulate-ips: `drop` takes effect
+  bool rule_errors_fatal = false;  // --init-errors-fatal: an invalid rule ends the run
   u32 packet_alert_max = 15;
   std::vector<std::string> notices;  // each names settings that would change results and are not honoured
 };

@@ -1,0 +1,92 @@
+#include "config/node.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "config/size.hpp"
+#include "config/text.hpp"
+
+namespace baleen::config {
+namespace {
+
+// Underscores are an old spelling of dashes, except in the names of variables.
+std::string canonical_name(const Node& parent, std::string_view written) {
+  std::string name{written};
+  if (parent.name != "address-groups" && parent.name != "port-groups") std::ranges::replace(name, '_', '-');
+  return name;
+}
+
+template <class T>
+T read(const Node& node, T fallback, std::optional<T> parsed, std::string_view expected) {
+  if (node.is_empty()) return fallback;
+  if (!parsed) node.reject(expected);
+  return *parsed;
+}
+
+}  // namespace
+
+const Node& Node::operator[](std::string_view dotted) const {
+  static const Node absent;
+  const Node* node = this;
+  do {
+    const auto child = std::ranges::find(node->children, take_until(dotted, '.'), &Node::name);
+    if (child == node->children.end()) return absent;
+    node = &*child;
+  } while (!dotted.empty());
+  return *node;
+}
+
+Node& Node::find_or_add(std::string_view dotted) {
+  Node* node = this;
+  do {
+    const std::string step = canonical_name(*node, take_until(dotted, '.'));
+    auto child = std::ranges::find(node->children, step, &Node::name);
+    if (child == node->children.end()) {
+      child = node->children.insert(child, {.name = step,
+                                            .key = node->key.empty() ? step : node->key + '.' + step,
+                                            .origin = node->origin.empty() ? std::string{command_line} : node->origin});
+    }
+    node = &*child;
+  } while (!dotted.empty());
+  return *node;
+}
+
+bool Node::is(std::string_view word) const { return lower_case(value) == word; }
+
+std::optional<bool> Node::truth() const {
+  if (is("yes") || is("true") || is("on") || is("1")) return true;
+  if (is("no") || is("false") || is("off") || is("0")) return false;
+  return std::nullopt;
+}
+
+bool Node::flag_or(bool fallback) const { return read(*this, fallback, truth(), "yes or no"); }
+
+u32 Node::number_or(u32 fallback) const {
+  return read(*this, fallback, parse_number<u32>(value), "a whole number from 0 to 4294967295");
+}
+
+u64 Node::size_or(u64 fallback) const {
+  return read(*this, fallback, parse_size(value), "a size such as 4096, 100kb or 1 MiB");
+}
+
+std::optional<bool> Node::flag_or_auto() const {
+  if (is_empty() || is("auto")) return std::nullopt;
+  return read(*this, false, truth(), "yes, no or auto");
+}
+
+std::vector<std::string> Node::texts() const {
+  if (is_set()) return {value};
+  std::vector<std::string> values;
+  for (const Node& item : children) {
+    if (!item.is_set()) item.reject("a plain value");
+    values.push_back(item.value);
+  }
+  return values;
+}
+
+void Node::reject(std::string_view expected) const {
+  const std::string found = is_set() ? ", not '" + value.substr(0, value.find('\n')) + "'" : "";
+  throw Error(origin + ": " + key + " must be " + std::string{expected} + found);
+}
+
+}  // namespace baleen::config

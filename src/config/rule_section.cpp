@@ -1,0 +1,72 @@
+#include <glob.h>
+
+#include <algorithm>
+#include <fstream>
+#include <memory>
+
+#include "config/sections.hpp"
+#include "config/text.hpp"
+
+namespace baleen::config {
+namespace {
+
+Variables read_variables(const Node& group) {
+  Variables variables;
+  for (const Node& variable : group.children) {
+    if (variable.is_empty()) variable.reject("given a value, in quotes if it starts with !");
+    variables[variable.name] = variable.is_set() ? variable.value : '[' + joined(variable.texts(), ",") + ']';
+  }
+  return variables;
+}
+
+// A stock file names a path that exists only where Suricata is installed, so only a path from --set must exist.
+std::filesystem::path read_classification_file(const Node& node, Notices& notices) {
+  if (!node.is_set() || std::ifstream{node.value}) return node.value;
+  if (node.origin == Node::command_line) node.reject("a readable file");
+  notices.push_back(node.key + ": cannot read " + node.value + "; using the built-in classes");
+  return {};
+}
+
+std::vector<std::string> read_action_order(const Node& node, const std::vector<std::string>& fallback) {
+  if (node.is_empty()) return fallback;
+  std::vector<std::string> order = node.texts();
+  if (!std::ranges::is_permutation(order, fallback)) node.reject("a list of pass, drop, reject and alert, each once");
+  return order;
+}
+
+// Suricata takes 0 for no limit, but every loop on the device must end soon.
+u32 read_recursion_limit(const Node& node, u32 fallback, Notices& notices) {
+  constexpr u32 in_place_of_none = 1'000'000;
+  const u32 limit = node.number_or(fallback);
+  if (limit != 0) return limit;
+  notices.push_back(node.key + " is 0; using " + std::to_string(in_place_of_none));
+  return in_place_of_none;
+}
+
+}  // namespace
+
+void add_rule_files(const std::filesystem::path& pattern, RuleSettings& rules) {
+  glob_t matches{};
+  const std::unique_ptr<glob_t, decltype(&globfree)> owner{&matches, globfree};
+  std::error_code ignored;
+  if (std::filesystem::exists(pattern, ignored) || glob(pattern.c_str(), 0, nullptr, &matches) != 0) {
+    rules.files.push_back(pattern);
+  } else {
+    rules.files.insert(rules.files.end(), matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
+  }
+}
+
+RuleSettings read_rule_settings(const Node& root, Notices& notices) {
+  RuleSettings rules;
+  const std::filesystem::path folder = root["default-rule-path"].value;
+  for (const std::string& name : root["rule-files"].texts()) add_rule_files(folder / name, rules);
+  rules.address_groups = read_variables(root["vars.address-groups"]);
+  rules.port_groups = read_variables(root["vars.port-groups"]);
+  rules.classification_file = read_classification_file(root["classification-file"], notices);
+  rules.action_order = read_action_order(root["action-order"], rules.action_order);
+  rules.recursion_limit =
+      read_recursion_limit(root["detect.inspection-recursion-limit"], rules.recursion_limit, notices);
+  return rules;
+}
+
+}  // namespace baleen::config

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "config/node.hpp"
+#include "config/settings.hpp"
+
+namespace baleen::config {
+
+using Notices = std::vector<std::string>;
+
+// These take the root of the configuration, and give an absent key the value that Suricata gives it. All throw Error.
+Settings read_settings(const Node& root, bool prevention);
+
+EngineSettings read_engine_settings(const Node& root, bool prevention);
+ProtoSettings read_proto_settings(const Node& root, bool prevention, Notices& notices);
+RuleSettings read_rule_settings(const Node& root, Notices& notices);
+OutputSettings read_output_settings(const Node& root, Notices& notices);
+void name_unhonoured_settings(const Node& root, bool prevention, Notices& notices);
+
+// Appends the files that a shell pattern matches, or else the pattern itself, whose opening then fails by name.
+void add_rule_files(const std::filesystem::path& pattern, RuleSettings& rules);
+
+// Adds one notice that lists the names, each once, or none if there are no names.
+void add_notice(Notices& notices, const std::string& heading, std::vector<std::string> names);
+
+}  // namespace baleen::config

@@ -1,0 +1,31 @@
+#include "config/size.hpp"
+
+#include <cmath>
+#include <string>
+
+#include "config/text.hpp"
+
+namespace baleen {
+namespace {
+
+std::optional<int> bits_of_unit(std::string_view unit) {
+  if (unit.empty() || unit == "b") return 0;
+  const std::size_t prefix = std::string_view{"kmgt"}.find(unit.front());
+  const std::string_view rest = unit.substr(1);
+  if (prefix == std::string_view::npos || !(rest.empty() || rest == "b" || rest == "ib")) return std::nullopt;
+  return 10 * static_cast<int>(prefix + 1);
+}
+
+}  // namespace
+
+std::optional<u64> parse_size(std::string_view text) {
+  text = config::trimmed(text);
+  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
+  const auto count = config::parse_number<double>(digits);
+  const auto bits = bits_of_unit(config::lower_case(config::trimmed(text.substr(digits.size()))));
+  if (!count || !bits) return std::nullopt;
+  const double bytes = std::ldexp(*count, *bits);
+  return bytes < 0x1p64 ? std::optional{static_cast<u64>(bytes)} : std::nullopt;
+}
+
+}  // namespace baleen

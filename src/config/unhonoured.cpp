@@ -1,0 +1,117 @@
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+#include "config/sections.hpp"
+#include "config/text.hpp"
+
+namespace baleen::config {
+namespace {
+
+using Names = std::vector<std::string>;
+
+// A key that changes results, and the one value of it that describes what Baleen does ("" where there is none).
+struct FixedSetting {
+  std::string_view key;
+  std::string_view value;
+};
+
+constexpr auto fixed_settings = std::to_array<FixedSetting>({
+    {"app-layer.protocols.http.libhtp.default-config.personality", "ids"},
+    {"app-layer.protocols.http.libhtp.default-config.swf-decompression.enabled", "no"},
+    {"app-layer.protocols.http.libhtp.default-config.lzma-enabled", "no"},
+    {"app-layer.protocols.http.libhtp.default-config.uri-include-all", "no"},
+    {"app-layer.protocols.http.libhtp.default-config.path-convert-backslash-separators", "yes"},
+    {"app-layer.protocols.http.libhtp.default-config.path-convert-lowercase", "no"},
+    {"app-layer.protocols.http.libhtp.default-config.path-separators-compress", "yes"},
+    {"app-layer.protocols.http.libhtp.default-config.path-separators-decode", "yes"},
+    {"app-layer.protocols.http.libhtp.default-config.path-u-encoding-decode", "yes"},
+    {"app-layer.protocols.http.libhtp.default-config.query-plusspace-decode", "no"},
+    {"app-layer.protocols.http.libhtp.server-config", ""},
+    {"bpf-filter", ""},
+    {"decoder.geneve.enabled", "no"},
+    {"decoder.teredo.enabled", "no"},
+    {"decoder.vxlan.enabled", "no"},
+    {"defrag.host-config", ""},
+    {"detect.guess-applayer-tx", "no"},
+    {"firewall.enabled", "no"},
+    {"multi-detect.enabled", "no"},
+    {"pcre.match-limit", "3500"},
+    {"pcre.match-limit-recursion", "1500"},
+    {"plugins", ""},
+    {"reputation-files", ""},
+    {"sensor-name", ""},
+    {"stream.async-oneside", "no"},
+    {"stream.bypass", "no"},
+    {"stream.reassembly.raw", "yes"},
+    {"stream.reassembly.urgent.policy", "inline"},
+});
+
+bool differs(const Node& node, std::string_view fixed) {
+  if (node.is_empty()) return false;
+  if (fixed == "yes" || fixed == "no") return node.truth() != (fixed == "yes");
+  return fixed.empty() || !node.is(fixed);
+}
+
+bool holds_active_lines(const std::string& path) {
+  std::ifstream file{path};
+  for (std::string line; std::getline(file, line);) {
+    const std::string_view text = trimmed(line);
+    if (!text.empty() && !text.starts_with('#')) return true;
+  }
+  return false;
+}
+
+template <class Predicate>
+void collect_keys(const Node& node, const Predicate& wanted, Names& keys) {
+  if (node.is_set() && wanted(node)) keys.push_back(node.key);
+  for (const Node& child : node.children) collect_keys(child, wanted, keys);
+}
+
+// Baleen always carries on with a flow, which is also what `auto` means for a passive sensor.
+bool is_active_exception_policy(const Node& node, bool prevention) {
+  constexpr std::array<std::string_view, 4> names{"exception-policy", "memcap-policy", "midstream-policy",
+                                                  "error-policy"};
+  return std::ranges::count(names, node.name) != 0 && !node.is("ignore") && (prevention || !node.is("auto"));
+}
+
+Names unhonoured_keys(const Node& root, bool prevention) {
+  Names keys;
+  for (const auto& [key, value] : fixed_settings) {
+    if (differs(root[key], value)) keys.emplace_back(key);
+  }
+  if (holds_active_lines(root["threshold-file"].value)) keys.emplace_back("threshold-file");
+  for (const Node& policy : root["host-os-policy"].children) {
+    if (policy.name != "windows" && policy.name != "bsd" && !policy.is_empty()) keys.push_back(policy.key);
+  }
+  collect_keys(root, [&](const Node& node) { return is_active_exception_policy(node, prevention); }, keys);
+  return keys;
+}
+
+Names unparsed_protocols(const Node& root) {
+  Names names;
+  for (const Node& protocol : root["app-layer.protocols"].children) {
+    if (protocol.name == "http" || protocol.name == "dns" || protocol.name == "tls") continue;
+    if (differs(protocol["enabled"], "no") || differs(protocol["tcp.enabled"], "no") ||
+        differs(protocol["udp.enabled"], "no")) {
+      names.push_back(protocol.name);
+    }
+  }
+  return names;
+}
+
+Names memory_caps(const Node& root) {
+  Names keys;
+  collect_keys(root, [](const Node& node) { return node.name == "memcap"; }, keys);
+  return keys;
+}
+
+}  // namespace
+
+void name_unhonoured_settings(const Node& root, bool prevention, Notices& notices) {
+  add_notice(notices, "protocols not parsed", unparsed_protocols(root));
+  add_notice(notices, "settings not honoured", unhonoured_keys(root, prevention));
+  add_notice(notices, "memory caps not honoured, since Baleen sizes its own memory", memory_caps(root));
+}
+
+}  // namespace baleen::config

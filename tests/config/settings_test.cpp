@@ -1,0 +1,170 @@
+#include "config/scratch_folder.hpp"
+#include "config/sections.hpp"
+#include "config/sources.hpp"
+
+namespace baleen::config {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+class ConfigSettings : public testing::Test {
+ protected:
+  Settings read(const std::string& yaml, bool prevention = false) const {
+    return read_settings(load({.file = folder.write("main.yaml", yaml)}), prevention);
+  }
+  Settings read_http(const std::string& options, bool prevention = false) const {
+    return read("app-layer.protocols.http.libhtp.default-config: {" + options + "}", prevention);
+  }
+
+  ScratchFolder folder;
+};
+
+TEST_F(ConfigSettings, NoFileGivesTheStockValues) {
+  const Settings settings = read_settings(load({}), false);
+  EXPECT_EQ(settings.proto.http.request.limit, 100 * kib);
+  EXPECT_EQ(settings.proto.http.response.minimal_size, 40 * kib);
+  EXPECT_EQ(settings.proto.http.response.window, 16 * kib);
+  EXPECT_EQ(settings.engine.flow.stream_depth, mib);
+  EXPECT_EQ(settings.engine.flow.tcp.established, 600U);
+  EXPECT_EQ(settings.rules.address_groups.at("EXTERNAL_NET"), "!$HOME_NET");
+  EXPECT_THAT(settings.notices, IsEmpty());
+}
+
+TEST_F(ConfigSettings, AnEmptyFileGivesSuricatasFallbacksAndBothLogs) {
+  const Settings settings = read("");
+  EXPECT_EQ(settings.proto.http.response.limit, 4 * kib);
+  EXPECT_EQ(settings.engine.flow.stream_depth, 0U);
+  EXPECT_EQ(settings.engine.flow.tcp.established, 300U);
+  EXPECT_EQ(settings.output.eve.at(0).file.path, "eve.json");
+  EXPECT_EQ(settings.output.fast.at(0).path, "fast.log");
+}
+
+TEST_F(ConfigSettings, VariablesFallBackOneByOne) {
+  const RuleSettings rules = read("vars: {port-groups: {HTTP_PORTS: [80, 8080], my_port: 7}}").rules;
+  EXPECT_EQ(rules.port_groups.at("HTTP_PORTS"), "[80,8080]");
+  EXPECT_EQ(rules.port_groups.at("my_port"), "7");
+  EXPECT_EQ(rules.port_groups.at("SSH_PORTS"), "22");
+}
+
+TEST_F(ConfigSettings, ReadsFlowsAndStreams) {
+  const Settings settings = read(R"(
+stream: {midstream: On, reassembly: {depth: 8kb, toserver-chunk-size: 100}}
+flow-timeouts: {tcp: {closed: 5}, default: {new: 7}}
+defrag.timeout: 9
+vlan.use-for-tracking: off)");
+  const FlowSettings& flow = settings.engine.flow;
+  EXPECT_TRUE(flow.midstream && !flow.vlan_in_key);
+  EXPECT_EQ(flow.stream_depth, 8192U);
+  EXPECT_THAT((std::array{flow.tcp.closed, flow.other.fresh, flow.udp.fresh, flow.fragment_timeout}),
+              ElementsAre(5, 7, 30, 9));
+  EXPECT_EQ(settings.proto.chunk_size_to_server, 100U);
+}
+
+TEST_F(ConfigSettings, AutoFollowsPrevention) {
+  for (const bool prevention : {false, true}) {
+    EXPECT_EQ(read("stream.inline: auto", prevention).engine.flow.release == Release::immediate, prevention);
+    EXPECT_EQ(read("stream.inline: yes", prevention).engine.flow.release, Release::immediate);
+    EXPECT_EQ(read("stream.inline: no", prevention).engine.flow.release, Release::passive);
+    EXPECT_EQ(read_http("http-body-inline: auto", prevention).proto.http.body_inline, prevention);
+  }
+}
+
+TEST_F(ConfigSettings, EitherKeyTurnsChecksumsOff) {
+  EXPECT_EQ(read("stream.checksum-validation: yes").engine.checksums, ChecksumPolicy::automatic);
+  EXPECT_EQ(read("stream.checksum-validation: no").engine.checksums, ChecksumPolicy::ignore);
+  EXPECT_EQ(read("pcap-file.checksum-checks: no").engine.checksums, ChecksumPolicy::ignore);
+  EXPECT_EQ(read("pcap-file.checksum-checks: yes").engine.checksums, ChecksumPolicy::validate);
+}
+
+TEST_F(ConfigSettings, ClampsBodyLimitsAndSaysSo) {
+  const Settings settings = read_http("request-body-limit: 0, response-body-limit: 1gb");
+  EXPECT_EQ(settings.proto.http.request.limit, BodyLimits::highest_limit);
+  EXPECT_EQ(settings.proto.http.response.limit, BodyLimits::highest_limit);
+  EXPECT_THAT(settings.notices, ElementsAre(HasSubstr("request-body-limit is 0"), HasSubstr("limit is 1gb")));
+}
+
+TEST_F(ConfigSettings, ReadsDnsAndTls) {
+  const Settings settings = read(R"(
+app-layer.protocols:
+  dns: {tcp: {enabled: no}, udp: {detection-ports: {dp: "[53, 5353:5354, $SSH_PORTS]"}}}
+  tls: {encryption-handling: full})");
+  EXPECT_TRUE(settings.proto.dns.over_udp && !settings.proto.dns.over_tcp);
+  EXPECT_EQ(settings.proto.dns.udp_ports, (DnsSettings::Ports{53, 5353, 5354, 22}));
+  EXPECT_EQ(settings.proto.dns.tcp_ports, DnsSettings::Ports{53});
+  EXPECT_EQ(settings.proto.tls.encryption, EncryptionHandling::full);
+  EXPECT_THAT(read("app-layer.protocols.dns.detection-ports.dp: '1:9'").notices, ElementsAre(HasSubstr("first 8")));
+}
+
+TEST_F(ConfigSettings, FindsRuleFilesAndClasses) {
+  const std::string first = folder.write("a.rules", "");
+  const std::string second = folder.write("b.rules", "");
+  const Settings settings = read("default-rule-path: " + folder.path("") +
+                                 "\nrule-files: ['*.rules', /gone.rules]\nclassification-file: /gone.config");
+  EXPECT_THAT(settings.rules.files, ElementsAre(first, second, "/gone.rules"));
+  EXPECT_TRUE(settings.rules.classification_file.empty());
+  EXPECT_THAT(settings.notices, ElementsAre(HasSubstr("built-in classes")));
+}
+
+TEST_F(ConfigSettings, ReadsOutputs) {
+  const Settings settings = read(R"(
+outputs:
+  - fast: {enabled: no}
+  - eve-log:
+      enabled: yes
+      filename: a.json
+      append: no
+      types: [{alert: {packet: yes, metadata: no, payload: yes}}, dns, {tls: {enabled: no}}]
+  - eve-log: {enabled: yes, types: [dns, flow]}
+  - eve-log: {enabled: yes, filetype: redis}
+  - pcap-log: {enabled: yes})");
+  EXPECT_TRUE(settings.output.fast.empty());
+  ASSERT_EQ(settings.output.eve.size(), 2U);
+  const EveSettings& eve = settings.output.eve[0];
+  EXPECT_EQ(eve.file.path, "a.json");
+  EXPECT_TRUE(eve.alerts && eve.packet && !eve.rule_metadata && !eve.file.append);
+  EXPECT_FALSE(settings.output.eve[1].alerts);
+  EXPECT_THAT(settings.notices,
+              ElementsAre("outputs not written: eve-log to redis, pcap-log", "EVE record types not written: dns, flow",
+                          "EVE options not honoured: alert.payload"));
+}
+
+TEST_F(ConfigSettings, NamesOnlyWhatWouldChangeResults) {
+  EXPECT_THAT(read("threshold-file: " + folder.write("quiet", "# suppress\n\n") + R"(
+stream: {async-oneside: false, midstream-policy: ignore}
+exception-policy: auto
+host-os-policy: {windows: [0.0.0.0/0], linux: []}
+af-packet: [{interface: eth0}])")
+                  .notices,
+              IsEmpty());
+  EXPECT_THAT(read("threshold-file: " + folder.write("active", "suppress gen_id 1, sig_id 1\n") + R"(
+stream: {async-oneside: true, midstream-policy: drop-flow, memcap: 1gb}
+host-os-policy: {linux: [10.0.0.1]}
+app-layer.protocols: {smb: {enabled: yes}, dnp3: {enabled: no}})")
+                  .notices,
+              ElementsAre("protocols not parsed: smb",
+                          "settings not honoured: stream.async-oneside, threshold-file, host-os-policy.linux, "
+                          "stream.midstream-policy",
+                          testing::EndsWith(": stream.memcap")));
+}
+
+TEST_F(ConfigSettings, ABadValueNamesItsPlaceAndKey) {
+  const struct {
+    const char* yaml;
+    const char* message;
+  } cases[] = {
+      {"stream:\n  midstream: maybe", "main.yaml:2: stream.midstream must be yes or no, not 'maybe'"},
+      {"stream.inline: [yes]", "stream.inline must be yes, no or auto"},
+      {"stream.reassembly.depth: deep", "depth must be a size"},
+      {"defrag.timeout: -1", "timeout must be a whole number"},
+      {"action-order: [pass, alert]", "action-order must be a list of pass"},
+      {"vars.address-groups.NET: !$HOME_NET", "NET must be given a value"},
+      {"app-layer.protocols.tls.encryption-handling: some", "must be one of track-only"},
+      {"app-layer.protocols.dns.detection-ports.dp: 70000", "dp must be a list of ports"},
+  };
+  for (const auto& c : cases) EXPECT_THAT(error_of([&] { read(c.yaml); }), HasSubstr(c.message));
+}
+
+}  // namespace
+}  // namespace baleen::config

@@ -1,0 +1,81 @@
+#include "config/sources.hpp"
+
+#include "config/scratch_folder.hpp"
+#include "config/size.hpp"
+
+namespace baleen::config {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Size, ReadsUnitsAsPeopleTypeThem) {
+  const struct {
+    const char* text;
+    u64 bytes;
+  } cases[] = {{"0", 0},          {"512b", 512},  {"64K", 65536},    {"64KiB", 65536},
+               {"100kb", 102400}, {"1 MiB", mib}, {" 4G ", 4 * gib}, {"1.5m", 1572864}};
+  for (const auto& c : cases) EXPECT_EQ(parse_size(c.text), c.bytes) << c.text;
+  for (const char* text : {"", "K", "-1", "1e3", "1..2", "4 KK", "7 apples", "99999999999T"}) {
+    EXPECT_EQ(parse_size(text), std::nullopt) << text;
+  }
+}
+
+class ConfigSources : public testing::Test {
+ protected:
+  Node load_text(const std::string& yaml) const { return load({.file = folder.write("main.yaml", yaml)}); }
+
+  ScratchFolder folder;
+};
+
+TEST_F(ConfigSources, AcceptsEverySpellingOfAKey) {
+  for (const char* yaml : {"a-b:\n  c-d: 7\n", "a_b:\n  c_d: 7\n", "a-b.c-d: 7", "a-b: {c-d: '7'}",
+                           "\xef\xbb\xbf%YAML 1.1\r\n---\r\na-b:\r\n  c-d: 7 # seven\r\n"}) {
+    EXPECT_EQ(load_text(yaml)["a-b.c-d"].value, "7") << yaml;
+  }
+}
+
+TEST_F(ConfigSources, RedefiningReplacesASectionAndADottedKeyOnlyItsEnd) {
+  const Node root = load_text("a: {x: 1}\nb: {x: 1}\na: {y: 2}\nb.y: 2\n");
+  EXPECT_FALSE(root["a.x"].is_set());
+  EXPECT_EQ(root["a.y"].value, "2");
+  EXPECT_EQ(root["b.x"].value, "1");
+  EXPECT_EQ(root["b.y"].value, "2");
+}
+
+TEST_F(ConfigSources, IncludesFilesBesideTheMainOne) {
+  folder.write("one.yaml", "one: 1");
+  folder.write("two.yaml", "two: 2");
+  folder.write("list.yaml", "- x\n- y\n");
+  const Node root = load_text("include: [one.yaml, two.yaml]\na:\n  include: one.yaml\nb: !include list.yaml\n");
+  EXPECT_EQ(root["one"].value + root["two"].value + root["a.one"].value + root["b.1"].value, "121y");
+}
+
+TEST_F(ConfigSources, IncludesOverrideTheFileAndAssignmentsOverrideBoth) {
+  folder.write("more.yaml", "b: more\nc: more\n");
+  const Node root = load({.file = folder.write("main.yaml", "a: main\nb: main\nc: main\nlist: [x, y]\n"),
+                          .includes = {"more.yaml"},
+                          .assignments = {"c = a=b", "list.1=z"}});
+  EXPECT_EQ(root["a"].value, "main");
+  EXPECT_EQ(root["b"].value, "more");
+  EXPECT_EQ(root["c"].value, "a=b");
+  EXPECT_THAT(root["list"].texts(), testing::ElementsAre("x", "z"));
+}
+
+TEST_F(ConfigSources, NamesTheFileAndTheCause) {
+  const struct {
+    const char* yaml;
+    const char* message;
+  } cases[] = {
+      {"a: 1\nb: c: d\n", "main.yaml:2: not valid YAML"},
+      {"alert tcp any any", "main.yaml: not a configuration"},
+      {"include: gone.yaml", "gone.yaml: No such file or directory"},
+      {"include: .", "Is a directory"},
+      {"include: [{a: b}]", "include takes a file name"},
+      {"include: main.yaml", "nested too deeply"},
+      {"a: &a [*a]", "nested too deeply"},
+  };
+  for (const auto& c : cases) EXPECT_THAT(error_of([&] { load_text(c.yaml); }), HasSubstr(c.message));
+}
+
+}  // namespace
+}  // namespace baleen::config
