@@ -1,0 +1,189 @@
+#include "cli/command_line.hpp"
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "base/error.hpp"
+#include "config/sections.hpp"
+#include "config/size.hpp"
+#include "config/sources.hpp"
+#include "config/text.hpp"
+
+namespace baleen {
+namespace {
+
+// suricata-update takes the first version number that it sees for the one to fetch rules for.
+constexpr const char* version_text = "Suricata 8.0 compatible: Baleen " BALEEN_VERSION "\n";
+
+// The flags as they were typed; an empty text or a zero stands for one that was not.
+struct Flags {
+  config::Sources sources;
+  std::string capture;
+  std::string log_folder;
+  std::vector<std::string> only_rules;
+  std::vector<std::string> more_rules;
+  std::string checksums;
+  std::string runmode;
+  std::string backend;
+  u32 threads = 0;
+  u32 gpu_lanes = 0;
+  u64 batch_size = 0;
+  u64 gpu_memory = 0;
+  int verbosity = 0;
+  bool test = false;
+  bool prevention = false;
+  bool rule_errors_fatal = false;
+  bool profile = false;
+  bool version = false;
+};
+
+// Rewrites a valid value as a plain number, for CLI11 to store.
+template <class Parser>
+CLI::Validator number_within(Parser parse, u64 lowest, u64 highest, const std::string& expected) {
+  const auto rewrite = [=](std::string& text) {
+    const std::optional<u64> number = parse(text);
+    if (!number || *number < lowest || *number > highest) return "takes " + expected + ", not '" + text + "'";
+    text = std::to_string(*number);
+    return std::string{};
+  };
+  return {rewrite, ""};
+}
+
+CLI::Validator not_empty() {
+  return {[](const std::string& text) { return text.empty() ? "the path is empty" : ""; }, ""};
+}
+
+template <class T>
+CLI::Option* add_path(CLI::App& app, const char* flag, T& target, const char* help) {
+  return app.add_option(flag, target, help)->option_text("PATH")->check(not_empty())->allow_extra_args(false);
+}
+
+CLI::Option* add_choice(CLI::App& app, const char* flag, std::string& target, const std::vector<std::string>& words,
+                        const char* help) {
+  return app.add_option(flag, target, help)
+      ->option_text(config::joined(words, "|"))
+      ->check(CLI::IsMember(words))
+      ->take_last();
+}
+
+void add_suricata_flags(CLI::App& app, Flags& flags) {
+  add_path(app, "-r", flags.capture, "Read packets from this capture");
+  add_path(app, "-S", flags.only_rules, "Load these rules in place of the configured ones");
+  add_path(app, "-s", flags.more_rules, "Load these rules as well");
+  add_path(app, "-l", flags.log_folder, "Write the logs into this folder")->take_last();
+  add_path(app, "-c", flags.sources.file, "Read this suricata.yaml in place of the stock values")->take_last();
+  add_path(app, "--include", flags.sources.includes, "Read this configuration file as well");
+  app.add_option("--set", flags.sources.assignments, "Override one setting")
+      ->option_text("KEY=VALUE")
+      ->allow_extra_args(false);
+  add_choice(app, "-k", flags.checksums, {"all", "none"}, "Which checksums to validate");
+  add_choice(app, "--runmode", flags.runmode, {"single", "autofp", "workers"}, "single means one thread");
+  app.add_flag("--simulate-ips", flags.prevention, "Inspect as an inline sensor would, and let drop take effect");
+  app.add_flag("--init-errors-fatal", flags.rule_errors_fatal, "Fail if a rule is invalid");
+  app.add_flag("--no-random")->description("No effect: results never depend on chance");
+  app.add_flag("-T", flags.test, "Load the configuration and the rules, then exit");
+  app.add_flag("-v", flags.verbosity, "Say more; may be repeated");
+  app.add_flag("-V,--version", flags.version, "Print the version");
+}
+
+void add_baleen_flags(CLI::App& app, Flags& flags) {
+  constexpr u32 most = EngineSettings::most_threads;
+  const auto count = number_within(config::parse_number<u64>, 1, most, "a number from 1 to " + std::to_string(most));
+  const auto batch =
+      number_within(parse_size, EngineSettings::smallest_batch, EngineSettings::largest_batch, "a size from 4K to 1G");
+  const auto memory = number_within(parse_size, mib, max_u64, "a size such as 512M or 4G");
+
+  app.option_defaults()->group("Baleen's own options")->take_last();
+  add_choice(app, "--backend", flags.backend, {"auto", "gpu", "cpu"}, "Where to run; gpu fails if there is none");
+  app.add_option("--threads", flags.threads, "CPU lanes, or the threads that feed the GPU")
+      ->type_name("N")
+      ->transform(count);
+  app.add_option("--gpu-lanes", flags.gpu_lanes, "Lanes on the GPU")->type_name("N")->transform(count);
+  app.add_option("--batch-size", flags.batch_size, "Bytes of capture in a batch")->type_name("BYTES")->transform(batch);
+  app.add_option("--gpu-memory", flags.gpu_memory, "GPU memory to use")->type_name("BYTES")->transform(memory);
+  app.add_flag("--profile", flags.profile, "Print the time that each stage took");
+}
+
+// getopt accepts any beginning of a long flag that fits no other.
+std::string completed(const CLI::App& app, const std::string& argument) {
+  if (!argument.starts_with("--")) return argument;
+  const std::string typed = argument.substr(2, argument.find('=') - 2);
+  std::vector<std::string> fitting;
+  for (const CLI::Option* option : app.get_options()) {
+    for (const std::string& name : option->get_lnames()) {
+      if (name.starts_with(typed)) fitting.push_back(name);
+    }
+  }
+  return fitting.size() == 1 ? "--" + fitting.front() + argument.substr(2 + typed.size()) : argument;
+}
+
+// Returns the help or the version if that is all that is asked for.
+std::optional<std::string> read_flags(const std::vector<std::string>& arguments, Flags& flags) {
+  CLI::App app{"Baleen: intrusion detection on the GPU, with Suricata's rules, flags and logs.", "baleen"};
+  app.get_formatter()->column_width(35);
+  add_suricata_flags(app, flags);
+  add_baleen_flags(app, flags);
+
+  std::vector<std::string> last_first{arguments.rbegin(), arguments.rend()};
+  for (std::string& argument : last_first) argument = completed(app, argument);
+  try {
+    app.parse(last_first);
+  } catch (const CLI::CallForHelp&) {
+    return app.help();
+  } catch (const CLI::ExtrasError&) {
+    throw Error("unknown argument " + app.remaining().front() + " (see baleen --help)");
+  } catch (const CLI::ParseError& error) {
+    throw Error(std::string{error.what()} + " (see baleen --help)");
+  }
+  return flags.version ? std::optional<std::string>{version_text} : std::nullopt;
+}
+
+void override_engine(const Flags& flags, EngineSettings& engine) {
+  if (flags.backend == "gpu") engine.backend = BackendChoice::gpu;
+  if (flags.backend == "cpu") engine.backend = BackendChoice::cpu;
+  if (flags.checksums == "all") engine.checksums = ChecksumPolicy::validate;
+  if (flags.checksums == "none") engine.checksums = ChecksumPolicy::ignore;
+  if (!flags.runmode.empty()) engine.threads = flags.runmode == "single" ? 1 : 0;
+  if (flags.threads != 0) engine.threads = flags.threads;
+  engine.gpu_lanes = flags.gpu_lanes;
+  engine.batch_size = flags.batch_size;
+  engine.profile = flags.profile;
+}
+
+void override_rule_files(const Flags& flags, RuleSettings& rules) {
+  if (!flags.only_rules.empty()) rules.files.clear();
+  for (const std::string& pattern : flags.only_rules) config::add_rule_files(pattern, rules);
+  for (const std::string& pattern : flags.more_rules) config::add_rule_files(pattern, rules);
+}
+
+Settings read_settings(const Flags& flags) {
+  const config::Node root = config::load(flags.sources);
+  Settings settings = config::read_settings(root, flags.prevention);
+  override_engine(flags, settings.engine);
+  override_rule_files(flags, settings.rules);
+  settings.rule_errors_fatal = flags.rule_errors_fatal;
+  if (!flags.log_folder.empty()) {
+    settings.output.folder = flags.log_folder;
+  } else if (!flags.capture.empty() && root["default-log-dir"].origin != config::Node::command_line) {
+    settings.output.folder = ".";  // As in Suricata, a capture's alerts stay out of the live sensor's logs.
+  }
+  return settings;
+}
+
+}  // namespace
+
+Command parse_command_line(const std::vector<std::string>& arguments) {
+  Flags flags;
+  if (auto text = read_flags(arguments, flags)) return {.kind = Command::Kind::print_text, .text = std::move(*text)};
+  if (flags.capture.empty() && !flags.test) {
+    throw Error("no capture to read: name one with -r, or test the rules with -T (see baleen --help)");
+  }
+  return {.kind = flags.test ? Command::Kind::test_configuration : Command::Kind::inspect,
+          .capture = flags.capture,
+          .verbosity = static_cast<u32>(flags.verbosity),
+          .gpu_memory = flags.gpu_memory,
+          .settings = read_settings(flags)};
+}
+
+}  // namespace baleen
