@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "base/types.hpp"
+
+namespace baleen {
+
+struct RegexOptions {
+  bool caseless = false;
+  bool dot_all = false;
+  bool multiline = false;
+  bool extended = false;
+  bool anchored = false;
+  bool dollar_end_only = false;
+  bool ungreedy = false;
+};
+
+struct CompiledRegex {
+  std::vector<u32> words;           // The program for regex_search: flat and position independent.
+  bool uses_subject_start = false;  // The pattern is anchored, or holds ^, \A or \G.
+};
+
+// Compiles PCRE2 syntax for subjects of bytes, with LF as the newline. Thread-safe.
+// Throws Error for an invalid pattern, and Unsupported for verbs, callouts, Unicode and recursion.
+CompiledRegex compile_regex(std::string_view pattern, const RegexOptions& options);
+
+}  // namespace baleen

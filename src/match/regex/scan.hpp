@@ -1,0 +1,87 @@
+#pragma once
+
+#include "base/span.hpp"
+#include "match/regex/program.hpp"
+
+// Tests of subject bytes. The loops take several bytes a round and branch once, so that on a GPU the loads of a round
+// overlap instead of waiting for each other.
+namespace baleen::regex {
+
+constexpr u32 scan_round = 8;
+
+BALEEN_HD inline bool has(const u32* set, u32 symbol) { return set[symbol >> 5] >> (symbol & 31) & 1; }
+
+BALEEN_HD inline u32 symbol_at(Bytes subject, u32 position) {
+  return position < subject.size() ? subject[position] : end_symbol;
+}
+
+BALEEN_HD inline u32 count_members_in_round(const u32* set, Bytes subject, u32 position) {
+  u32 members = 0;
+  for (u32 i = 0; i < scan_round; ++i) members += has(set, subject[position + i]);
+  return members;
+}
+
+// The first position in [position, limit) whose byte is outside the set, or else limit.
+BALEEN_HD inline u32 skip_members(const u32* set, Bytes subject, u32 position, u32 limit) {
+  if (position == limit || !has(set, subject[position])) return position;
+  ++position;
+  while (limit - position >= scan_round && count_members_in_round(set, subject, position) == scan_round)
+    position += scan_round;
+  while (position < limit && has(set, subject[position])) ++position;
+  return position;
+}
+
+// The last of position, position - stride, ... lowest whose symbol is in the set, or else none.
+BALEEN_HD inline u32 find_member_backwards(const u32* set, Bytes subject, u32 position, u32 lowest, u32 stride) {
+  if (has(set, symbol_at(subject, position))) return position;
+  if (stride == 1) {
+    while (position - lowest >= scan_round && count_members_in_round(set, subject, position - scan_round) == 0)
+      position -= scan_round;
+  }
+  while (position > lowest) {
+    position -= stride;
+    if (has(set, subject[position])) return position;
+  }
+  return none;
+}
+
+// The first position from `position` on that follows a newline, or else the subject's size.
+BALEEN_HD inline u32 next_line_start(Bytes subject, u32 position) {
+  for (; subject.size() - position >= scan_round; position += scan_round) {
+    u32 newlines = 0;
+    for (u32 i = 0; i < scan_round; ++i) newlines += subject[position - 1 + i] == '\n';
+    if (newlines != 0) break;
+  }
+  while (position < subject.size() && subject[position - 1] != '\n') ++position;
+  return position;
+}
+
+BALEEN_HD constexpr bool is_letter(u32 symbol) { return (symbol | 0x20) - 'a' < 26; }
+BALEEN_HD constexpr bool is_digit(u32 symbol) { return symbol - '0' < 10; }
+BALEEN_HD constexpr bool is_word(u32 symbol) { return is_letter(symbol) || is_digit(symbol) || symbol == '_'; }
+
+BALEEN_HD inline bool holds(Assertion assertion, Bytes subject, u32 position, u32 search_start) {
+  const u32 previous = position == 0 ? end_symbol : subject[position - 1];
+  const u32 next = symbol_at(subject, position);
+  switch (assertion) {
+    case Assertion::subject_start:
+      return position == 0;
+    case Assertion::search_start:
+      return position == search_start;
+    case Assertion::line_start:
+      return position == 0 || (previous == '\n' && next != end_symbol);
+    case Assertion::subject_end:
+      return next == end_symbol;
+    case Assertion::last_line_end:
+      return next == end_symbol || (next == '\n' && position + 1 == subject.size());
+    case Assertion::line_end:
+      return next == end_symbol || next == '\n';
+    case Assertion::word_boundary:
+      return is_word(previous) != is_word(next);
+    case Assertion::not_word_boundary:
+      return is_word(previous) == is_word(next);
+  }
+  return false;
+}
+
+}  // namespace baleen::regex
