@@ -1,0 +1,59 @@
+# Every target first installs what it lacks. CMakePresets.json defines the builds.
+
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+JOBS ?= $(shell nproc)
+FUZZ_SECONDS ?= 20
+
+sources = $(shell find src tests examples -type f \( $(patsubst %,-name '*.%' -o,$(1)) -false \))
+cxx_files = $(call sources,cpp hpp cu cuh)
+python_files = $(call sources,py) $(wildcard .ci/*.py scripts/*.py)
+
+.PHONY: baleen demo test sanitize fuzz lint format clean
+.NOTPARALLEL:
+
+baleen:
+	@scripts/install-dependencies
+	cmake --preset release --log-level=WARNING
+	cmake --build --preset release --parallel $(JOBS) --target baleen
+
+demo: baleen
+	rm -rf build/demo && mkdir build/demo
+	python3 examples/demo/make_capture.py build/demo/demo.pcap
+	build/baleen -r build/demo/demo.pcap -S examples/demo/demo.rules -l build/demo
+	@echo && cat build/demo/fast.log
+
+test: baleen
+	cmake --build --preset release --parallel $(JOBS)
+	ctest --preset release --parallel $(JOBS)
+
+sanitize:
+	@scripts/install-dependencies --no-cuda
+	cmake --preset sanitize --log-level=WARNING
+	cmake --build --preset sanitize --parallel $(JOBS)
+	ctest --preset sanitize --parallel $(JOBS)
+
+fuzz:
+	@scripts/install-dependencies --no-cuda --fuzz
+	cmake --preset fuzz --log-level=WARNING
+	cmake --build --preset fuzz --parallel $(JOBS)
+	scripts/run-fuzzers $(FUZZ_SECONDS)
+
+# clang-tidy reads the build that has assertions and no CUDA. It cannot parse .cu files against NVIDIA's wheels, which
+# lack headers that Clang's CUDA mode includes: nvcc -Werror holds those, and the headers they share are checked here.
+lint:
+	@scripts/install-dependencies --no-cuda --lint
+	@clang-format --dry-run --Werror $(cxx_files)
+	ruff format --no-cache --check $(python_files)
+	ruff check --no-cache $(python_files)
+	mypy --cache-dir=.tools/mypy $(python_files)
+	cmake --preset sanitize --log-level=WARNING
+	@printf '%s\n' $(call sources,cpp) | xargs -t -n 1 -P $(JOBS) clang-tidy --quiet -p build-sanitize
+
+format:
+	@scripts/install-dependencies --no-cuda --lint
+	@clang-format -i $(cxx_files)
+	ruff check --no-cache --select I --fix $(python_files)
+	ruff format --no-cache $(python_files)
+
+clean:
+	rm -rf build build-dev build-sanitize build-fuzz
