@@ -2,6 +2,7 @@
 
 #include "match/regex/frame_stack.hpp"
 #include "match/regex/scan.hpp"
+#include "match/regex/stretch_cache.hpp"
 
 namespace baleen {
 
@@ -233,9 +234,19 @@ class Backtracker {
     failed.second = position_ == limit ? greater(failed.second, position_) : position_;
   }
 
+  // The first byte, with its case bit set, of the back reference that follows the run; or none.
+  BALEEN_HD u32 next_initial(const Run& run) const {
+    if (run.next_group_slot == none) return none;
+    const RegexFrame& group = stack_.slot(run.next_group_slot);
+    return group.first < group.second ? subject_[group.first] | 0x20 : none;
+  }
+
   BALEEN_HD bool give_back(const Run& run, u32 lowest) {
     const u32 width = width_of(run);
-    const u32 end = find_member_backwards(program_ + run.follow, subject_, position_, lowest, width);
+    const u32 initial = next_initial(run);
+    const auto is_initial = [=](u32 symbol) { return (symbol | 0x20) == initial; };
+    const u32 end = initial == none ? find_backwards(InSet{program_ + run.follow}, subject_, position_, lowest, width)
+                                    : find_backwards(is_initial, subject_, position_, lowest, width);
     charge((position_ - (end == none ? lowest : end)) / scan_round);
     if (end == none) return false;
     if (end > lowest) stack_.push(encode(Op::greedy_run, address_of(run)), end - width, lowest);
@@ -245,7 +256,10 @@ class Backtracker {
 
   BALEEN_HD bool take_more(const Run& run, u32 limit) {
     const u32 from = position_;
-    position_ = skip_members(program_ + run.skippable, subject_, from, limit);
+    const u32 initial = next_initial(run);
+    const u32* const skippable = program_ + (initial == none ? run.skippable : unit_of(run)[0]);
+    const auto is_skippable = [=](u32 byte) { return has(skippable, byte) & ((byte | 0x20) != initial); };
+    position_ = skip_while(is_skippable, subject_, from, limit);
     charge((position_ - from) / scan_round);
     if (unit_matches(run, position_, limit))
       stack_.push(encode(Op::lazy_run, address_of(run)), position_ + width_of(run), limit);
@@ -270,21 +284,15 @@ class Backtracker {
     return position;
   }
 
-  // The last long stretch is remembered, since attempts at successive starts would each scan it again.
   BALEEN_HD u32 end_of_members(u32 set, u32 position, u32 limit) {
     if (set == full_set) return limit;
-    const bool known = set == stretch_.set && position >= stretch_.begin && position <= stretch_.end;
-    if (known && limit <= stretch_.end) return limit;
-    const u32 from = known ? stretch_.end : position;
-    const u32 end = skip_members(program_ + set, subject_, from, limit);
+    const u32 from = stretches_.known_end(set, position);
+    if (from >= limit) return limit;
+    const u32 end = skip_while(InSet{program_ + set}, subject_, from, limit);
     charge((end - from) / scan_round);
-    if (end - position > scan_round) stretch_ = {set, known ? stretch_.begin : position, end};
+    if (end - from > scan_round || from > position) stretches_.remember(set, position, end);
     return end;
   }
-
-  struct Stretch {
-    u32 set, begin, end;
-  };
 
   const u32* program_;
   const u32* code_;
@@ -294,7 +302,7 @@ class Backtracker {
   i32 steps_left_;
   u32 pc_ = 0;
   u32 position_ = 0;
-  Stretch stretch_{none, 0, 0};
+  StretchCache stretches_;
 };
 
 }  // namespace regex

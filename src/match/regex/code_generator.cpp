@@ -13,7 +13,7 @@ namespace {
 
 constexpr u32 max_program_words = 1 * mib;
 constexpr u32 max_unit_width = 32;
-constexpr u32 max_memos = 12;
+constexpr u32 max_memos = 32;
 constexpr u32 min_memo_set_size = 10;
 
 // What is known of the place where a node stands.
@@ -49,13 +49,14 @@ class Generator {
   std::vector<u32> generate(const Node& root, bool anchored) && {
     intern(SymbolSet::all());
     const Starts starts = anchored ? Starts::at_offset : where_matches_start(root);
-    may_revisit_ = starts != Starts::at_offset;
+    anchored = starts == Starts::at_offset;
+    may_revisit_ = !anchored;
     emit(root, {.nested = false});
     put(Op::match);
 
     const u32 non_starters = intern(~root.summary.starts());
     const u32 code = static_cast<u32>(program_.size());
-    const std::vector<u32> dfa = starts == Starts::at_offset ? std::vector<u32>{} : build_dfa(root);
+    const std::vector<u32> dfa = !anchored || may_thrash_ ? build_dfa(root, anchored) : std::vector<u32>{};
     const Header header{starts,
                         root.summary.min_length,
                         max_tail(root),
@@ -98,7 +99,7 @@ class Generator {
         if (match_begin_slot_ == none) match_begin_slot_ = slot_count_++;
         return put(Op::save_position, match_begin_slot_);
       case Kind::backreference:
-        return put(node.caseless ? Op::caseless_backreference : Op::backreference, slot_of(node.group));
+        return emit_backreference(node);
       case Kind::group_is_set:
         return put(Op::require_group, slot_of(node.group));
       case Kind::step_back:
@@ -157,6 +158,13 @@ class Generator {
     put(Op::close_group, slot);
   }
 
+  void emit_backreference(const Node& node) {
+    const u32 slot = slot_of(node.group);
+    if (last_narrow_run_ != none && last_narrow_run_ + words_in<Run> + 1 == here())
+      code_[last_narrow_run_ + offsetof(Run, next_group_slot) / sizeof(u32)] = slot;
+    put(node.caseless ? Op::caseless_backreference : Op::backreference, slot);
+  }
+
   void emit_atomic(const Node& body, const Context& context) {
     std::vector<SymbolSet> unit;
     if (body.kind != Kind::repeat || body.lazy || !append_unit(body.child(), unit)) return emit_with_cut(body, Op::cut);
@@ -194,6 +202,7 @@ class Generator {
     const Op op = !has_choice ? Op::possessive_run : node.lazy ? Op::lazy_run : Op::greedy_run;
     const bool may_be_long = node.max == unbounded && (has_choice || unit.front().size() >= min_memo_set_size);
     emit_run(op, node, unit, context, may_be_long && unit.size() == 1);
+    may_thrash_ |= has_choice && (context.nested || (may_revisit_ && node.max > 1));
     may_revisit_ |= has_choice;
   }
 
@@ -201,14 +210,16 @@ class Generator {
     const u32 width = static_cast<u32>(unit.size());
     const bool leads = here() == 0 && width == 1 && !context.nested;
     if (leads) leading_run_ = here();
-    Run run{encode(op, width), node.min * width, multiply_lengths(node.max, width), none, none, none};
+    Run run{encode(op, width), node.min * width, multiply_lengths(node.max, width), none, none, none, none};
     if (op != Op::possessive_run) run.follow = intern(context.follow);
     if (op == Op::lazy_run) run.skippable = intern(width == 1 ? unit.front() & ~context.follow : SymbolSet{});
     if (wants_memo && !leads && may_have_memo(context)) {
       run.memo_slot = slot_count_++;
       ++memo_count_;
     }
-    fill(reserve<Run>(), run);
+    const u32 address = reserve<Run>();
+    fill(address, run);
+    if (width == 1) last_narrow_run_ = address;
     // A run checks the subject's end itself, so for it any byte is as good as any symbol, and needs no scan.
     for (const SymbolSet& set : unit) code_.push_back(set == SymbolSet::all_bytes() ? full_set : intern(set));
   }
@@ -239,6 +250,7 @@ class Generator {
     const Way onward{here(), context.follow};
     fill_fork(fork, node.lazy ? onward : again, node.lazy ? again : onward);
     if (counted) fill(top, LoopTest{encode(Op::loop_test, slot), node.min, node.max, again.target, onward.target});
+    may_thrash_ |= repeats;
     may_revisit_ = true;
   }
 
@@ -287,7 +299,9 @@ class Generator {
   u32 memo_count_ = 0;
   u32 match_begin_slot_ = none;
   u32 leading_run_ = none;
+  u32 last_narrow_run_ = none;
   bool may_revisit_ = false;  // Whether one search can come to the next instruction twice.
+  bool may_thrash_ = false;   // Whether one attempt can cost much more than a pass of a DFA.
 };
 
 }  // namespace

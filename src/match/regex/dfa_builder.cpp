@@ -120,10 +120,12 @@ std::vector<SymbolSet> classes_for(const std::vector<SymbolSet>& sets) {
   return classes;
 }
 
-// The subset construction. A DFA state is the NFA states just entered by a byte; each also starts a new attempt.
+// The subset construction. A DFA state is the NFA states just entered by a byte. Without an anchor, each also
+// starts a new attempt.
 class DfaBuilder {
  public:
-  explicit DfaBuilder(const Nfa& nfa) : nfa_{nfa}, classes_{classes_for(nfa.sets)}, reached_on_(nfa.states.size()) {
+  DfaBuilder(const Nfa& nfa, bool anchored)
+      : nfa_{nfa}, anchored_{anchored}, classes_{classes_for(nfa.sets)}, reached_on_(nfa.states.size()) {
     for (const SymbolSet& set : nfa.sets) {
       ClassMask& mask = set_masks_.emplace_back();
       for (u32 i = 0; i < class_count(); ++i) mask |= ClassMask{!(set & classes_[i]).empty()} << i;
@@ -134,9 +136,10 @@ class DfaBuilder {
     static_assert(Dfa::idle == 0 && Dfa::maybe == 1);
     state_for({});
     state_for({Nfa::accept});
+    const u32 initial = anchored_ ? state_for({nfa_.start}) : Dfa::idle;
     for (size_t state = 0; state < subsets_.size(); ++state) add_row(*subsets_[state]);
 
-    Dfa dfa{class_count(), {}};
+    Dfa dfa{initial, class_count(), {}};
     for (u32 byte = 0; byte < end_symbol; ++byte)
       while (!classes_[dfa.class_of[byte]].has(byte)) ++dfa.class_of[byte];
     std::vector<u32> words(words_in<Dfa> + (table_.size() + 3) / 4);
@@ -172,7 +175,7 @@ class DfaBuilder {
   void close_over(const Subset& subset) {
     for (const u32 index : reached_) reached_on_[index] = 0;
     reached_.clear();
-    reach(nfa_.start, ~ClassMask{0});
+    if (!anchored_) reach(nfa_.start, ~ClassMask{0});
     for (const u32 index : subset) reach(index, ~ClassMask{0});
     while (!pending_.empty()) {
       const u32 index = pending_.back();
@@ -201,6 +204,7 @@ class DfaBuilder {
   }
 
   const Nfa& nfa_;
+  bool anchored_;
   std::vector<SymbolSet> classes_;
   std::vector<ClassMask> set_masks_;
   std::map<Subset, u32> state_of_;
@@ -213,10 +217,10 @@ class DfaBuilder {
 
 }  // namespace
 
-std::vector<u32> build_dfa(const Node& root) {
+std::vector<u32> build_dfa(const Node& root, bool anchored) {
   if (root.summary.max_length < 2 || root.summary.passes == SymbolSet::all()) return {};
   const Nfa nfa{root};
-  return nfa.too_large() ? std::vector<u32>{} : DfaBuilder{nfa}.build();
+  return nfa.too_large() ? std::vector<u32>{} : DfaBuilder{nfa, anchored}.build();
 }
 
 }  // namespace baleen::regex

@@ -33,6 +33,7 @@ struct Dfa {
   static constexpr u32 maybe = 1;  // An attempt may have matched. Never left.
   static constexpr u32 end_class = 0;
 
+  u32 initial;  // Idle, unless the pattern is anchored.
   u32 class_count;
   u8 class_of[256];
 };
@@ -84,9 +85,10 @@ struct Run {
   u32 head;
   u32 min_bytes;
   u32 max_bytes;
-  u32 follow;     // The set of symbols at which the rest of the pattern can match.
-  u32 skippable;  // For a lazy run of width 1: the unit's set less `follow`.
-  u32 memo_slot;  // (first, last) of the positions from which the run is known to fail; or none.
+  u32 follow;           // The set of symbols at which the rest of the pattern can match.
+  u32 skippable;        // For a lazy run of width 1: the unit's set less `follow`.
+  u32 memo_slot;        // (first, last) of the positions from which the run is known to fail; or none.
+  u32 next_group_slot;  // For a run of width 1 that a back reference follows; or none.
 };
 
 // A way whose set lacks the next symbol is not tried, so most forks need no frame.

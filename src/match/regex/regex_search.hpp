@@ -20,11 +20,11 @@ BALEEN_HD BALEEN_OUTLINE inline RegexMatch regex_search(const u32* program, Byte
   if (start_offset > size || size - start_offset < header.min_length) return {RegexOutcome::no_match, 0, 0};
   if (frames.size() < header.slot_count) return {RegexOutcome::out_of_frames, 0, 0};
 
+  regex::StartFinder starts{program, subject};
   const bool anchored = header.starts == regex::Starts::at_offset;
   u32 start = size - lesser(size - start_offset, header.max_tail);
-  if (anchored && start != start_offset) return {RegexOutcome::no_match, 0, 0};
+  if (anchored && (start != start_offset || !starts.may_match_at(start))) return {RegexOutcome::no_match, 0, 0};
 
-  regex::StartFinder starts{program, subject};
   regex::Backtracker backtracker{program, subject, start_offset, frames};
   while (anchored || (start = starts.next(start)) != regex::none) {
     const RegexOutcome outcome = backtracker.attempt(start);

@@ -15,45 +15,42 @@ BALEEN_HD inline u32 symbol_at(Bytes subject, u32 position) {
   return position < subject.size() ? subject[position] : end_symbol;
 }
 
-BALEEN_HD inline u32 count_members_in_round(const u32* set, Bytes subject, u32 position) {
-  u32 members = 0;
-  for (u32 i = 0; i < scan_round; ++i) members += has(set, subject[position + i]);
-  return members;
+struct InSet {
+  const u32* set;
+  BALEEN_HD bool operator()(u32 symbol) const { return has(set, symbol); }
+};
+
+template <class Test>
+BALEEN_HD u32 count_in_round(Test test, Bytes subject, u32 position) {
+  u32 count = 0;
+  for (u32 i = 0; i < scan_round; ++i) count += test(subject[position + i]);
+  return count;
 }
 
-// The first position in [position, limit) whose byte is outside the set, or else limit.
-BALEEN_HD inline u32 skip_members(const u32* set, Bytes subject, u32 position, u32 limit) {
-  if (position == limit || !has(set, subject[position])) return position;
+// The first position in [position, limit) whose byte fails the test, or else limit.
+template <class Test>
+BALEEN_HD u32 skip_while(Test test, Bytes subject, u32 position, u32 limit) {
+  if (position == limit || !test(subject[position])) return position;
   ++position;
-  while (limit - position >= scan_round && count_members_in_round(set, subject, position) == scan_round)
+  while (limit - position >= scan_round && count_in_round(test, subject, position) == scan_round)
     position += scan_round;
-  while (position < limit && has(set, subject[position])) ++position;
+  while (position < limit && test(subject[position])) ++position;
   return position;
 }
 
-// The last of position, position - stride, ... lowest whose symbol is in the set, or else none.
-BALEEN_HD inline u32 find_member_backwards(const u32* set, Bytes subject, u32 position, u32 lowest, u32 stride) {
-  if (has(set, symbol_at(subject, position))) return position;
+// The first of position, position - stride, ... lowest whose symbol passes the test, or else none.
+template <class Test>
+BALEEN_HD u32 find_backwards(Test test, Bytes subject, u32 position, u32 lowest, u32 stride) {
+  if (test(symbol_at(subject, position))) return position;
   if (stride == 1) {
-    while (position - lowest >= scan_round && count_members_in_round(set, subject, position - scan_round) == 0)
+    while (position - lowest >= scan_round && count_in_round(test, subject, position - scan_round) == 0)
       position -= scan_round;
   }
   while (position > lowest) {
     position -= stride;
-    if (has(set, subject[position])) return position;
+    if (test(subject[position])) return position;
   }
   return none;
-}
-
-// The first position from `position` on that follows a newline, or else the subject's size.
-BALEEN_HD inline u32 next_line_start(Bytes subject, u32 position) {
-  for (; subject.size() - position >= scan_round; position += scan_round) {
-    u32 newlines = 0;
-    for (u32 i = 0; i < scan_round; ++i) newlines += subject[position - 1 + i] == '\n';
-    if (newlines != 0) break;
-  }
-  while (position < subject.size() && subject[position - 1] != '\n') ++position;
-  return position;
 }
 
 BALEEN_HD constexpr bool is_letter(u32 symbol) { return (symbol | 0x20) - 'a' < 26; }
