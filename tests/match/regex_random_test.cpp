@@ -102,7 +102,7 @@ class Dice {
     return text + sequence(depth) + ")";
   }
 
-  std::mt19937 random_{1};
+  std::mt19937 random_{1};  // Some seeds meet a fault of PCRE2 10.42, which takes (?:a|^){0}b to be anchored.
 };
 
 // Later releases accept more: {,n}, blanks inside braces, look-behinds of varying length.

@@ -97,8 +97,8 @@ TEST(Regex, NamesTheCauseOfARefusal) {
       {"(a)\\2", "invalid: the regex refers to group 2"},
       {"(?<n>a)(?<n>b)", "invalid: two groups are named n"},
       {"(?<=a+)", "invalid: each alternative of a look-behind"},
-      {times(251, "("), "invalid: parentheses are nested too deeply"},
-      {times(251, "(?(?="), "invalid: parentheses are nested too deeply"},
+      {times(65, "("), "invalid: parentheses are nested too deeply"},
+      {times(65, "(?(?="), "invalid: parentheses are nested too deeply"},
       {times(70'000, "a"), "invalid: the regex is longer"},
       {"(a)" + times(40, "((?-2)(?-2))"), "invalid: the regex is too large"},
       {"\\p{L}", "unsupported: Unicode properties"},
@@ -137,6 +137,7 @@ TEST(Regex, LongSubjectsNeedFewFramesAndSteps) {
       {R"(^(?:a+)+$)", times(100'000, "a") + "b", "no match"},
       {R"(<(?:(?!</).)*>)", "<" + times(100'000, "a") + "></>", "0-100002"},
       {R"((\w+)=.+?\1;)", "variable=" + times(100'000, " ") + "e;", "7-100011"},
+      {R"((?:%3C){1000})", times(30, times(999, "%3C") + " "), "no match"},
       {R"((?:a+)+b)", times(100'000, "a"), "no match"},
   };
   for (const auto& c : cases)

@@ -11,8 +11,8 @@ enum class RegexOutcome : u8 { match, no_match, out_of_frames, out_of_steps };
 namespace regex {
 
 // A step is an instruction, a return to a choice, or a round of a scan. All attempts of a search share the budget.
-constexpr u32 base_steps = 200'000;
-constexpr u32 steps_per_byte = 8;
+constexpr u32 base_steps = 500'000;
+constexpr u32 steps_per_byte = 6;
 
 // Runs a program's code from one start position at a time, trying choices in Perl's order.
 class Backtracker {
@@ -278,10 +278,8 @@ class Backtracker {
   }
 
   BALEEN_HD u32 end_of_units(const Run& run, u32 position, u32 limit) {
-    const u32 width = width_of(run);
-    if (width == 1) return end_of_members(unit_of(run)[0], position, limit);
-    for (; unit_matches(run, position, limit); position += width) charge(1);
-    return position;
+    return width_of(run) == 1 ? end_of_members(unit_of(run)[0], position, limit)
+                              : end_of_wide_units(run, position, limit);
   }
 
   BALEEN_HD u32 end_of_members(u32 set, u32 position, u32 limit) {
@@ -290,7 +288,18 @@ class Backtracker {
     if (from >= limit) return limit;
     const u32 end = skip_while(InSet{program_ + set}, subject_, from, limit);
     charge((end - from) / scan_round);
-    if (end - from > scan_round || from > position) stretches_.remember(set, position, end);
+    stretches_.remember(set, position, end);
+    return end;
+  }
+
+  // Such a stretch holds only for its run and its phase. Its key is a place in the run's unit, which no set has.
+  BALEEN_HD u32 end_of_wide_units(const Run& run, u32 position, u32 limit) {
+    const u32 width = width_of(run);
+    const u32 key = static_cast<u32>(unit_of(run) - program_) + position % width;
+    u32 end = stretches_.known_end(key, position);
+    if (end > limit) return limit - (limit - position) % width;
+    for (; unit_matches(run, end, limit); end += width) charge(1);
+    stretches_.remember(key, position, end);
     return end;
   }
 

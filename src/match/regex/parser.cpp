@@ -7,7 +7,7 @@ namespace baleen::regex {
 namespace {
 
 constexpr size_t max_pattern_length = 64 * kib;
-constexpr u32 max_nesting = 250;
+constexpr u32 max_nesting = 64;  // Every pass recurses, and real rules stay far below this.
 constexpr u32 max_repeat = 65535;
 
 struct Flags : RegexOptions {

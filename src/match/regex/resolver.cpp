@@ -10,7 +10,7 @@ namespace {
 
 // Calls can make a short pattern stand for a huge or deep tree.
 constexpr u32 max_visits = 200'000;
-constexpr u32 max_depth = 1600;
+constexpr u32 max_depth = 400;
 constexpr u32 max_look_behind = 65535;
 
 bool is_byte(const Node& node) { return node.kind == Kind::byte; }
