@@ -121,7 +121,7 @@ TEST(Inflate, SkipsOptionalGzipFields) {
     header.comment = fields & 4 ? comment : nullptr;
     header.hcrc = fields >> 3;
     Data packed = pack(plain, gzip, 6, Z_DEFAULT_STRATEGY, &header);
-    packed.resize(packed.size() - 8);  // The trailer is not needed.
+    packed.erase(packed.end() - 8, packed.end());  // The trailer is not needed.
     expect_result(unpack(packed, 200, Compression::gzip), {plain, InflateEnd::stream_end});
     while (!packed.empty()) {
       packed.pop_back();
