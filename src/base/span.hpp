@@ -17,11 +17,9 @@ class Span {
   constexpr Span() = default;
   BALEEN_HD constexpr Span(T* data, u32 size) : data_{data}, size_{size} {}
 
-  BALEEN_HD constexpr operator Span<const T>() const
-    requires(!std::is_const_v<T>)
-  {
-    return {data_, size_};
-  }
+  template <class Mutable>
+    requires std::is_same_v<const Mutable, T> && (!std::is_const_v<Mutable>)
+  BALEEN_HD constexpr Span(Span<Mutable> other) : data_{other.data()}, size_{other.size()} {}
 
   BALEEN_HD constexpr T* data() const { return data_; }
   BALEEN_HD constexpr u32 size() const { return size_; }

@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <cstdint>
 
-// BALEEN_HD marks data-plane code, which runs on both back ends: it neither allocates nor throws, and bounds every loop.
-// BALEEN_OUTLINE keeps a large function out of its callers, which would otherwise multiply nvcc's time.
+// BALEEN_HD marks data-plane code, which runs on both back ends: it neither allocates nor throws, and bounds every
+// loop. BALEEN_OUTLINE keeps a large function out of its callers, which would otherwise multiply nvcc's time.
 #ifdef __CUDACC__
 #define BALEEN_HD __host__ __device__
 #define BALEEN_OUTLINE __noinline__

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/types.hpp"
+
+namespace baleen {
+
+// Folds one more word into a hash. Not cryptographic: tables that strangers fill start from a random seed.
+BALEEN_HD constexpr u64 hash_word(u64 hash, u64 word) {
+  u64 mixed = (hash ^ word) * 0x9e3779b97f4a7c15;
+  mixed = (mixed ^ mixed >> 32) * 0xd6e8feb86659fd93;
+  return mixed ^ mixed >> 32;
+}
+
+}  // namespace baleen

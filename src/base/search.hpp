@@ -1,0 +1,72 @@
+#pragma once
+
+#include <cstring>
+
+#include "base/ascii.hpp"
+
+// Searches for one byte or one string. Each gives the text's size if there is no occurrence at or after `from`.
+namespace baleen {
+
+// Reads an address that is a multiple of eight; the GPU faults on any other.
+BALEEN_HD inline u64 load_aligned(const u8* at) {
+#ifdef __CUDA_ARCH__
+  return *reinterpret_cast<const u64*>(at);
+#else
+  u64 word = 0;
+  std::memcpy(&word, at, sizeof word);
+  return word;
+#endif
+}
+
+BALEEN_HD inline bool is_aligned(const u8* at) { return reinterpret_cast<std::uintptr_t>(at) % 8 == 0; }
+
+// The first byte that equals `wanted` once the bits of `ignored` are set in both. It looks at eight bytes a step.
+BALEEN_HD inline u32 find_masked_byte(Bytes text, u8 wanted, u8 ignored, u32 from) {
+  constexpr u64 ones = 0x0101010101010101;
+  const u8 target = wanted | ignored;
+  u32 at = from;
+  for (; at < text.size() && !is_aligned(text.data() + at); ++at) {
+    if ((text[at] | ignored) == target) return at;
+  }
+  for (; at < text.size() && text.size() - at >= 8; at += 8) {
+    const u64 difference = (load_aligned(text.data() + at) | ignored * ones) ^ target * ones;
+    if (((difference - ones) & ~difference & 0x80 * ones) != 0) break;
+  }
+  for (; at < text.size(); ++at) {
+    if ((text[at] | ignored) == target) return at;
+  }
+  return text.size();
+}
+
+BALEEN_HD inline u32 find_byte(Bytes text, u8 wanted, u32 from = 0) { return find_masked_byte(text, wanted, 0, from); }
+
+// The needle is not empty.
+BALEEN_HD inline u32 find_bytes(Bytes text, Bytes needle, bool nocase, u32 from = 0) {
+  if (needle.size() > text.size()) return text.size();
+  const Bytes starts = text.first(text.size() - needle.size() + 1);
+  const u8 ignored = nocase && is_lower(to_lower(needle[0])) ? 0x20 : 0;
+  for (u32 at = from; (at = find_masked_byte(starts, needle[0], ignored, at)) < starts.size(); ++at) {
+    if (nocase ? starts_with_nocase(text.from(at), needle) : starts_with(text.from(at), needle)) return at;
+  }
+  return text.size();
+}
+
+BALEEN_HD inline bool contains_nocase(Bytes text, Bytes needle) { return find_bytes(text, needle, true) < text.size(); }
+
+// How many leading items satisfy `before`, which must hold for a prefix of them and for no others.
+template <class T, class Predicate>
+BALEEN_HD u32 partition_point(Span<T> items, const Predicate& before) {
+  u32 low = 0;
+  u32 high = items.size();
+  while (low < high) {
+    const u32 middle = low + (high - low) / 2;
+    if (before(items[middle])) {
+      low = middle + 1;
+    } else {
+      high = middle;
+    }
+  }
+  return low;
+}
+
+}  // namespace baleen

@@ -1,0 +1,7 @@
+#include "capture/index_stages.hpp"
+#include "exec/kernel.cuh"
+
+BALEEN_KERNEL(baleen::GuessTiles);
+BALEEN_KERNEL(baleen::FindSeams);
+BALEEN_KERNEL(baleen::MendSeams);
+BALEEN_KERNEL(baleen::ListRecords);

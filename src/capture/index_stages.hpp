@@ -1,0 +1,127 @@
+#pragma once
+
+#include "capture/file_format.hpp"
+#include "exec/stage.hpp"
+
+// Finds the records of a piece of file in parallel. Each tile guesses its first record and walks on from there.
+// A guess counts only if the walk of the tile before ends on it; the other tiles are walked again, in order.
+namespace baleen {
+
+struct IndexTile {
+  u32 entry = 0;
+  u32 exit = 0;                            // where the walk left the tile, or where it stopped
+  Block::Kind stop = Block::Kind::packet;  // packet: it did not stop
+};
+
+// Where indexing ended, and on what. `packet` means at the end of the bytes, or with the record table full.
+struct IndexEnd {
+  u32 tiles = 0;
+  u32 offset = 0;
+  Block::Kind stop = Block::Kind::packet;
+};
+
+struct Tiling {
+  Bytes bytes;
+  FileFormat format;
+  u32 tile_size = 0;
+  Span<IndexTile> tiles;
+  Span<u32> counts;
+
+  BALEEN_HD u32 end_of(u32 tile) const {
+    return static_cast<u32>(lesser<u64>(u64{tile + 1} * tile_size, bytes.size()));
+  }
+
+  BALEEN_HD void walk(u32 tile, u32 entry) const {
+    IndexTile result{entry, entry};
+    u32 count = 0;
+    while (result.exit < end_of(tile)) {
+      const Block block = format.read(bytes.from(result.exit));
+      if (block.size == 0) {
+        result.stop = block.kind;
+        break;
+      }
+      count += block.kind == Block::Kind::packet ? 1 : 0;
+      result.exit += block.size;
+    }
+    tiles[tile] = result;
+    counts[tile] = count;
+  }
+
+  BALEEN_HD bool follows_on(u32 tile) const {
+    return tiles[tile - 1].stop == Block::Kind::packet && tiles[tile - 1].exit == tiles[tile].entry;
+  }
+};
+
+struct GuessTiles {
+  static constexpr const char* name = "index: guess";
+  Tiling tiling;
+
+  BALEEN_HD void operator()(u32 tile) const {
+    u32 entry = tile * tiling.tile_size;
+    while (tile > 0 && entry < tiling.end_of(tile) && !tiling.format.plausible(tiling.bytes.from(entry))) ++entry;
+    tiling.walk(tile, entry);
+  }
+};
+
+struct FindSeams {
+  static constexpr const char* name = "index: check";
+  Tiling tiling;
+  Span<u32> broken;  // a bit for each tile
+
+  BALEEN_HD void operator()(u32 tile) const {
+    if (tile > 0 && !tiling.follows_on(tile)) fetch_or(&broken[tile / 32], 1U << tile % 32);
+  }
+};
+
+// One item: this is the serial part, and it touches only the tiles that guessed wrong.
+struct MendSeams {
+  static constexpr const char* name = "index: mend";
+  Tiling tiling;
+  Span<const u32> broken;
+  IndexEnd* end;
+
+  BALEEN_HD void operator()(u32 /*item*/) const {
+    u32 tile = next_broken(1);
+    while (tile < tiling.tiles.size() && tiling.tiles[tile - 1].stop == Block::Kind::packet) {
+      if (tiling.follows_on(tile)) {
+        tile = next_broken(tile + 1);
+      } else {
+        tiling.walk(tile, tiling.tiles[tile - 1].exit);
+        ++tile;
+      }
+    }
+    *end = {tile, tiling.tiles[tile - 1].exit, tiling.tiles[tile - 1].stop};
+  }
+
+  BALEEN_HD u32 next_broken(u32 tile) const {
+    while (tile < tiling.tiles.size()) {
+      const u32 bits = broken[tile / 32] >> tile % 32;
+      if (bits % 2 != 0) break;
+      tile = bits == 0 ? round_up(tile + 1, 32U) : tile + 1;
+    }
+    return lesser(tile, tiling.tiles.size());
+  }
+};
+
+// The tiling's counts are running sums by now.
+struct ListRecords {
+  static constexpr const char* name = "index: list";
+  Tiling tiling;
+  Span<Record> records;
+  IndexEnd* end;
+
+  BALEEN_HD void operator()(u32 tile) const {
+    u32 index = tile == 0 ? 0 : tiling.counts[tile - 1];
+    for (u32 at = tiling.tiles[tile].entry; index < tiling.counts[tile] && index <= records.size();) {
+      const Block block = tiling.format.read(tiling.bytes.from(at));
+      if (block.kind == Block::Kind::packet) {
+        if (index == records.size()) *end = {tile, at, Block::Kind::packet};
+        if (index < records.size()) records[index] = block.record;
+        ++index;
+      }
+      at += block.size;
+    }
+  }
+};
+
+}  // namespace baleen

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <vector>
+
+#include "capture/file_headers.hpp"
+#include "exec/workspace.hpp"
+
+namespace baleen {
+
+// Turns the successive pieces of one capture file into records. The pieces stay in the back end's memory.
+class Indexer {
+ public:
+  // A piece needs this much writable memory before it, for the record that the last piece left unfinished.
+  static constexpr u32 headroom = largest_record;
+
+  // Tiles of this size are walked in parallel.
+  explicit Indexer(u32 tile_size) : tile_size_{tile_size} {}
+
+  void begin_piece(Executor& executor, Span<u8> piece);
+  bool piece_done() const { return rest_.empty(); }
+
+  // The next records of the piece: at most `capacity`, and perhaps none. Throws CorruptCapture.
+  Span<Record> next_records(Workspace& work, u32 capacity);
+
+  // After the last piece: how many bytes at the end were no whole record. Throws CorruptCapture if there was no header.
+  u64 finish() const;
+
+ private:
+  void read_header(Executor& executor);
+  void keep_rest(Executor& executor);
+  void advance(u64 bytes);
+
+  u32 tile_size_;
+  FileHeaders headers_;
+  Bytes rest_;
+  u64 file_offset_ = 0;  // of rest_
+  u64 to_skip_ = 0;      // of a block that began in an earlier piece
+  bool header_next_ = true;
+  bool corrupt_next_ = false;
+  std::vector<u8> unfinished_;
+};
+
+}  // namespace baleen

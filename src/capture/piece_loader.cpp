@@ -1,0 +1,38 @@
+#include "capture/piece_loader.hpp"
+
+#include <atomic>
+#include <future>
+#include <vector>
+
+namespace baleen {
+
+PieceLoader::PieceLoader(Backend backend, u32 threads, u32 largest_piece) : part_size_{lesser(largest_piece, 2 * mib)} {
+  if (backend == Backend::cpu) return;
+  const u32 parts = (largest_piece - 1) / part_size_ + 1;
+  while (couriers_.size() < lesser(threads, parts)) couriers_.emplace_back(2 * part_size_);
+}
+
+void PieceLoader::load(const CaptureSource& source, u64 offset, Span<u8> target) {
+  if (couriers_.empty()) return source.read(offset, target);
+
+  std::atomic<u32> next{0};
+  const auto carry = [&](Courier& courier) {
+    // One half of the staging buffer is read into while the other is on its way.
+    for (u32 half = 0, start = 0; (start = next.fetch_add(part_size_)) < target.size(); half ^= 1) {
+      const Span<u8> part = target.slice(start, part_size_);
+      u8* staged = courier.staging.data() + u64{half} * part_size_;
+      source.read(offset + start, {staged, part.size()});
+      courier.executor.wait();
+      courier.executor.copy(part.data(), staged, part.size());
+    }
+    courier.executor.wait();
+  };
+  std::vector<std::future<void>> others;
+  for (size_t i = 1; i < couriers_.size(); ++i) {
+    others.push_back(std::async(std::launch::async, carry, std::ref(couriers_[i])));
+  }
+  carry(couriers_.front());
+  for (auto& other : others) other.get();
+}
+
+}  // namespace baleen

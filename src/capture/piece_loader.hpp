@@ -1,0 +1,30 @@
+#pragma once
+
+#include <deque>
+
+#include "capture/capture_file.hpp"
+#include "exec/executor.hpp"
+
+namespace baleen {
+
+// Brings pieces of a capture into the back end's memory. For a GPU, several threads each read into a small pinned
+// buffer and send it on: one thread reads about a tenth of what the link carries.
+class PieceLoader {
+ public:
+  PieceLoader(Backend backend, u32 threads, u32 largest_piece);
+
+  void load(const CaptureSource& source, u64 offset, Span<u8> target);
+
+ private:
+  struct Courier {
+    explicit Courier(u32 size) : staging{Memory::pinned(size)} {}
+
+    Executor executor{Backend::gpu};
+    Memory staging;
+  };
+
+  u32 part_size_;
+  std::deque<Courier> couriers_;
+};
+
+}  // namespace baleen

@@ -1,0 +1,75 @@
+#include "cli/console.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "output/log_text.hpp"
+
+namespace baleen::console {
+namespace {
+
+void list_skipped_rules(const RuleSet& rules) {
+  std::map<std::string, u64> by_cause;
+  for (const SkippedRule& rule : rules.skipped) ++by_cause[rule.invalid ? "invalid" : rule.cause];
+  for (const auto& [cause, count] : by_cause) say(fmt::format("{:>14}  rules: {}", count, cause));
+}
+
+void list_stage_times(const StageTimes& times) {
+  std::vector<std::pair<std::string_view, std::chrono::duration<double>>> stages{times.begin(), times.end()};
+  std::ranges::sort(stages, std::greater{}, [](const auto& stage) { return stage.second; });
+  say("Milliseconds by stage, summed over threads:");
+  for (const auto& [name, time] : stages) say(fmt::format("{:14.1f}  {}", time.count() * 1e3, name));
+}
+
+}  // namespace
+
+void say(std::string_view line) { std::cout << printable(line) << '\n' << std::flush; }
+
+void warn(std::string_view line) { std::cerr << "Warning: " + printable(line) + '\n'; }
+
+void error(std::string_view line) { std::cerr << "Error: " + printable(line) + '\n'; }
+
+void describe_rules(const RuleSet& rules, bool verbose) {
+  constexpr size_t few = 20;
+  const auto invalid = static_cast<size_t>(std::ranges::count(rules.skipped, true, &SkippedRule::invalid));
+  const size_t unsupported = rules.skipped.size() - invalid;
+  size_t unsupported_named = 0;
+  for (const SkippedRule& rule : rules.skipped) {
+    if (!rule.invalid && !verbose && unsupported_named++ >= few) continue;
+    const std::string name = rule.sid == 0 ? "a rule" : fmt::format("sid {}", rule.sid);
+    warn(fmt::format("{}:{}: {} is not loaded: {}", rule.file, rule.line, name, rule.cause));
+  }
+  if (!verbose && unsupported > few)
+    warn(fmt::format("{} more rules are not supported; -v or -T names them", unsupported - few));
+  say(fmt::format("{} rules successfully loaded, {} invalid, {} not supported", rules.infos.size(), invalid,
+                  unsupported));
+}
+
+void describe_placement(const Placement& placement, const Plan& plan) {
+  if (placement.backend == Backend::gpu) return say(fmt::format("Running on the GPU: {}", placement.detail));
+  say(fmt::format("Running on the CPU with {} thread{}, because {}", plan.lanes, plan.lanes == 1 ? "" : "s",
+                  placement.detail));
+}
+
+void summarise(const RunResult& result, const RuleSet& rules, u64 alerts, double seconds) {
+  const Counts& counts = result.counts;
+  const auto per_second = [&](Counter counter) { return static_cast<double>(counts[counter]) / seconds; };
+  say(fmt::format("Done, time elapsed {:.3f} s", seconds));
+  say(fmt::format("{} packets, {} bytes, {} flows, {} alerts, {} rules loaded", counts[Counter::packets],
+                  counts[Counter::bytes], counts[Counter::flows], alerts, rules.infos.size()));
+  say(fmt::format("Rate: {:.2f} Gbit/s, {:.2f} million packets a second", per_second(Counter::bytes) * 8e-9,
+                  per_second(Counter::packets) * 1e-6));
+
+  const auto reasons = std::span{counts.values}.subspan(static_cast<size_t>(first_skip_reason));
+  const bool any_skipped = !rules.skipped.empty() || std::ranges::any_of(reasons, [](u64 count) { return count != 0; });
+  say(any_skipped ? "Skipped:" : "Skipped: nothing");
+  list_skipped_rules(rules);
+  for (auto i = static_cast<u32>(first_skip_reason); i < counter_count; ++i) {
+    if (counts.values[i] != 0) say(fmt::format("{:>14}  {}", counts.values[i], describe(static_cast<Counter>(i))));
+  }
+  if (!result.times.empty()) list_stage_times(result.times);
+}
+
+}  // namespace baleen::console

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "engine/engine.hpp"
+#include "rules/rule_set.hpp"
+
+// What the program says. Progress and the summary go to standard output, warnings and errors to standard error.
+namespace baleen::console {
+
+void say(std::string_view line);
+void warn(std::string_view line);
+void error(std::string_view line);
+
+// Names every invalid rule. Rules that are only unsupported are named if there are few, or if `verbose`.
+void describe_rules(const RuleSet& rules, bool verbose);
+void describe_placement(const Placement& placement, const Plan& plan);
+void summarise(const RunResult& result, const RuleSet& rules, u64 alerts, double seconds);
+
+}  // namespace baleen::console

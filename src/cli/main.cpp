@@ -1,0 +1,86 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "base/error.hpp"
+#include "cli/command_line.hpp"
+#include "cli/console.hpp"
+#include "modules/detect/detect_module.hpp"
+#include "output/alert_logs.hpp"
+
+namespace baleen {
+namespace {
+
+RuleSet load_rules(const Command& command) {
+  const Settings& settings = command.settings;
+  const bool testing = command.kind == Command::Kind::test_configuration;
+  const std::vector<RuleText> texts = read_rule_files(settings.rules);
+  RuleSet rules = compile_rules(texts, settings.rules);
+  for (const std::string& notice : settings.notices) console::warn(notice);
+  console::describe_rules(rules, testing || command.verbosity > 0);
+  if ((testing || settings.rule_errors_fatal) && std::ranges::any_of(rules.skipped, &SkippedRule::invalid)) {
+    throw Error("some rules are invalid");
+  }
+  return rules;
+}
+
+void warn_of_likely_silence(const RunResult& result) {
+  const Counts& counts = result.counts;
+  if (counts[Counter::capture_cut] != 0) console::warn("the capture ends in the middle of a record");
+  if (result.gave_up_checksums) {
+    console::warn(
+        "over a tenth of the first 1000 packets had bad TCP checksums, so later ones were not checked; -k none checks "
+        "none");
+  }
+}
+
+void inspect(const Command& command) {
+  const Settings& settings = command.settings;
+  const CaptureFile capture{command.capture};
+  const Placement placement = choose_placement(settings.engine.backend);
+  const RuleSet rules = load_rules(command);
+  AlertLogs logs{settings.output};
+  DetectModule detect{
+      rules,
+      {settings.proto, settings.engine.flow, settings.prevention, logs.wants_frames(), settings.packet_alert_max},
+      logs};
+
+  EngineSettings engine_settings = settings.engine;
+  if (placement.backend == Backend::gpu) engine_settings.memory = command.gpu_memory;
+  const Plan plan = make_plan(engine_settings, placement, capture.size(), detect.bytes_per_flow());
+  console::describe_placement(placement, plan);
+  Engine engine{engine_settings, plan, {&detect}};
+
+  console::say("Engine started");
+  const auto start = std::chrono::steady_clock::now();
+  const RunResult result = engine.run(capture);
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  if (!result.fault || result.counts[Counter::packets] > 0)
+    console::summarise(result, rules, detect.alert_count(), elapsed.count());
+  warn_of_likely_silence(result);
+  if (result.fault) throw Error(fmt::format("cannot read the capture {}: {}", capture.name(), *result.fault));
+}
+
+void run(const Command& command) {
+  if (command.kind == Command::Kind::inspect) return inspect(command);
+  if (command.kind == Command::Kind::print_text) {
+    std::cout << command.text;
+    return;
+  }
+  load_rules(command);
+  console::say("The configuration and the rules were loaded");
+}
+
+}  // namespace
+}  // namespace baleen
+
+int main(int argc, char** argv) {
+  try {
+    baleen::run(baleen::parse_command_line({argv + 1, argv + argc}));
+    return 0;
+  } catch (const std::exception& error) {
+    baleen::console::error(error.what());
+    return 1;
+  }
+}

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "decode/decode.hpp"
+#include "exec/stage.hpp"
+
+namespace baleen {
+
+// Late enough for any real capture, and early enough that adding a timeout cannot wrap.
+constexpr u32 latest_clock = 0xf0000000;
+
+struct ReadClocks {
+  static constexpr const char* name = "decode: clock";
+  Span<const Record> records;
+  u32 earliest;
+  Span<u32> seconds;
+
+  BALEEN_HD void operator()(u32 i) const {
+    seconds[i] =
+        greater(earliest, static_cast<u32>(lesser<u64>(records[i].time_us / microseconds_per_second, latest_clock)));
+  }
+};
+
+struct DecodePackets {
+  static constexpr const char* name = "decode";
+  Span<const Record> records;
+  Span<const u32> clocks;
+  u64 first_number;
+  bool validate_checksums;
+  u32 lanes;
+  Span<Packet> packets;
+  Span<u64> labels;  // the lane above the index; `lanes` for a packet that none takes
+  Tally tally;
+
+  BALEEN_HD void operator()(u32 i) const {
+    const Record& record = records[i];
+    Packet packet;
+    packet.frame = record.frame.data();
+    packet.frame_size = record.frame.size();
+    packet.wire_size = record.wire_size;
+    packet.link_type = record.link_type;
+    packet.time_us = record.time_us;
+    packet.number = first_number + i;
+    packet.clock = clocks[i];
+    decode_layers(packet, validate_checksums);
+    packets[i] = packet;
+    labels[i] = u64{packet.layer == Layer::link ? lanes : packet.ends.pair_hash() % lanes} << 32 | i;
+    tally.add(Counter::bytes, packet.frame_size);
+    if (packet.fault != Counter::none) tally.add(packet.fault);
+    if (packet.bad_checksum) tally.add(Counter::tcp_checksum_bad);
+  }
+};
+
+}  // namespace baleen

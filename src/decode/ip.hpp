@@ -1,0 +1,77 @@
+#pragma once
+
+#include "base/cursor.hpp"
+#include "decode/packet.hpp"
+
+// Each decoder leaves the cursor on exactly the IP payload, or gives the reason why it cannot.
+namespace baleen {
+
+constexpr u32 ipv6_header_size = 40;
+constexpr u32 ipv6_fragment_header_size = 8;
+
+BALEEN_HD inline Counter decode_ipv4(Cursor& in, Packet& packet) {  // RFC 791
+  const Bytes whole = in.rest;
+  const u8 version_and_size = in.byte();
+  in.skip(1);
+  const u32 total_size = in.be16();
+  const u16 id = in.be16();
+  const u16 fragment_field = in.be16();
+  in.skip(1);
+  packet.ends.protocol = in.byte();
+  in.skip(2);
+  packet.ends.source.low = in.be32();
+  packet.ends.destination.low = in.be32();
+  const u32 header_size = (version_and_size & 0x0fU) * 4;
+  if (in.overrun || version_and_size >> 4 != 4 || header_size < 20 || total_size < header_size) {
+    return Counter::ip_header_invalid;
+  }
+  if (total_size > whole.size()) return Counter::ip_payload_cut;
+  in.rest = whole.first(total_size).from(header_size);
+  packet.ends.ip_version = 4;
+  packet.layer = Layer::ip;
+  if ((fragment_field & 0x3fff) != 0) {
+    packet.layer = Layer::fragment;
+    packet.fragment = {id, static_cast<u16>((fragment_field & 0x1fff) * 8), 0, (fragment_field & 0x2000) != 0};
+  }
+  return Counter::none;
+}
+
+BALEEN_HD inline Counter decode_ipv6_extensions(Cursor& in, Packet& packet) {  // RFC 8200, section 4
+  constexpr u8 fragment_header = 44;
+  constexpr u8 authentication_header = 51;
+  const u32 payload_size = in.rest.size();
+  for (u32 announced_at = 6; packet.layer != Layer::fragment;) {
+    const u8 type = packet.ends.protocol;
+    const bool in_eights = type == 0 || type == 43 || type == 60 || type == 135 || type == 139 || type == 140;
+    if (!in_eights && type != fragment_header && type != authentication_header) break;
+    const u32 offset = ipv6_header_size + payload_size - in.rest.size();
+    const u8 next = in.byte();
+    const u32 size = in.byte();
+    Cursor body{in.take(type == fragment_header ? 6 : 6 + size * (in_eights ? 8 : 4))};
+    if (in.overrun) return Counter::ipv6_extension_invalid;
+    packet.ends.protocol = next;
+    if (const u16 field = body.be16(); type == fragment_header && (field & 0xfff9) != 0) {
+      packet.layer = Layer::fragment;
+      packet.fragment = {body.be32(), static_cast<u16>(field & 0xfff8), static_cast<u16>(announced_at), field % 2 != 0};
+    }
+    announced_at = offset;
+  }
+  return Counter::none;
+}
+
+BALEEN_HD inline Counter decode_ipv6(Cursor& in, Packet& packet) {  // RFC 8200
+  const u32 version = in.be32() >> 28;
+  const u32 payload_size = in.be16();
+  packet.ends.protocol = in.byte();
+  in.skip(1);
+  packet.ends.source = {in.big_endian(8), in.big_endian(8)};
+  packet.ends.destination = {in.big_endian(8), in.big_endian(8)};
+  if (in.overrun || version != 6) return Counter::ip_header_invalid;
+  if (payload_size > in.rest.size()) return Counter::ip_payload_cut;
+  in.rest = in.rest.first(payload_size);
+  packet.ends.ip_version = 6;
+  packet.layer = Layer::ip;
+  return decode_ipv6_extensions(in, packet);
+}
+
+}  // namespace baleen

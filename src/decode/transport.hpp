@@ -1,0 +1,79 @@
+#pragma once
+
+#include "base/cursor.hpp"
+#include "decode/checksum.hpp"
+#include "decode/packet.hpp"
+
+// Each decoder leaves the cursor on exactly the payload, or gives the reason why it cannot.
+namespace baleen {
+
+// The value of the first option of a kind, or nothing.
+BALEEN_HD inline Bytes find_tcp_option(Bytes options, u8 wanted) {
+  Cursor in{options};
+  for (u8 kind = in.byte(); kind != 0; kind = in.byte()) {
+    if (kind == 1) continue;
+    const Bytes value = in.take(in.byte() - 2U);
+    if (kind == wanted) return value;
+  }
+  return {};
+}
+
+BALEEN_HD inline Counter decode_tcp(Cursor& in, Packet& packet, bool validate_checksum) {  // RFC 9293
+  constexpr u8 window_scale_option = 3;
+  const Bytes segment = in.rest;
+  const u16 source_port = in.be16();
+  const u16 destination_port = in.be16();
+  TcpSummary tcp{in.be32(), in.be32(), 0, 0, TcpSummary::no_scale};
+  const u32 header_size = (in.byte() >> 4) * 4U;
+  tcp.flags = in.byte();
+  tcp.window = in.be16();
+  in.skip(4);
+  const Bytes options = in.take(header_size - 20);
+  if (in.overrun) return Counter::tcp_header_invalid;
+  if ((tcp.flags & tcp_flag::syn) != 0) {
+    const Bytes scale = find_tcp_option(options, window_scale_option);
+    if (scale.size() == 1) tcp.window_scale = lesser<u8>(scale[0], 14);
+  }
+  packet.layer = Layer::tcp;
+  packet.tcp = tcp;
+  packet.ends.has_ports = true;
+  packet.ends.source_port = source_port;
+  packet.ends.destination_port = destination_port;
+  packet.bad_checksum = validate_checksum && !transport_checksum_holds(packet.ends, segment);
+  return Counter::none;
+}
+
+BALEEN_HD inline Counter decode_udp(Cursor& in, Packet& packet) {  // RFC 768
+  const u16 source_port = in.be16();
+  const u16 destination_port = in.be16();
+  const u32 size = in.be16();
+  in.skip(2);
+  const Bytes payload = in.take(size - 8);
+  if (in.overrun) return Counter::udp_header_invalid;
+  in.rest = payload;
+  packet.layer = Layer::udp;
+  packet.ends.has_ports = true;
+  packet.ends.source_port = source_port;
+  packet.ends.destination_port = destination_port;
+  return Counter::none;
+}
+
+BALEEN_HD inline Counter decode_icmp(Cursor& in, Packet& packet) {  // RFC 792, RFC 4443
+  const IcmpSummary icmp{in.byte(), in.byte()};
+  in.skip(6);
+  if (in.overrun) return Counter::icmp_header_invalid;
+  packet.layer = Layer::icmp;
+  packet.icmp = icmp;
+  return Counter::none;
+}
+
+BALEEN_HD inline Counter decode_transport(Cursor& in, Packet& packet, bool validate_checksum) {
+  const u8 protocol = packet.ends.protocol;
+  if (protocol == ip_protocol::tcp) return decode_tcp(in, packet, validate_checksum);
+  if (protocol == ip_protocol::udp) return decode_udp(in, packet);
+  if (protocol == (packet.ends.ip_version == 4 ? ip_protocol::icmp : ip_protocol::icmpv6))
+    return decode_icmp(in, packet);
+  return Counter::transport_unknown;
+}
+
+}  // namespace baleen

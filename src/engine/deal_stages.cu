@@ -1,0 +1,5 @@
+#include "engine/deal_stages.hpp"
+#include "exec/kernel.cuh"
+
+BALEEN_KERNEL(baleen::ListByLane);
+BALEEN_KERNEL(baleen::FindLaneEnds);

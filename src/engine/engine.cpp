@@ -1,0 +1,81 @@
+#include "engine/engine.hpp"
+
+#include <thread>
+
+namespace baleen {
+namespace {
+
+template <class Work>
+void guarded(Handover& handover, const Work& work) {
+  try {
+    work();
+  } catch (const Handover::Stopped&) {
+    return;  // the thread that failed has said why
+  } catch (...) {
+    handover.fail(std::current_exception());
+  }
+}
+
+void run_lane(Lane& lane, u32 index, Handover& handover) {
+  for (u64 number = 0;; ++number) {
+    const Batch& batch = handover.await_batch(number);
+    const bool is_last = batch.ends_input;
+    handover.finish(number, index, lane.process(batch, index));
+    if (is_last) return;
+  }
+}
+
+void add_times(StageTimes& total, const StageTimes& times) {
+  for (const auto& [stage, time] : times) total[stage] += time;
+}
+
+}  // namespace
+
+Engine::Engine(const EngineSettings& settings, const Plan& plan, std::vector<Module*> modules)
+    : settings_{settings}, plan_{plan}, modules_{std::move(modules)} {
+  while (fronts_.size() < plan.fronts) fronts_.emplace_back(plan, settings.profile);
+  while (lanes_.size() < plan.lanes) lanes_.emplace_back(plan, settings, modules_);
+}
+
+RunResult Engine::run(const CaptureSource& source) {
+  RunResult result;
+  Handover handover{plan_.lanes};
+  InputProgress input{Indexer{plan_.index_tile_size}, settings_.checksums};
+  {
+    std::vector<std::jthread> threads;
+    guarded(handover, [&] {
+      for (u32 i = 0; i < plan_.fronts; ++i) {
+        threads.emplace_back([&, i] { guarded(handover, [&] { fronts_[i].run(source, i, input, handover); }); });
+      }
+      for (u32 i = 0; i < plan_.lanes; ++i) {
+        threads.emplace_back([&, i] { guarded(handover, [&] { run_lane(lanes_[i], i, handover); }); });
+      }
+      report(handover, result.counts);
+    });
+  }
+  handover.rethrow_failure();
+
+  for (const Front& front : fronts_) add_times(result.times, front.times());
+  for (const Lane& lane : lanes_) add_times(result.times, lane.times());
+  result.gave_up_checksums =
+      settings_.checksums == ChecksumPolicy::automatic && input.checksums == ChecksumPolicy::ignore;
+  result.fault = input.fault;
+  return result;
+}
+
+void Engine::report(Handover& handover, Counts& counts) {
+  for (u64 number = 0;; ++number) {
+    Handover::Finished finished = handover.await_results(number);
+    counts += finished.counts;
+    for (const LaneResult& result : finished.results) counts += result.counts;
+    for (size_t module = 0; module < modules_.size(); ++module) {
+      std::vector<std::any> outputs;
+      outputs.reserve(finished.results.size());
+      for (LaneResult& result : finished.results) outputs.push_back(std::move(result.module_outputs[module]));
+      modules_[module]->report(outputs, counts);
+    }
+    if (finished.ends_input) return;
+  }
+}
+
+}  // namespace baleen

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <deque>
+
+#include "engine/front.hpp"
+#include "engine/lane.hpp"
+
+namespace baleen {
+
+struct RunResult {
+  Counts counts;
+  StageTimes times;                  // when profiling; summed over the threads that run side by side
+  bool gave_up_checksums = false;    // since too many were bad
+  std::optional<std::string> fault;  // why the capture was not read to its end
+};
+
+// Runs modules over one capture. All memory is set aside when it is made.
+class Engine {
+ public:
+  Engine(const EngineSettings& settings, const Plan& plan, std::vector<Module*> modules);
+
+  // The modules report on the calling thread. Throws Error.
+  RunResult run(const CaptureSource& source);
+
+ private:
+  void report(Handover& handover, Counts& counts);
+
+  EngineSettings settings_;
+  Plan plan_;
+  std::vector<Module*> modules_;
+  std::deque<Front> fronts_;
+  std::deque<Lane> lanes_;
+};
+
+}  // namespace baleen

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <condition_variable>
+#include <exception>
+#include <map>
+#include <mutex>
+
+#include "engine/batch.hpp"
+
+namespace baleen {
+
+// Passes numbered batches from the fronts to every lane, and the lanes' results on to the reporter.
+class Handover {
+ public:
+  // Thrown by every wait once any thread has failed.
+  struct Stopped {};
+
+  struct Finished {
+    std::vector<LaneResult> results;
+    Counts counts;
+    bool ends_input = false;
+  };
+
+  explicit Handover(u32 lanes) : lanes_{lanes} {}
+
+  // Pieces are indexed one after another. False if the input ended before this one.
+  bool await_turn(u64 piece);
+  void pass_turn(bool input_ended);
+
+  // Returns once the batch is no longer needed.
+  void publish(u64 number, Batch batch);
+
+  const Batch& await_batch(u64 number);
+  void finish(u64 number, u32 lane, LaneResult result);
+
+  Finished await_results(u64 number);
+
+  void fail(std::exception_ptr failure);
+  void rethrow_failure() const;
+
+ private:
+  struct Entry {
+    Batch batch;
+    std::vector<LaneResult> results;
+    u32 lanes_left = 0;
+  };
+
+  template <class Ready>
+  void wait(std::condition_variable& changed, std::unique_lock<std::mutex>& lock, const Ready& ready);
+
+  u32 lanes_;
+  std::mutex mutex_;
+  std::condition_variable fronts_;
+  std::condition_variable published_;
+  std::condition_variable finished_;
+  std::map<u64, Entry> entries_;
+  u64 turn_ = 0;
+  bool input_ended_ = false;
+  std::exception_ptr failure_;
+};
+
+}  // namespace baleen

@@ -1,0 +1,78 @@
+#include "engine/plan.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "capture/indexer.hpp"
+#include "flow/defragmenter.hpp"
+#include "flow/flow_tracker.hpp"
+
+namespace baleen {
+namespace {
+
+constexpr u64 smallest_lane = 8 * u64{mib};
+constexpr u64 most_flows = 1 << 28;
+
+u32 usable_cores() {
+  cpu_set_t cores;
+  return sched_getaffinity(0, sizeof cores, &cores) == 0
+             ? std::min<u32>(CPU_COUNT(&cores), EngineSettings::most_threads)
+             : 1;
+}
+
+// On the CPU this only reserves addresses. On the GPU a small capture gets less, since memory takes time to set up.
+u64 default_budget(const Placement& placement, u64 capture_size) {
+  if (placement.backend == Backend::cpu) return placement.available_memory / 2;
+  return std::min({placement.available_memory / 4 * 3, 32 * gib, 2 * gib + 64 * capture_size});
+}
+
+void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 capture_size) {
+  const bool on_gpu = plan.backend == Backend::gpu;
+  const u32 threads = settings.threads != 0 ? settings.threads : usable_cores();
+  const u32 gpu_lanes = settings.gpu_lanes != 0 ? settings.gpu_lanes : 2;
+  plan.lanes = on_gpu ? gpu_lanes : threads;
+
+  const u64 usual_size = std::min(on_gpu ? 256 * u64{mib} : plan.lanes * u64{mib}, budget / 48);
+  const u64 wanted_size = settings.batch_size != 0 ? settings.batch_size : usual_size;
+  plan.piece_size = static_cast<u32>(std::max(std::min(wanted_size, capture_size), EngineSettings::smallest_batch));
+  plan.fronts = static_cast<u32>(std::min<u64>(on_gpu ? 3 : 2 + plan.lanes / 2, capture_size / plan.piece_size + 1));
+  plan.readers_per_front = std::max(1U, threads * 3 / 4 / plan.fronts);
+  plan.index_tile_size = on_gpu ? 16 * kib : gib;
+
+  // Sorting, tiles and interfaces take the rest.
+  constexpr u64 bytes_per_packet = sizeof(Record) + sizeof(Packet) + 48;
+  plan.batch_packets = std::max(plan.piece_size / 112, 1024U);
+  plan.front_arena = plan.batch_packets * bytes_per_packet + 4 * u64{mib};
+}
+
+}  // namespace
+
+Plan make_plan(const EngineSettings& settings, const Placement& placement, u64 capture_size,
+               u64 module_bytes_per_flow) {
+  const u64 budget = settings.memory != 0 ? settings.memory : default_budget(placement, capture_size);
+  if (budget > placement.available_memory) {
+    throw Error(fmt::format("{} MiB of memory were asked for, but only {} MiB are free", budget / mib,
+                            placement.available_memory / mib));
+  }
+  Plan plan{placement.backend};
+  plan_fronts(plan, settings, budget, capture_size);
+  const u64 for_fronts = plan.fronts * (Indexer::headroom + plan.piece_size + plan.front_arena);
+  if (budget < for_fronts + plan.lanes * smallest_lane) {
+    throw Error(fmt::format("{} MiB of memory are too little: batches of {} bytes and {} lanes need at least {} MiB",
+                            budget / mib, plan.piece_size, plan.lanes,
+                            (for_fronts + plan.lanes * smallest_lane) / mib + 1));
+  }
+  const u64 percent = (budget - for_fronts) / plan.lanes / 100;
+  plan.lane_arena = 45 * percent;
+  plan.flows =
+      static_cast<u32>(std::min(30 * percent / (FlowTracker::bytes_per_flow + module_bytes_per_flow), most_flows));
+  plan.stream_store = 22 * percent;
+  plan.datagrams = static_cast<u32>(std::min(percent / Defragmenter::bytes_per_datagram, most_flows));
+  plan.fragment_store = 2 * percent;
+  return plan;
+}
+
+}  // namespace baleen

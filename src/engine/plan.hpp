@@ -1,0 +1,31 @@
+#pragma once
+
+#include "engine/placement.hpp"
+
+namespace baleen {
+
+// The sizes of everything, fixed before the first packet.
+struct Plan {
+  Backend backend = Backend::cpu;
+  u32 lanes = 1;
+
+  // A front reads, indexes and decodes a piece of the capture. Several overlap with each other and with the lanes.
+  u32 fronts = 1;
+  u32 readers_per_front = 1;
+  u32 piece_size = 0;
+  u32 index_tile_size = 0;
+  u32 batch_packets = 0;  // a piece with more becomes several batches
+  u64 front_arena = 0;
+
+  // For each lane.
+  u64 lane_arena = 0;
+  u32 flows = 0;
+  u64 stream_store = 0;
+  u32 datagrams = 0;
+  u64 fragment_store = 0;
+};
+
+// Throws Error if the memory is too little for the settings.
+Plan make_plan(const EngineSettings& settings, const Placement& placement, u64 capture_size, u64 module_bytes_per_flow);
+
+}  // namespace baleen

@@ -1,0 +1,53 @@
+#include "exec/executor.hpp"
+
+#include <cstring>
+
+namespace baleen {
+
+Executor::Executor(Backend backend, bool profile) : backend_{backend}, profile_{profile} {
+  if constexpr (gpu::built) {
+    if (backend_ == Backend::gpu) stream_ = gpu::create_stream();
+  }
+}
+
+Executor::~Executor() {
+  if constexpr (gpu::built) {
+    if (backend_ == Backend::gpu) gpu::destroy_stream(stream_);
+  }
+}
+
+void Executor::copy(void* target, const void* source, u64 size) {
+  if (size == 0) return;
+  if constexpr (gpu::built) {
+    if (backend_ == Backend::gpu) return gpu::copy(stream_, target, source, size);
+  }
+  std::memcpy(target, source, size);
+}
+
+void Executor::fill(void* target, u8 byte, u64 size) {
+  if (size == 0) return;
+  if constexpr (gpu::built) {
+    if (backend_ == Backend::gpu) return gpu::fill(stream_, target, byte, size);
+  }
+  std::memset(target, byte, size);
+}
+
+void Executor::wait() {
+  if constexpr (gpu::built) {
+    if (backend_ == Backend::gpu) gpu::wait(stream_);
+  }
+}
+
+Memory Executor::upload(Bytes bytes) {
+  Memory memory{backend_, bytes.size()};
+  copy(memory.data(), bytes.data(), bytes.size());
+  wait();
+  return memory;
+}
+
+std::chrono::steady_clock::time_point Executor::idle_time() {
+  wait();
+  return std::chrono::steady_clock::now();
+}
+
+}  // namespace baleen

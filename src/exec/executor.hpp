@@ -1,0 +1,91 @@
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <string_view>
+#include <vector>
+
+#include "exec/gpu.hpp"
+#include "exec/memory.hpp"
+#include "exec/stage.hpp"
+
+namespace baleen {
+
+using StageTimes = std::map<std::string_view, std::chrono::duration<double>>;
+
+// Runs stages and copies in the order given: as kernels on a stream of its own, or as loops on the calling thread.
+class Executor {
+ public:
+  // Profiling waits for each stage to end, so it costs the GPU its overlap.
+  explicit Executor(Backend backend, bool profile = false);
+  ~Executor();
+  Executor(const Executor&) = delete;
+  Executor& operator=(const Executor&) = delete;
+
+  Backend backend() const { return backend_; }
+  gpu::Stream stream() const { return stream_; }
+  const StageTimes& times() const { return times_; }
+
+  template <class Stage>
+  void for_each(u32 items, const Stage& stage) {
+    static_assert(std::is_trivially_copyable_v<Stage>);
+    if (items == 0) return;
+    timed(Stage::name, [&] {
+      if constexpr (gpu::built) {
+        if (backend_ == Backend::gpu) return gpu::launch(stream_, items, stage);
+      }
+      for (u32 item = 0; item < items; ++item) {
+        if constexpr (TeamStage<Stage>) {
+          stage(item, Team{});
+        } else {
+          stage(item);
+        }
+      }
+    });
+  }
+
+  template <class Work>
+  void timed(std::string_view name, const Work& work) {
+    const auto start = profile_ ? idle_time() : std::chrono::steady_clock::time_point{};
+    work();
+    if (profile_) times_[name] += idle_time() - start;
+  }
+
+  // Either side may be host memory or the back end's.
+  void copy(void* target, const void* source, u64 size);
+  void fill(void* target, u8 byte, u64 size);
+  void wait();
+
+  template <class T>
+  void zero(Span<T> items) {
+    fill(items.data(), 0, u64{items.size()} * sizeof(T));
+  }
+
+  template <class T>
+  T read(const T* source) {
+    T value;
+    copy(&value, source, sizeof value);
+    wait();
+    return value;
+  }
+
+  template <class T>
+  void download(Span<T> source, std::vector<std::remove_const_t<T>>& appended_to) {
+    const size_t start = appended_to.size();
+    appended_to.resize(start + source.size());
+    copy(appended_to.data() + start, source.data(), u64{source.size()} * sizeof(T));
+    wait();
+  }
+
+  Memory upload(Bytes bytes);
+
+ private:
+  std::chrono::steady_clock::time_point idle_time();
+
+  Backend backend_;
+  bool profile_;
+  gpu::Stream stream_ = nullptr;
+  StageTimes times_;
+};
+
+}  // namespace baleen

@@ -1,0 +1,73 @@
+#include <cuda_runtime.h>
+
+#include <string>
+
+#include "base/error.hpp"
+#include "exec/gpu.hpp"
+
+namespace baleen::gpu {
+namespace {
+
+void check(cudaError_t status, const std::string& action) {
+  if (status != cudaSuccess) throw Error("the GPU failed to " + action + ": " + cudaGetErrorString(status));
+}
+
+cudaStream_t native(Stream stream) { return static_cast<cudaStream_t>(stream); }
+
+}  // namespace
+
+Device open_device() {
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) throw Error("no NVIDIA driver is installed");
+  cudaDeviceProp properties{};
+  if (const cudaError_t status = cudaGetDeviceProperties(&properties, 0); status != cudaSuccess) {
+    throw Error(cudaGetErrorString(status));
+  }
+  if (properties.major * 10 + properties.minor < 75) {
+    throw Error(std::string{properties.name} + " is older than compute capability 7.5");
+  }
+  size_t free_memory = 0;
+  size_t total_memory = 0;
+  check(cudaMemGetInfo(&free_memory, &total_memory), "start");
+  return {properties.name, free_memory};
+}
+
+Stream create_stream() {
+  cudaStream_t stream = nullptr;
+  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  return stream;
+}
+
+void destroy_stream(Stream stream) noexcept { cudaStreamDestroy(native(stream)); }
+
+void wait(Stream stream) { check(cudaStreamSynchronize(native(stream)), "finish its work"); }
+
+void* allocate(u64 size) {
+  void* memory = nullptr;
+  check(cudaMalloc(&memory, size), "allocate " + std::to_string(size) + " bytes");
+  check(cudaMemset(memory, 0, size), "fill memory");
+  wait(nullptr);
+  return memory;
+}
+
+void release(void* memory) noexcept { cudaFree(memory); }
+
+void* allocate_pinned(u64 size) {
+  void* memory = nullptr;
+  check(cudaMallocHost(&memory, size), "pin " + std::to_string(size) + " bytes of host memory");
+  return memory;
+}
+
+void release_pinned(void* memory) noexcept { cudaFreeHost(memory); }
+
+void copy(Stream stream, void* target, const void* source, u64 size) {
+  check(cudaMemcpyAsync(target, source, size, cudaMemcpyDefault, native(stream)), "copy");
+}
+
+void fill(Stream stream, void* target, u8 byte, u64 size) {
+  check(cudaMemsetAsync(target, byte, size, native(stream)), "fill memory");
+}
+
+void check_launch() { check(cudaGetLastError(), "launch a kernel"); }
+
+}  // namespace baleen::gpu

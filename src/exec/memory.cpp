@@ -1,0 +1,31 @@
+#include "exec/memory.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include "base/error.hpp"
+#include "exec/gpu.hpp"
+
+namespace baleen {
+
+Memory::Memory(Backend backend, u64 size) : size_{size} {
+  if (size == 0) return;
+  if constexpr (gpu::built) {
+    if (backend == Backend::gpu) {
+      block_ = {static_cast<u8*>(gpu::allocate(size)), gpu::release};
+      return;
+    }
+  }
+  void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (pages == MAP_FAILED) throw Error(fmt::format("cannot reserve {} bytes of memory", size));
+  block_ = {static_cast<u8*>(pages), [size](u8* start) { munmap(start, size); }};
+}
+
+Memory Memory::pinned(u64 size) {
+  Memory memory;
+  if constexpr (gpu::built) memory.block_ = {static_cast<u8*>(gpu::allocate_pinned(size)), gpu::release_pinned};
+  memory.size_ = size;
+  return memory;
+}
+
+}  // namespace baleen

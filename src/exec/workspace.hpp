@@ -1,0 +1,75 @@
+#pragma once
+
+#include <exception>
+
+#include "exec/executor.hpp"
+
+namespace baleen {
+
+// The work at hand does not fit. Whoever catches this splits the work and tries again.
+struct WorkspaceFull : std::exception {
+  const char* what() const noexcept override { return "the memory for one batch is too small"; }
+};
+
+// An executor with an arena for what lives only as long as one piece of work. Anything here may throw WorkspaceFull.
+class Workspace : public Executor {
+ public:
+  Workspace(Backend backend, u64 arena_size, bool profile = false);
+
+  // Frees the whole arena and zeroes the tally.
+  void reset();
+
+  Tally tally() const { return tally_; }
+  Counts read_tally() { return read(reinterpret_cast<const Counts*>(tally_.values)); }
+
+  template <class T>
+  Span<T> allocate(u32 count) {
+    return {reinterpret_cast<T*>(take(u64{count} * sizeof(T))), count};
+  }
+
+  template <class T>
+  Span<T> allocate_zeroed(u32 count) {
+    const Span<T> items = allocate<T>(count);
+    zero(items);
+    return items;
+  }
+
+  // A list with no capacity given, and a heap, each borrow half of what is free; closing returns what they left.
+  template <class T>
+  List<T> open_list(u32 capacity) {
+    u64* count = allocate_zeroed<u64>(1).data();
+    return {allocate<T>(capacity), count};
+  }
+  template <class T>
+  List<T> open_list() {
+    return open_list<T>(static_cast<u32>(lesser<u64>(free_size() / 2 / sizeof(T), max_u32 / 2)));
+  }
+  Heap open_heap();
+
+  template <class T>
+  Span<T> close(const List<T>& list) {
+    const u64 count = read(list.count);
+    if (count > list.room.size()) throw WorkspaceFull{};
+    const Span<T> items = list.room.first(static_cast<u32>(count));
+    shorten(list.room.end(), items.end());
+    return items;
+  }
+  void close(const Heap& heap);
+
+  // Stable, by the bits from low_bit up to but not including high_bit. The input is lost.
+  Span<u64> sort(Span<u64> keys, u32 low_bit, u32 high_bit);
+  void inclusive_sum(Span<u32> values);
+  void running_maximum(Span<u32> values);
+
+ private:
+  u64 free_size() const { return top_ - bottom_; }
+  u8* take(u64 size);
+  void shorten(const void* old_end, const void* new_end);
+
+  Memory arena_;
+  u64 bottom_ = 0;  // lists and arrays grow up from here, heaps down from top_
+  u64 top_ = 0;
+  Tally tally_;
+};
+
+}  // namespace baleen

@@ -1,0 +1,110 @@
+#pragma once
+
+#include "exec/parallel.hpp"
+#include "flow/stream.hpp"
+
+namespace baleen {
+
+BALEEN_HD constexpr bool sequence_before(u32 a, u32 b) { return static_cast<i32>(a - b) < 0; }
+
+// What a stream leaves for the next batch. All zero when its flow is not live.
+// In the store it is the held segments' headers, the kept bytes, and then the held bytes.
+struct Carry {
+  u64 end = 0;
+  u64 offset = 0;
+  u32 size = 0;
+  u32 kept = 0;
+  u32 held_count = 0;
+};
+
+struct CopyOrder {
+  const u8* source;
+  const Stream* stream;
+  u32 offset;
+  u32 size;
+};
+
+// What the stages that build streams share.
+struct Assembly {
+  Span<const Carry> carries;
+  const u8* store;
+  List<Stream> streams;
+  List<CopyOrder> orders;
+  Heap heap;
+};
+
+// Builds one stream out of copy orders, so that the thread that walks a flow never touches its payload.
+class Assembler {
+ public:
+  static constexpr u32 most_held = 2048;
+
+  // Room is made for `arrivals` segments. False if there is none.
+  BALEEN_HD bool open(const Assembly& assembly, Stream* stream, u32 slot, u32 arrivals) {
+    const Carry carry = assembly.carries[slot];
+    stream_ = stream;
+    slot_ = slot;
+    begin_ = end_ = carry.end - carry.kept;
+    orders_ = {assembly.orders.reserve(arrivals + carry.held_count + 1), arrivals + carry.held_count + 1};
+    held_ = assembly.heap.allocate<HeldSegment>(arrivals + carry.held_count);
+    if (orders_.data() == nullptr || held_ == nullptr) return false;
+
+    const auto* headers = reinterpret_cast<const HeldSegment*>(assembly.store + carry.offset);
+    const u8* bytes = reinterpret_cast<const u8*>(headers + carry.held_count);
+    append({bytes, carry.kept});
+    bytes += carry.kept;
+    for (; held_end_ < carry.held_count; bytes += headers[held_end_++].size) {
+      held_[held_end_] = {bytes, headers[held_end_].sequence, headers[held_end_].size};
+    }
+    return true;
+  }
+
+  BALEEN_HD u64 end() const { return end_; }
+
+  BALEEN_HD void append(Bytes bytes) {
+    if (bytes.empty()) return;
+    orders_[0] = {bytes.data(), stream_, static_cast<u32>(end_ - begin_), bytes.size()};
+    orders_ = orders_.from(1);
+    end_ += bytes.size();
+  }
+
+  // Held segments are sorted by sequence number and then by arrival, which is the order in which overlaps win.
+  BALEEN_HD Span<const HeldSegment> held() const { return {held_ + held_begin_, held_end_ - held_begin_}; }
+  BALEEN_HD void drop_held(u32 count) { held_begin_ += count; }
+
+  BALEEN_HD bool hold(u32 sequence, Bytes bytes) {
+    u32 at = held_end_;
+    while (at > held_begin_ && sequence_before(sequence, held_[at - 1].sequence)) --at;
+    if (at > held_begin_ && held_[at - 1].sequence == sequence && held_[at - 1].size >= bytes.size()) return true;
+    if (held().size() == most_held) return false;
+    for (u32 i = held_end_++; i > at; --i) held_[i] = held_[i - 1];
+    held_[at] = {bytes.data(), sequence, bytes.size()};
+    return true;
+  }
+
+  // Appends the held bytes that follow on from `next`, and gives the sequence number after them.
+  BALEEN_HD u32 drain(u32 next) {
+    for (; !held().empty() && !sequence_before(next, held()[0].sequence); drop_held(1)) {
+      const Bytes fresh = Bytes{held()[0].data, held()[0].size}.from(next - held()[0].sequence);
+      append(fresh);
+      next += fresh.size();
+    }
+    return next;
+  }
+
+  BALEEN_HD void close(const Heap& heap, u64 keep_from, bool lives_on) {
+    for (CopyOrder& unused : orders_) unused.size = 0;
+    *stream_ = {heap.allocate<u8>(static_cast<u32>(end_ - begin_)), begin_, end_, keep_from, held(), slot_, lives_on};
+  }
+
+ private:
+  Stream* stream_ = nullptr;
+  u32 slot_ = 0;
+  u64 begin_ = 0;
+  u64 end_ = 0;
+  Span<CopyOrder> orders_;
+  HeldSegment* held_ = nullptr;
+  u32 held_begin_ = 0;
+  u32 held_end_ = 0;
+};
+
+}  // namespace baleen

@@ -1,0 +1,63 @@
+#include "flow/defragmenter.hpp"
+
+#include <bit>
+
+namespace baleen {
+
+Defragmenter::Defragmenter(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size)
+    : timeout_{lesser(settings.fragment_timeout, longest_timeout)},
+      table_{backend, capacity, {.fragments = true, .with_vlans = settings.vlan_in_key}},
+      records_{backend, capacity},
+      store_{backend, capacity, store_size} {}
+
+Span<const Packet* const> Defragmenter::add_datagrams(Workspace& work, Span<const Packet* const> packets,
+                                                      bool validate_checksums) {
+  assembled_ = {};
+  const List<u64> found = work.open_list<u64>(packets.size());
+  work.for_each(packets.size(), FindFragments{packets, found});
+  const Span<const u64> places = work.sort(work.close(found), 0, std::bit_width(packets.size()));
+  if (places.empty()) return packets;
+
+  const Span<const Packet*> fragments = work.allocate<const Packet*>(places.size());
+  work.for_each(places.size(), PickPackets{packets, places, fragments});
+  const Span<const CompletedDatagram> completed = assemble(work, fragments);
+
+  const Span<const Packet*> all = work.allocate<const Packet*>(packets.size() + completed.size());
+  work.copy(all.data(), packets.data(), packets.size() * sizeof(void*));
+  work.for_each(completed.size(), DecodeDatagrams{completed, places, validate_checksums,
+                                                  work.allocate<Packet>(completed.size()), all, work.tally()});
+  return all;
+}
+
+Span<const CompletedDatagram> Defragmenter::assemble(Workspace& work, Span<const Packet* const> fragments) try {
+  const Groups groups = table_.group(work, fragments);
+  assembled_ = groups.flows;
+  tracked_ = work.allocate<TrackedDatagram>(groups.size());
+  const List<CompletedDatagram> completed = work.open_list<CompletedDatagram>(fragments.size());
+  const Assembly assembly = store_.open(work, groups.size());
+  work.for_each(groups.size(), AssembleDatagrams{timeout_, groups, table_.deadlines(), records_.span(), assembly,
+                                                 tracked_, completed, work.tally()});
+  store_.gather(work, assembly);
+  store_.prepare_commit(work, table_.id_limit());
+  return work.close(completed);
+} catch (const StateFull&) {
+  throw DatagramsFull{};
+}
+
+void Defragmenter::commit(Workspace& work) {
+  if (assembled_.empty()) return;
+  work.for_each(assembled_.size(), CommitDatagrams{assembled_, tracked_, table_.deadlines(), records_.span()});
+  store_.commit(work);
+}
+
+void Defragmenter::expire(Workspace& work, u32 cutoff) {
+  work.for_each(table_.id_limit(), ExpireDatagrams{table_.deadlines(), store_.carries(), cutoff, work.tally()});
+}
+
+bool Defragmenter::evict(Workspace& work) {
+  const u32 cutoff = table_.eviction_cutoff(work);
+  expire(work, cutoff);
+  return cutoff != no_deadline;
+}
+
+}  // namespace baleen

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "flow/defrag_stages.hpp"
+#include "flow/flow_settings.hpp"
+#include "flow/stream_store.hpp"
+
+namespace baleen {
+
+// There is no room for more fragments. Whoever catches this evicts some datagrams and tries again.
+struct DatagramsFull : std::exception {
+  const char* what() const noexcept override { return "the memory for fragments is too small"; }
+};
+
+// Rebuilds the IP datagrams of one lane. As with FlowTracker, nothing lasts until it is committed.
+class Defragmenter {
+ public:
+  static constexpr u64 bytes_per_datagram = FlowTable::bytes_per_flow + sizeof(DatagramRecord) + sizeof(Carry);
+
+  Defragmenter(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size);
+
+  // The packets, and among them the datagrams that they complete.
+  Span<const Packet* const> add_datagrams(Workspace& work, Span<const Packet* const> packets, bool validate_checksums);
+  void commit(Workspace& work);
+
+  // Gives up the datagrams that are due by `cutoff`, for good.
+  void expire(Workspace& work, u32 cutoff);
+  // Gives up the oldest. False if there are none.
+  bool evict(Workspace& work);
+
+ private:
+  Span<const CompletedDatagram> assemble(Workspace& work, Span<const Packet* const> fragments);
+
+  u32 timeout_;
+  FlowTable table_;
+  Buffer<DatagramRecord> records_;
+  StreamStore store_;
+  Span<const FlowId> assembled_;
+  Span<TrackedDatagram> tracked_;
+};
+
+}  // namespace baleen

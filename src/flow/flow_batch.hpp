@@ -1,0 +1,61 @@
+#pragma once
+
+#include "flow/flow_table.hpp"
+#include "flow/stream.hpp"
+
+// What the framework hands to a module: for each flow that a batch touches, what happened to it, in order.
+namespace baleen {
+
+// Arrays of two are indexed by side: the client, who sent the first packet, and then the server.
+struct FlowTotals {
+  u64 first_packet = 0;
+  u64 start_us = 0;
+  u64 latest_us = 0;
+  u64 bytes[2] = {};
+  u32 packets[2] = {};
+};
+
+// Bytes that never came, at a position of the stream.
+struct Gap {
+  u64 position;
+  u32 missing;
+};
+
+// A packet, or the end of one side of a TCP flow. Its values are those just after it happened.
+struct Step {
+  const Packet* packet = nullptr;  // null at a flow's end
+  FlowTotals totals;
+  u64 released = 0;                     // this side's stream may be read up to here
+  u64 peer_acknowledged = 0;            // and the other side's may be peeked at up to here
+  const Packet* replaced_by = nullptr;  // at a flow's end: the SYN that caused it, unless a timeout did
+  const Gap* gap_list = nullptr;
+  u32 gap_count = 0;  // gaps among the newly released bytes
+  u32 clock = 0;
+  u32 stream_sizes[2] = {};  // sequence numbers used
+  u8 side = 0;
+  bool from_lower = false;
+  bool starts_flow = false;  // a flow may end, and another with the same key start, within one batch
+  bool established = false;
+  bool has_session = false;
+  bool in_stream = false;  // the packet's payload is, or will be, part of the stream
+  bool closing = false;
+  bool stream_ends = false;  // no more is expected on this side
+
+  BALEEN_HD Span<const Gap> gaps() const { return {gap_list, gap_count}; }
+};
+
+struct FlowWork {
+  FlowId flow = no_flow;
+  bool was_live = false;  // if not, state kept under this id is left over from another flow
+  const FlowKey* key = nullptr;
+  Span<const Step> steps;
+  Stream* streams = nullptr;  // TCP only: one for each side
+
+  BALEEN_HD Endpoints ends(const Step& step) const {
+    return step.packet != nullptr ? step.packet->ends : key->ends(step.from_lower);
+  }
+};
+
+using FlowBatch = Span<const FlowWork>;
+
+}  // namespace baleen

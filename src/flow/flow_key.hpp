@@ -1,0 +1,83 @@
+#pragma once
+
+#include "decode/packet.hpp"
+
+namespace baleen {
+
+// What the packets of one flow, or the fragments of one datagram, have in common. A flow's key has its lower end first.
+struct FlowKey {
+  Address addresses[2];
+  u16 ports[2] = {};
+  u32 id = 0;  // a datagram's identification, or an ICMP exchange's request type
+  u16 vlans[most_vlans] = {};
+  u8 protocol = 0;
+  u8 ip_version = 0;
+
+  BALEEN_HD u64 ports_and_id() const { return u64{ports[0]} << 48 | u64{ports[1]} << 32 | id; }
+  BALEEN_HD u64 layers() const {
+    return u64{vlans[0]} << 48 | u64{vlans[1]} << 32 | u64{vlans[2]} << 16 | u64{protocol} << 8 | ip_version;
+  }
+
+  BALEEN_HD bool operator==(const FlowKey& other) const {
+    return addresses[0] == other.addresses[0] && addresses[1] == other.addresses[1] &&
+           ports_and_id() == other.ports_and_id() && layers() == other.layers();
+  }
+
+  BALEEN_HD u64 hash(u64 seed) const {
+    if (ip_version == 6) seed = hash_word(hash_word(seed, addresses[0].high), addresses[1].high);
+    return hash_word(hash_word(hash_word(hash_word(seed, addresses[0].low), addresses[1].low), ports_and_id()),
+                     layers());
+  }
+
+  BALEEN_HD Endpoints ends(bool from_lower) const {
+    Endpoints result{addresses[0], addresses[1], ports[0], ports[1]};
+    for (u32 i = 0; i < most_vlans; ++i) {
+      result.vlans[i] = vlans[i];
+      if (vlans[i] != 0) result.vlan_count = static_cast<u8>(i + 1);
+    }
+    result.ip_version = ip_version;
+    result.protocol = protocol;
+    result.has_ports = protocol == ip_protocol::tcp || protocol == ip_protocol::udp;
+    return from_lower ? result : result.reversed();
+  }
+};
+
+BALEEN_HD inline bool is_from_lower(const Endpoints& ends) {
+  return ends.source == ends.destination ? ends.source_port <= ends.destination_port : ends.source < ends.destination;
+}
+
+// The type of the request that an ICMP message is or answers.
+BALEEN_HD inline u8 icmp_request_type(const Packet& packet) {
+  const u8 type = packet.icmp.type;
+  if (packet.ends.ip_version == 6) return type == 129 || type == 131 || type == 134 || type == 136 ? type - 1 : type;
+  if (type == 0) return 8;
+  if (type == 9) return 10;
+  return type == 14 || type == 16 || type == 18 ? type - 1 : type;
+}
+
+// Which packets a table takes, and by what key.
+struct Keying {
+  bool fragments = false;
+  bool with_vlans = true;
+
+  BALEEN_HD bool takes(const Packet& packet) const {
+    if (fragments) return packet.layer == Layer::fragment;
+    if (packet.layer != Layer::icmp) return packet.layer == Layer::tcp || packet.layer == Layer::udp;
+    const u8 type = packet.icmp.type;
+    const bool is_error = type == 3 || type == 4 || type == 5 || type == 11 || type == 12;
+    return packet.ends.ip_version == 6 || !is_error;
+  }
+
+  BALEEN_HD FlowKey key(const Packet& packet) const {
+    const Endpoints ends = fragments || is_from_lower(packet.ends) ? packet.ends : packet.ends.reversed();
+    FlowKey key{{ends.source, ends.destination}, {ends.source_port, ends.destination_port}};
+    for (u32 i = 0; i < most_vlans; ++i) key.vlans[i] = with_vlans ? ends.vlans[i] : 0;
+    key.ip_version = ends.ip_version;
+    key.protocol = fragments && ends.ip_version == 6 ? 0 : ends.protocol;
+    if (fragments) key.id = packet.fragment.id;
+    if (packet.layer == Layer::icmp) key.id = icmp_request_type(packet);
+    return key;
+  }
+};
+
+}  // namespace baleen

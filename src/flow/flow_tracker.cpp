@@ -1,0 +1,45 @@
+#include "flow/flow_tracker.hpp"
+
+namespace baleen {
+
+FlowTracker::FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size)
+    : settings_{settings},
+      table_{backend, capacity, {.with_vlans = settings.vlan_in_key}},
+      records_{backend, capacity},
+      tcp_records_{backend, capacity},
+      store_{backend, 2 * capacity, store_size} {}
+
+FlowBatch FlowTracker::track(Workspace& work, Span<const Packet* const> packets) {
+  return walk(work, table_.group(work, packets));
+}
+
+void FlowTracker::expire_streamless(Workspace& work, u32 cutoff, u32 clock) {
+  work.for_each(table_.id_limit(), ExpireStreamless{state(), cutoff, clock, work.tally()});
+}
+
+FlowBatch FlowTracker::end_due(Workspace& work, u32 cutoff, u32 limit) {
+  return walk(work, table_.due(work, cutoff, limit));
+}
+
+void FlowTracker::abandon_one_due(Workspace& work, u32 cutoff) {
+  const FlowId flow = work.read(table_.due(work, cutoff, 1).flows.data());
+  work.zero(table_.deadlines().slice(flow, 1));
+  work.zero(store_.carries().slice(2 * flow, 2));
+}
+
+FlowBatch FlowTracker::walk(Workspace& work, const Groups& groups) {
+  const Span<FlowWork> flows = work.allocate<FlowWork>(groups.size());
+  walked_ = groups.flows;
+  tracked_ = work.allocate<TrackedFlow>(groups.size());
+  const Assembly assembly = store_.open(work, 2 * groups.size());
+  work.for_each(groups.size(), TrackFlows{settings_, groups, state(), assembly, flows, tracked_, work.tally()});
+  store_.gather(work, assembly);
+  return flows;
+}
+
+void FlowTracker::commit(Workspace& work) {
+  work.for_each(walked_.size(), CommitFlows{walked_, tracked_, state()});
+  store_.commit(work);
+}
+
+}  // namespace baleen

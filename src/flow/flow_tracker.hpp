@@ -1,0 +1,44 @@
+#pragma once
+
+#include "flow/stream_store.hpp"
+#include "flow/track_stages.hpp"
+
+namespace baleen {
+
+// The flows of one lane. Tracking has no lasting effect until it is committed, so work that turns out not to fit can
+// be dropped at any point before that, and done again in smaller parts.
+class FlowTracker {
+ public:
+  static constexpr u64 bytes_per_flow =
+      FlowTable::bytes_per_flow + sizeof(FlowRecord) + sizeof(TcpRecord) + 2 * sizeof(Carry);
+
+  FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size);
+
+  FlowBatch track(Workspace& work, Span<const Packet* const> packets);
+
+  // Ends the flows other than TCP that are due by `cutoff`, for good. Counts all that are due but not yet by `clock`.
+  void expire_streamless(Workspace& work, u32 cutoff, u32 clock);
+  // Ends at most `limit` of the flows that are due by `cutoff`.
+  FlowBatch end_due(Workspace& work, u32 cutoff, u32 limit);
+  // Ends one of them for good, with its streams unread.
+  void abandon_one_due(Workspace& work, u32 cutoff);
+  u32 eviction_cutoff(Workspace& work) { return table_.eviction_cutoff(work); }
+
+  // After the modules have said what they keep. Only the first can throw.
+  void prepare_commit(Workspace& work) { store_.prepare_commit(work, 2 * table_.id_limit()); }
+  void commit(Workspace& work);
+
+ private:
+  FlowBatch walk(Workspace& work, const Groups& groups);
+  FlowState state() const { return {table_.keys(), table_.deadlines(), records_.span(), tcp_records_.span()}; }
+
+  FlowSettings settings_;
+  FlowTable table_;
+  Buffer<FlowRecord> records_;
+  Buffer<TcpRecord> tcp_records_;
+  StreamStore store_;
+  Span<const FlowId> walked_;
+  Span<TrackedFlow> tracked_;
+};
+
+}  // namespace baleen

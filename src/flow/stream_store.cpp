@@ -1,0 +1,51 @@
+#include "flow/stream_store.hpp"
+
+#include "flow/flow_table.hpp"
+#include "flow/stream_store_stages.hpp"
+
+namespace baleen {
+
+StreamStore::StreamStore(Backend backend, u32 slots, u64 size)
+    : carries_{backend, slots}, spaces_{Memory{backend, size / 2}, Memory{backend, size / 2}} {}
+
+Assembly StreamStore::open(Workspace& work, u32 most_streams) {
+  const List<Stream> streams = work.open_list<Stream>(most_streams);
+  const Heap heap = work.open_heap();
+  return {carries(), spaces_[0].data(), streams, work.open_list<CopyOrder>(), heap};
+}
+
+void StreamStore::gather(Workspace& work, const Assembly& assembly) {
+  work.close(assembly.heap);
+  const Span<const CopyOrder> orders = work.close(assembly.orders);
+  streams_ = work.close(assembly.streams);
+  work.for_each(orders.size(), GatherStreams{orders});
+}
+
+void StreamStore::prepare_commit(Workspace& work, u32 slot_limit) {
+  measured_ = work.allocate<Carry>(streams_.size());
+  u64* total = work.allocate_zeroed<u64>(1).data();
+  work.for_each(streams_.size(), MeasureCarries{streams_, measured_, total});
+  needed_ = work.read(total);
+  if (needed_ == 0 || used_ + needed_ <= compact_at_) return;
+
+  // Held segments still point into the space that this leaves, which stays intact until the next compaction.
+  compact(work, slot_limit);
+  const u64 capacity = spaces_[0].size();
+  if (used_ + needed_ > capacity - capacity / 16) throw StateFull{};
+  // A compaction reads every slot and copies every live byte, so at least as much is written between two.
+  compact_at_ = lesser(capacity, 3 * (used_ + needed_) + u64{slot_limit} * sizeof(Carry) + mib);
+}
+
+void StreamStore::commit(Workspace& work) {
+  work.for_each(streams_.size(), WriteCarries{streams_, measured_, spaces_[0].data(), used_, carries()});
+  used_ += needed_;
+}
+
+void StreamStore::compact(Workspace& work, u32 slot_limit) {
+  u64* used = work.allocate_zeroed<u64>(1).data();
+  work.for_each(slot_limit, CompactCarries{carries(), spaces_[0].data(), spaces_[1].data(), used});
+  std::swap(spaces_[0], spaces_[1]);
+  used_ = work.read(used);
+}
+
+}  // namespace baleen

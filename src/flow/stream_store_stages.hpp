@@ -1,0 +1,82 @@
+#pragma once
+
+#include "flow/assembler.hpp"
+
+namespace baleen {
+
+struct GatherStreams {
+  static constexpr const char* name = "gather";
+  Span<const CopyOrder> orders;
+
+  BALEEN_HD void operator()(u32 i, Team team) const {
+    const CopyOrder& order = orders[i];
+    if (order.size != 0) team.copy(order.stream->data + order.offset, {order.source, order.size});
+  }
+};
+
+// Offsets count from where the store's free space will begin.
+struct MeasureCarries {
+  static constexpr const char* name = "carry: measure";
+  Span<const Stream> streams;
+  Span<Carry> carries;
+  u64* total;
+
+  BALEEN_HD void operator()(u32 i) const {
+    const Stream& stream = streams[i];
+    Carry carry;
+    if (stream.lives_on) {
+      carry = {stream.end, 0, 0, static_cast<u32>(stream.end - stream.keep_from), stream.held.size()};
+      u32 size = carry.kept;
+      for (const HeldSegment& segment : stream.held) size += sizeof segment + segment.size;
+      carry.size = round_up(size, 8U);
+      if (size != 0) carry.offset = fetch_add(total, carry.size);
+    }
+    carries[i] = carry;
+  }
+};
+
+struct WriteCarries {
+  static constexpr const char* name = "carry: write";
+  Span<const Stream> streams;
+  Span<const Carry> measured;
+  u8* store;
+  u64 free_from;
+  Span<Carry> carries;
+
+  BALEEN_HD void operator()(u32 i, Team team) const {
+    const Stream& stream = streams[i];
+    Carry carry = measured[i];
+    if (carry.size != 0) carry.offset += free_from;
+    if (team.leads()) carries[stream.slot] = carry;
+    if (carry.size == 0) return;
+
+    auto* headers = reinterpret_cast<HeldSegment*>(store + carry.offset);
+    for (u32 k = team.rank; k < carry.held_count; k += team.size) headers[k] = stream.held[k];
+    u8* bytes = reinterpret_cast<u8*>(headers + carry.held_count);
+    team.copy(bytes, stream.between(stream.keep_from, stream.end));
+    bytes += carry.kept;
+    for (const HeldSegment& segment : stream.held) {
+      team.copy(bytes, {segment.data, segment.size});
+      bytes += segment.size;
+    }
+  }
+};
+
+struct CompactCarries {
+  static constexpr const char* name = "carry: compact";
+  Span<Carry> carries;
+  const u8* old_store;
+  u8* new_store;
+  u64* used;
+
+  BALEEN_HD void operator()(u32 slot, Team team) const {
+    const Carry carry = carries[slot];
+    if (carry.size == 0) return;
+    const u64 offset = team.from_leader(team.leads() ? fetch_add(used, carry.size) : 0);
+    team.copy(new_store + offset, {old_store + carry.offset, carry.size});
+    team.meet();
+    if (team.leads()) carries[slot].offset = offset;
+  }
+};
+
+}  // namespace baleen

@@ -1,0 +1,148 @@
+#pragma once
+
+#include "flow/flow_batch.hpp"
+#include "flow/flow_settings.hpp"
+#include "flow/tcp_session.hpp"
+
+namespace baleen {
+
+struct TcpRecord {
+  TcpSession session;
+  u64 released[2] = {};
+};
+
+// Puts the segments of one key's connections in order, and decides how far each step releases them.
+class TcpStreams {
+ public:
+  BALEEN_HD TcpStreams(const FlowSettings& settings, Tally tally) : settings_{settings}, tally_{tally} {}
+
+  // Gives the two streams, or null if there is no room.
+  BALEEN_HD Stream* open(const Assembly& assembly, FlowId flow, const TcpRecord& record, u32 packets) {
+    record_ = record;
+    Stream* streams = assembly.streams.reserve(2);
+    for (u32 side = 0; side < 2; ++side) {
+      if (streams == nullptr || !assemblers_[side].open(assembly, streams + side, 2 * flow + side, packets))
+        return nullptr;
+    }
+    gaps_ =
+        assembly.heap.allocate<Gap>(packets + assemblers_[client].held().size() + assemblers_[server].held().size());
+    return gaps_ == nullptr ? nullptr : streams;
+  }
+
+  BALEEN_HD const TcpRecord& close(const Heap& heap, bool lives_on) {
+    for (u32 side = 0; side < 2; ++side) assemblers_[side].close(heap, record_.released[side], lives_on);
+    return record_;
+  }
+
+  BALEEN_HD const TcpSession& session() const { return record_.session; }
+  BALEEN_HD void forget_session() { record_.session = {}; }
+
+  BALEEN_HD void add_packet(const Packet& packet, Step& step) {
+    TcpSession& tcp = record_.session;
+    step.established = tcp.state >= TcpState::established;
+    if (!packet.bad_checksum) {
+      if (tcp.observe(packet.tcp, packet.payload_size, step.side, settings_.midstream)) {
+        step.in_stream = add_payload(packet, step.side);
+      } else {
+        tally_.add(tcp.state == TcpState::none ? Counter::tcp_no_session : Counter::tcp_unacceptable);
+      }
+    }
+    step.established = step.established || (tcp.midstream && tcp.state >= TcpState::established);
+    release(step, false);
+  }
+
+  BALEEN_HD void end_side(Step& step) {
+    step.established = record_.session.state >= TcpState::established;
+    release(step, true);
+  }
+
+ private:
+  BALEEN_HD bool add_payload(const Packet& packet, u8 side) {
+    TcpSender& sender = record_.session.senders[side];
+    Bytes payload = packet.payload();
+    if (payload.empty() || (packet.tcp.flags & tcp_flag::rst) != 0) return false;
+    const u32 sequence = packet.tcp.sequence + ((packet.tcp.flags & tcp_flag::syn) != 0 ? 1 : 0);
+    const i64 offset = static_cast<i64>(sender.length) + static_cast<i32>(sequence - sender.next);
+    payload = within_depth(sender, offset, payload);
+    if (payload.empty()) return false;
+
+    Assembler& assembler = assemblers_[side];
+    if (sequence_before(sender.next, sequence)) {
+      const bool held = assembler.hold(sequence, payload);
+      if (!held) tally_.add(Counter::tcp_held_limit);
+      // An inline sensor must judge a packet now, so one that has to wait is also inspected by itself.
+      return held && settings_.release == Release::passive;
+    }
+    const Bytes fresh = payload.from(sender.next - sequence);
+    assembler.append(fresh);
+    move_next(sender, assembler.drain(sender.next + fresh.size()));
+    // Bytes from before the point where a stream was picked up never become part of it.
+    return offset >= 0 && (!fresh.empty() || settings_.release == Release::passive);
+  }
+
+  BALEEN_HD Bytes within_depth(TcpSender& sender, i64 offset, Bytes payload) const {
+    const auto depth = static_cast<i64>(settings_.stream_depth);
+    if (depth == 0 || (!sender.depth_reached && offset + payload.size() <= depth)) return payload;
+    // Once the stream is complete up to the depth, offsets would wrap as the connection goes on.
+    const bool complete = sender.length >= settings_.stream_depth;
+    const Bytes kept =
+        payload.first(complete || offset >= depth ? 0 : static_cast<u32>(lesser<i64>(depth - offset, max_u32)));
+    sender.depth_reached = true;
+    tally_.add(Counter::stream_depth, payload.size() - kept.size());
+    return kept;
+  }
+
+  BALEEN_HD static void move_next(TcpSender& sender, u32 next) {
+    sender.length += next - sender.next;
+    sender.next = next;
+  }
+
+  // A hole is given up once the receiver has acknowledged data beyond it.
+  BALEEN_HD void cross_gaps(Step& step, bool all) {
+    TcpSender& sender = record_.session.senders[step.side];
+    Assembler& assembler = assemblers_[step.side];
+    step.gap_list = gaps_;
+    while (!assembler.held().empty()) {
+      const u32 resume = assembler.held()[0].sequence;
+      if (!all && sequence_before(sender.acknowledged, resume)) break;
+      *gaps_++ = {assembler.end(), resume - sender.next};
+      ++step.gap_count;
+      tally_.add(Counter::stream_gap, resume - sender.next);
+      move_next(sender, assembler.drain(resume));
+    }
+  }
+
+  BALEEN_HD u64 acknowledged_position(u8 side) const {
+    const TcpSender& sender = record_.session.senders[side];
+    const u64 unreleased = assemblers_[side].end() - record_.released[side];
+    const u32 pending = sequence_before(sender.acknowledged, sender.next) ? sender.next - sender.acknowledged : 0;
+    return assemblers_[side].end() - lesser<u64>(pending, unreleased);
+  }
+
+  BALEEN_HD void release(Step& step, bool flow_ends) {
+    const TcpSession& tcp = record_.session;
+    const u8 side = step.side;
+    const u8 peer = 1 - side;
+    cross_gaps(step, flow_ends);
+    const bool everything = flow_ends || tcp.state == TcpState::closed || settings_.release == Release::immediate;
+    record_.released[side] = everything ? assemblers_[side].end() : acknowledged_position(side);
+    step.released = record_.released[side];
+    step.peer_acknowledged = everything ? assemblers_[peer].end() : acknowledged_position(peer);
+    step.has_session = tcp.state != TcpState::none;
+    step.closing = tcp.state >= TcpState::closing || tcp.senders[side].depth_reached;
+
+    const TcpSender& sender = tcp.senders[side];
+    const bool all_came = (sender.finished && sender.next + 1 == sender.highest) ||
+                          (settings_.stream_depth != 0 && sender.length >= settings_.stream_depth);
+    step.stream_ends = flow_ends || (all_came && step.released == assemblers_[side].end());
+    for (u32 i = 0; i < 2; ++i) step.stream_sizes[i] = tcp.senders[i].highest - tcp.senders[i].initial;
+  }
+
+  const FlowSettings& settings_;
+  Tally tally_;
+  TcpRecord record_;
+  Assembler assemblers_[2];
+  Gap* gaps_ = nullptr;
+};
+
+}  // namespace baleen

@@ -1,0 +1,6 @@
+#include "exec/kernel.cuh"
+#include "flow/track_stages.hpp"
+
+BALEEN_KERNEL(baleen::TrackFlows);
+BALEEN_KERNEL(baleen::CommitFlows);
+BALEEN_KERNEL(baleen::ExpireStreamless);

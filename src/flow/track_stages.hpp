@@ -1,0 +1,188 @@
+#pragma once
+
+#include "flow/tcp_streams.hpp"
+
+namespace baleen {
+
+struct FlowRecord {
+  FlowTotals totals;
+  bool client_is_lower = false;
+};
+
+struct FlowState {
+  Span<const FlowKey> keys;
+  Span<u32> deadlines;
+  Span<FlowRecord> records;
+  Span<TcpRecord> tcp_records;
+};
+
+// A flow's state after this batch, which takes effect only on commit.
+struct TrackedFlow {
+  FlowRecord record;
+  u32 deadline = no_deadline;
+  TcpRecord* tcp = nullptr;
+};
+
+// Walks the packets of one key, and splits them into successive flows at a timeout or a new handshake.
+class FlowWalk {
+ public:
+  BALEEN_HD FlowWalk(const FlowSettings& settings, Tally tally, TcpStreams* tcp, TrackedFlow flow, Step* steps)
+      : settings_{settings}, tally_{tally}, tcp_{tcp}, flow_{flow}, steps_{steps} {}
+
+  BALEEN_HD const TrackedFlow& flow() const { return flow_; }
+  BALEEN_HD Span<const Step> steps() const { return {steps_, step_count_}; }
+
+  BALEEN_HD void add(const Packet& packet) {
+    const bool from_lower = is_from_lower(packet.ends);
+    if (is_live() && packet.clock >= flow_.deadline) end(flow_.deadline);
+    if (is_live() && tcp_ != nullptr && !packet.bad_checksum &&
+        tcp_->session().is_reopened_by(packet.tcp, side_of(from_lower))) {
+      end(packet.clock, &packet);
+    }
+    Step step{&packet};
+    step.starts_flow = !is_live();
+    if (step.starts_flow) start(packet, from_lower);
+    step.side = side_of(from_lower);
+    step.from_lower = from_lower;
+    step.clock = packet.clock;
+
+    FlowTotals& totals = flow_.record.totals;
+    totals.latest_us = greater(totals.latest_us, packet.time_us);
+    totals.packets[step.side] += totals.packets[step.side] < max_u32 ? 1 : 0;
+    totals.bytes[step.side] += packet.frame_size;
+    step.totals = totals;
+    step.established = totals.packets[server] > 0;
+    if (tcp_ != nullptr) tcp_->add_packet(packet, step);
+    flow_.deadline = packet.clock + lesser(timeout(packet), longest_timeout) + 1;
+    steps_[step_count_++] = step;
+  }
+
+  // The end steps of a flow that a new handshake replaces are ordered by that packet, and others by their deadline.
+  BALEEN_HD void end(u32 clock, const Packet* replaced_by = nullptr) {
+    flow_.deadline = no_deadline;
+    if (tcp_ == nullptr || tcp_->session().state == TcpState::none) return;
+    for (u8 side = 0; side < 2; ++side) {
+      Step step{nullptr, flow_.record.totals};
+      step.side = side;
+      step.from_lower = flow_.record.client_is_lower == (side == client);
+      step.clock = clock;
+      step.replaced_by = replaced_by;
+      tcp_->end_side(step);
+      steps_[step_count_++] = step;
+    }
+    tcp_->forget_session();
+  }
+
+ private:
+  BALEEN_HD bool is_live() const { return flow_.deadline != no_deadline; }
+  BALEEN_HD u8 side_of(bool from_lower) const { return from_lower == flow_.record.client_is_lower ? client : server; }
+
+  BALEEN_HD void start(const Packet& packet, bool from_lower) {
+    constexpr u8 syn_ack = tcp_flag::syn | tcp_flag::ack;
+    const bool from_server =
+        settings_.midstream && packet.layer == Layer::tcp && (packet.tcp.flags & syn_ack) == syn_ack;
+    flow_.record = {{packet.number, packet.time_us}, from_lower != from_server};
+    tally_.add(Counter::flows);
+  }
+
+  BALEEN_HD u32 timeout(const Packet& packet) const {
+    if (tcp_ != nullptr) {
+      const TcpSession& session = tcp_->session();
+      if (session.state == TcpState::closed || session.both_finished()) return settings_.tcp.closed;
+      return session.state >= TcpState::established ? settings_.tcp.established : settings_.tcp.fresh;
+    }
+    const Timeouts& timeouts = packet.layer == Layer::udp ? settings_.udp : settings_.icmp;
+    return flow_.record.totals.packets[server] > 0 ? timeouts.established : timeouts.fresh;
+  }
+
+  const FlowSettings& settings_;
+  Tally tally_;
+  TcpStreams* tcp_;
+  TrackedFlow flow_;
+  Step* steps_;
+  u32 step_count_ = 0;
+};
+
+// A group with no packets is a flow to be ended.
+struct TrackFlows {
+  static constexpr const char* name = "track";
+  FlowSettings settings;
+  Groups groups;
+  FlowState state;
+  Assembly assembly;
+  Span<FlowWork> work;
+  Span<TrackedFlow> tracked;
+  Tally tally;
+
+  BALEEN_HD void operator()(u32 group) const {
+    const FlowId id = groups.flows[group];
+    const Span<const Packet* const> packets = groups.packets_of(group);
+    if (id == no_flow) return track_flowless(group, *packets[0]);
+
+    TrackedFlow flow;
+    flow.deadline = state.deadlines[id];
+    FlowWork result{id, flow.deadline != no_deadline, &state.keys[id]};
+    if (result.was_live) flow.record = state.records[id];
+    const bool is_tcp = result.key->protocol == ip_protocol::tcp;
+    Step* steps = assembly.heap.allocate<Step>(is_tcp ? most_tcp_steps(packets) : packets.size());
+    if (steps == nullptr) return;
+
+    TcpStreams tcp{settings, tally};
+    if (is_tcp) {
+      result.streams = tcp.open(assembly, id, result.was_live ? state.tcp_records[id] : TcpRecord{}, packets.size());
+      flow.tcp = assembly.heap.allocate<TcpRecord>(1);
+      if (result.streams == nullptr || flow.tcp == nullptr) return;
+    }
+    FlowWalk walk{settings, tally, is_tcp ? &tcp : nullptr, flow, steps};
+    for (const Packet* packet : packets) walk.add(*packet);
+    if (packets.empty()) walk.end(flow.deadline);
+    if (is_tcp) *flow.tcp = tcp.close(assembly.heap, !packets.empty());
+    result.steps = walk.steps();
+    work[group] = result;
+    tracked[group] = walk.flow();
+  }
+
+  // Any packet may be preceded by the two end steps of the flow before it.
+  BALEEN_HD static u32 most_tcp_steps(Span<const Packet* const> packets) { return greater(3 * packets.size(), 2U); }
+
+  BALEEN_HD void track_flowless(u32 group, const Packet& packet) const {
+    Step* step = assembly.heap.allocate<Step>(1);
+    if (step == nullptr) return;
+    *step = {&packet};
+    step->clock = packet.clock;
+    work[group] = {no_flow, false, nullptr, {step, 1}};
+  }
+};
+
+struct CommitFlows {
+  static constexpr const char* name = "track: commit";
+  Span<const FlowId> flows;
+  Span<const TrackedFlow> tracked;
+  FlowState state;
+
+  BALEEN_HD void operator()(u32 group) const {
+    const FlowId id = flows[group];
+    if (id == no_flow) return;
+    state.deadlines[id] = tracked[group].deadline;
+    state.records[id] = tracked[group].record;
+    if (tracked[group].tcp != nullptr) state.tcp_records[id] = *tracked[group].tcp;
+  }
+};
+
+// Only TCP flows can have anything left to inspect, so the others end here without a step.
+struct ExpireStreamless {
+  static constexpr const char* name = "flows: expire";
+  FlowState state;
+  u32 cutoff;
+  u32 clock;
+  Tally tally;
+
+  BALEEN_HD void operator()(FlowId flow) const {
+    const u32 deadline = state.deadlines[flow];
+    if (deadline == no_deadline || deadline > cutoff) return;
+    if (deadline > clock) tally.add(Counter::flow_evicted);
+    if (state.keys[flow].protocol != ip_protocol::tcp) state.deadlines[flow] = no_deadline;
+  }
+};
+
+}  // namespace baleen

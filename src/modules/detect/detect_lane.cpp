@@ -1,0 +1,99 @@
+#include "modules/detect/detect_lane.hpp"
+
+#include <bit>
+
+#include "modules/detect/body_stages.hpp"
+#include "modules/detect/scan_stages.hpp"
+
+namespace baleen {
+
+u64 DetectLane::bytes_per_flow(const RuleImage& rules) {
+  return sizeof(AppIdentity) + sizeof(StreamProgress) + sizeof(FlowMarks) + rules.flowbit_words * sizeof(u32);
+}
+
+DetectLane::DetectLane(Backend backend, u32 flow_capacity, const RuleImage& rules, const DetectSettings& settings)
+    : rules_{rules},
+      settings_{settings},
+      identities_{backend, flow_capacity},
+      progress_{backend, flow_capacity},
+      marks_{backend, flow_capacity},
+      flowbits_{backend, u64{flow_capacity} * rules.flowbit_words * sizeof(u32)} {}
+
+void DetectLane::inspect(Workspace& work, FlowBatch flows) {
+  parse(work, flows);
+  decode_bodies(work);
+  order_matches(work, evaluate(work, find_candidates(work)));
+}
+
+void DetectLane::parse(Workspace& work, FlowBatch flows) {
+  const FlowSettings& flow = settings_.flow;
+  const WalkSettings settings{settings_.proto, flow.release, flow.midstream, settings_.prevention && !flow.midstream};
+  parsed_ = work.allocate<ParsedFlow>(flows.size());
+  const Heap heap = work.open_heap();
+  const List<Unit> units = work.open_list<Unit>();
+  work.for_each(
+      flows.size(),
+      ParseFlows{settings, flows, {identities_.span(), progress_.span()}, parsed_, heap, units, work.tally()});
+  work.close(heap);
+  units_ = {work.close(units), flows};
+}
+
+void DetectLane::decode_bodies(Workspace& work) const {
+  const List<u32> found = work.open_list<u32>(units_.size());
+  work.for_each(units_.size(), FindBodies{units_.units, rules_.fields, found});
+  const Span<const u32> encoded = work.close(found);
+  if (encoded.empty()) return;
+  const Heap heap = work.open_heap();
+  work.for_each(encoded.size(), DecodeBodies{settings_.proto.http, units_.units, encoded, heap, work.tally()});
+  work.close(heap);
+}
+
+u32 DetectLane::unit_bits() const { return std::bit_width(units_.size()); }
+
+Span<const u64> DetectLane::find_candidates(Workspace& work) const {
+  const u32 tile_size = work.backend() == Backend::gpu ? 256 : gib;
+  const Heap heap = work.open_heap();
+  const List<ScanTile> listed = work.open_list<ScanTile>();
+  work.for_each(units_.size(), ExtractTexts{settings_.proto, rules_, units_, tile_size, heap, listed, work.tally()});
+  work.close(heap);
+  const Span<const ScanTile> tiles = work.close(listed);
+
+  const Candidates candidates{rules_, units_, unit_bits(), work.open_list<u64>()};
+  work.for_each(tiles.size(), ScanTiles{candidates, tiles, tile_size});
+  work.for_each(units_.size(), OfferUnfiltered{candidates});
+  return work.sort(work.close(candidates.list), 0, unit_bits() + std::bit_width(rules_.rules.count));
+}
+
+Span<u64> DetectLane::evaluate(Workspace& work, Span<const u64> candidates) const {
+  const Evaluator evaluator{rules_, units_, unit_bits(), work.open_list<u64>(candidates.size()), work.tally()};
+  const List<u64> put_off = work.open_list<u64>(candidates.size());
+  work.for_each(candidates.size(), EvaluateCandidates{evaluator, candidates, put_off});
+  const Span<const u64> deferred = work.close(put_off);
+  const u32 workers = lesser(deferred.size(), work.backend() == Backend::gpu ? 256U : 1U);
+  work.for_each(workers, EvaluateDeferred{evaluator, deferred,
+                                          work.allocate<RegexFrame>(workers * EvaluateDeferred::frame_count)});
+  return work.close(evaluator.matches);
+}
+
+void DetectLane::order_matches(Workspace& work, Span<u64> matches) {
+  matches_ = work.sort(work.sort(matches, 1, 1 + std::bit_width(rules_.rules.count)), 32, 32 + unit_bits());
+  const Span<u64> labels = work.allocate<u64>(matches.size());
+  work.for_each(matches.size(), LabelMatches{matches_, units_, labels});
+  labels_ = work.sort(labels, 32, 32 + std::bit_width(units_.flows.size()));
+  events_ = work.open_list<Event>(matches.size());
+}
+
+void DetectLane::commit(Workspace& work, FlowBatch flows) {
+  work.for_each(flows.size(), CommitParsing{flows, parsed_, {identities_.span(), progress_.span()}});
+  if (labels_.empty()) return;
+  work.for_each(labels_.size(), CommitMatches{rules_, units_, matches_, labels_, settings_.prevention, marks_.span(),
+                                              reinterpret_cast<u32*>(flowbits_.data()), events_, work.tally()});
+  std::vector<Event> events;
+  work.download(work.close(events_), events);
+  for (const Event& event : events) {
+    output_.push_back({event});
+    if (settings_.wants_frames) work.download(event.frame, output_.back().frame);
+  }
+}
+
+}  // namespace baleen

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <utility>
+
+#include "modules/detect/alert.hpp"
+#include "modules/detect/commit_stages.hpp"
+#include "modules/detect/detect_settings.hpp"
+#include "modules/detect/parse_stages.hpp"
+#include "modules/module.hpp"
+
+namespace baleen {
+
+// Its output is a std::vector<HostEvent>, in order only within each flow.
+class DetectLane final : public ModuleLane {
+ public:
+  static u64 bytes_per_flow(const RuleImage& rules);
+
+  DetectLane(Backend backend, u32 flow_capacity, const RuleImage& rules, const DetectSettings& settings);
+
+  void inspect(Workspace& work, FlowBatch flows) override;
+  void commit(Workspace& work, FlowBatch flows) override;
+  std::any take_output() override { return std::exchange(output_, {}); }
+
+ private:
+  void parse(Workspace& work, FlowBatch flows);
+  void decode_bodies(Workspace& work) const;
+  Span<const u64> find_candidates(Workspace& work) const;
+  Span<u64> evaluate(Workspace& work, Span<const u64> candidates) const;
+  void order_matches(Workspace& work, Span<u64> matches);
+  u32 unit_bits() const;
+
+  RuleImage rules_;
+  DetectSettings settings_;
+  Buffer<AppIdentity> identities_;
+  Buffer<StreamProgress> progress_;
+  Buffer<FlowMarks> marks_;
+  Memory flowbits_;
+  std::vector<HostEvent> output_;
+
+  // From the last inspection, in the workspace.
+  Span<ParsedFlow> parsed_;
+  Units units_;
+  Span<const u64> matches_;
+  Span<const u64> labels_;
+  List<Event> events_;
+};
+
+}  // namespace baleen

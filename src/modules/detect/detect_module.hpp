@@ -1,0 +1,36 @@
+#pragma once
+
+#include <unordered_set>
+
+#include "modules/detect/alert.hpp"
+#include "modules/detect/detect_settings.hpp"
+#include "modules/detect/thresholds.hpp"
+#include "modules/module.hpp"
+#include "rules/rule_set.hpp"
+
+namespace baleen {
+
+// Intrusion detection. The lanes find matches; this side puts them in packet order and settles which are alerts.
+class DetectModule final : public Module {
+ public:
+  DetectModule(const RuleSet& rules, const DetectSettings& settings, AlertSink& sink);
+
+  u64 alert_count() const { return alert_count_; }
+
+  u64 bytes_per_flow() const override;
+  std::unique_ptr<ModuleLane> make_lane(Backend backend, u32 flow_capacity) override;
+  void report(std::span<std::any> outputs, Counts& counts) override;
+
+ private:
+  void settle_packet(std::span<const HostEvent* const> matches, std::vector<Alert>& alerts, Counts& counts);
+
+  const RuleSet& rules_;
+  DetectSettings settings_;
+  AlertSink& sink_;
+  Memory image_;  // shared by the lanes
+  Thresholds thresholds_;
+  std::unordered_set<u64> closed_flows_;  // passed or dropped by a rule that had to reach a count, by first packet
+  u64 alert_count_ = 0;
+};
+
+}  // namespace baleen

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "flow/flow_settings.hpp"
+#include "proto/proto_settings.hpp"
+
+namespace baleen {
+
+struct DetectSettings {
+  ProtoSettings proto;
+  FlowSettings flow;
+  bool prevention = false;
+  bool wants_frames = false;
+  u32 packet_alert_max = 15;
+};
+
+}  // namespace baleen

@@ -1,0 +1,4 @@
+#include "exec/kernel.cuh"
+#include "modules/detect/extract_stage.hpp"
+
+BALEEN_KERNEL(baleen::ExtractTexts);

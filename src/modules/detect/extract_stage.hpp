@@ -1,0 +1,102 @@
+#pragma once
+
+#include "modules/detect/unit.hpp"
+#include "proto/protocols.hpp"
+#include "rules/rule_image.hpp"
+
+namespace baleen {
+
+// A stretch of one text, for one thread to scan.
+struct ScanTile {
+  const Text* text;
+  u32 unit;
+  u32 from;
+};
+
+// Turns each field of a unit into the views that rules have of it, and lists what is to be scanned.
+class TextSink {
+ public:
+  BALEEN_HD TextSink(const RuleImage& rules, const Extraction& job, List<ScanTile> tiles, u32 tile_size, u32 unit,
+                     u32 variant)
+      : rules_{rules}, job_{job}, tiles_{tiles}, tile_size_{tile_size}, unit_{unit}, variant_{variant} {}
+
+  BALEEN_HD const Text* texts() const { return texts_; }
+
+  BALEEN_HD void add(Field field, FieldValue value) { add(field, value.bytes, -static_cast<i32>(value.base)); }
+
+  BALEEN_HD BALEEN_OUTLINE void add(Field field, Bytes bytes, i32 origin) {
+    if (!job_.wanted.has(field)) return;
+    const Image image = rules_.image;
+    for (const u32 id : image[image[rules_.views_of_field][static_cast<u32>(field)]]) {
+      const View& view = image[rules_.views][id];
+      const Bytes seen = transformed(bytes, image[view.transforms]);
+      auto* text = job_.heap.allocate<Text>(1);
+      if (text == nullptr) return;
+      *text = {seen.data(), texts_, seen.size(), id, origin};
+      texts_ = text;
+      list_tiles(ScanText{seen, origin}.size_within(view.literals[variant_].reach));
+    }
+  }
+
+ private:
+  BALEEN_HD Bytes transformed(Bytes bytes, Span<const Transform> transforms) const {
+    for (const Transform transform : transforms) {
+      Writer out{job_.scratch(bytes.size() + transform_growth)};
+      apply_transform(transform, bytes, out);
+      bytes = out.written();
+    }
+    return bytes;
+  }
+
+  BALEEN_HD void list_tiles(u32 size) const {
+    if (size == 0) return;
+    const u32 count = (size - 1) / tile_size_ + 1;
+    ScanTile* tiles = tiles_.reserve(count);
+    for (u32 i = 0; tiles != nullptr && i < count; ++i) tiles[i] = {texts_, unit_, i * tile_size_};
+  }
+
+  const RuleImage& rules_;
+  const Extraction& job_;
+  List<ScanTile> tiles_;
+  u32 tile_size_;
+  u32 unit_;
+  u32 variant_;
+  const Text* texts_ = nullptr;
+};
+
+struct ExtractTexts {
+  static constexpr const char* name = "extract";
+  ProtoSettings settings;
+  RuleImage rules;
+  Units units;
+  u32 tile_size;
+  Heap heap;
+  List<ScanTile> tiles;
+  Tally tally;
+
+  BALEEN_HD void operator()(u32 index) const {
+    Unit& unit = units[index];
+    const Extraction job{settings, rules.fields, heap, tally};
+    TextSink sink{rules, job, tiles, tile_size, index, View::variant(unit.to_server, units.is_tcp(unit))};
+    if (unit.kind == Unit::Kind::message) {
+      sink.add(Field::message_stream, unit.stream, 0);
+      extract_fields(job, unit.protocol, unit.message, unit.body, unit.to_server, sink);
+    } else if (!unit.stream.empty()) {
+      sink.add(Field::stream, unit.stream, static_cast<i32>(unit.look_back));
+    }
+    if (unit.kind == Unit::Kind::packet) add_packet(unit, sink);
+    unit.texts = sink.texts();
+  }
+
+  BALEEN_HD static void add_packet(const Unit& unit, TextSink& sink) {
+    const Packet& packet = *unit.step->packet;
+    sink.add(packet.ends.ip_version == 4 ? Field::ipv4_header : Field::ipv6_header, packet.ip_header(), 0);
+    if (packet.layer == Layer::tcp) sink.add(Field::tcp_header, packet.transport_header(), 0);
+    if (packet.layer == Layer::udp) sink.add(Field::udp_header, packet.transport_header(), 0);
+    if (packet.payload_size == 0 || packet.layer == Layer::fragment || unit.hides_payload) return;
+    sink.add(Field::payload, packet.payload(), 0);
+    if (packet.layer == Layer::tcp && !unit.step->in_stream) sink.add(Field::stream, packet.payload(), 0);
+  }
+};
+
+}  // namespace baleen

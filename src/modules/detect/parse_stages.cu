@@ -1,0 +1,5 @@
+#include "exec/kernel.cuh"
+#include "modules/detect/parse_stages.hpp"
+
+BALEEN_KERNEL(baleen::ParseFlows);
+BALEEN_KERNEL(baleen::CommitParsing);

@@ -1,0 +1,5 @@
+#include "exec/kernel.cuh"
+#include "modules/detect/scan_stages.hpp"
+
+BALEEN_KERNEL(baleen::ScanTiles);
+BALEEN_KERNEL(baleen::OfferUnfiltered);

@@ -1,0 +1,207 @@
+#pragma once
+
+#include "flow/flow_settings.hpp"
+#include "modules/detect/unit.hpp"
+#include "proto/protocols.hpp"
+
+namespace baleen {
+
+// Which application protocol a flow carries.
+struct AppIdentity {
+  AppProtocol protocol = AppProtocol::unknown;
+  bool reversed = false;
+  bool probe_failed[2] = {};
+
+  BALEEN_HD bool to_server(u32 side) const { return (side == 0) != reversed; }
+};
+
+// Positions in one side's stream.
+struct SideProgress {
+  u64 released = 0;
+  u64 parsed = 0;  // stays at the start until the protocol is known
+  u64 look_back_from = 0;
+  u64 chunk_from = 0;
+  u64 raw_end = max_u64;  // where encryption began
+  bool finished = false;
+};
+
+struct StreamProgress {
+  SideProgress sides[2];
+  StreamParser parser;
+  bool encrypted = false;
+};
+
+struct WalkSettings {
+  ProtoSettings proto;
+  Release release = Release::passive;
+  bool midstream = false;
+  bool drops_sessionless = false;  // as an inline sensor does with a connection that it cannot follow
+};
+
+// Cuts the steps of one TCP key into units: runs its parser, and decides where raw chunks begin and end.
+class StreamWalk {
+ public:
+  // A passive chunk is led by this much of what came before it, though never from an earlier message or across a gap.
+  static constexpr u32 longest_look_back = 1024;
+  // While a flow's protocol is unknown its bytes are kept, since the other side may yet give it away.
+  static constexpr u32 longest_unrecognised = 100'000;
+
+  BALEEN_HD StreamWalk(const WalkSettings& settings, const FlowWork& flow, u32 flow_index, AppIdentity& identity,
+                       StreamProgress& progress, List<Unit> units, Tally tally)
+      : settings_{settings},
+        flow_{flow},
+        flow_index_{flow_index},
+        identity_{identity},
+        progress_{progress},
+        units_{units},
+        tally_{tally} {}
+
+  BALEEN_HD void add(const Step& step) {
+    if (step.starts_flow) restart();
+    if (settings_.drops_sessionless && !step.has_session) return tally_.add(Counter::sessionless_dropped);
+    if (progress_.encrypted && step.packet != nullptr) tally_.add(Counter::encrypted, step.packet->payload_size);
+    if (identity_.protocol == AppProtocol::unknown && step.has_session) recognise(step);
+    for (const Gap& gap : step.gaps()) release(step, gap.position, gap.missing);
+    release(step, step.released, 0);
+  }
+
+  BALEEN_HD void keep_unfinished() const {
+    for (u32 side = 0; side < 2; ++side) {
+      const SideProgress& own = progress_.sides[side];
+      Stream& stream = flow_.streams[side];
+      if (own.chunk_from < own.raw_end) stream.keep(own.look_back_from);
+      if (identity_.protocol == AppProtocol::unknown) stream.keep(own.parsed);
+      stream.keep(progress_.parser.keep_from(identity_.to_server(side) ? 0 : 1));
+    }
+  }
+
+ private:
+  struct EmitMessage {
+    const StreamWalk& walk;
+    const Step& step;
+    const u8* released_end;
+
+    BALEEN_HD void operator()(const Message& message) const {
+      Unit unit = walk.unit_of(step, Unit::Kind::message);
+      unit.message = message;
+      unit.stream = {message.wire.data(), static_cast<u32>(released_end - message.wire.data())};
+      walk.units_.push(unit);
+    }
+  };
+
+  BALEEN_HD Unit unit_of(const Step& step, Unit::Kind kind) const {
+    return {&step, flow_index_, kind, identity_.protocol, identity_.to_server(step.side), progress_.encrypted};
+  }
+
+  BALEEN_HD void restart() {
+    const u64 starts[2] = {progress_.sides[0].released, progress_.sides[1].released};
+    identity_ = {};
+    progress_ = {};
+    for (u32 side = 0; side < 2; ++side)
+      progress_.sides[side] = {starts[side], starts[side], starts[side], starts[side]};
+  }
+
+  BALEEN_HD void recognise(const Step& step) {
+    const Endpoints ends = flow_.ends(step);
+    probe(step.side, step.gaps().empty() ? step.released : step.gaps()[0].position, ends);
+    if (identity_.protocol == AppProtocol::unknown) probe(1 - step.side, step.peer_acknowledged, ends.reversed());
+    const bool hopeless = (identity_.probe_failed[0] && identity_.probe_failed[1]) ||
+                          step.released - progress_.sides[step.side].parsed > longest_unrecognised;
+    if (identity_.protocol == AppProtocol::unknown && hopeless) identity_.protocol = AppProtocol::failed;
+  }
+
+  BALEEN_HD void probe(u32 side, u64 end, const Endpoints& ends) {
+    const u64 start = progress_.sides[side].parsed;
+    if (identity_.probe_failed[side] || end == start) return;
+    const Recognition found = recognise_stream(settings_.proto, ends, flow_.streams[side].between(start, end),
+                                               side == 0, settings_.midstream);
+    identity_.probe_failed[side] = found.protocol == AppProtocol::failed;
+    if (found.protocol <= AppProtocol::failed) return;
+    identity_.protocol = found.protocol;
+    identity_.reversed = found.reversed;
+    const u32 requester = found.reversed ? 1 : 0;
+    progress_.parser.start(found.protocol, progress_.sides[requester].parsed, progress_.sides[1 - requester].parsed);
+  }
+
+  // Takes the side's bytes up to `end`, after which `missing` bytes never came.
+  BALEEN_HD void release(const Step& step, u64 end, u32 missing) {
+    SideProgress& own = progress_.sides[step.side];
+    const bool at_gap = missing != 0;
+    const bool bypassed = progress_.encrypted && settings_.proto.tls.encryption == EncryptionHandling::bypass;
+    // Rules on the packet and the chunk go before those on messages, but the parser decides the chunk.
+    Unit* slot = bypassed ? nullptr : units_.reserve(1);
+    Unit unit = unit_of(step, at_gap || step.packet == nullptr ? Unit::Kind::chunk : Unit::Kind::packet);
+    const u64 boundary = parse(step, end, missing);
+    if (own.chunk_from < lesser(end, own.raw_end)) {
+      const bool forced = at_gap || boundary != 0 || step.closing || step.stream_ends || end >= own.raw_end;
+      cut_chunk(step, lesser(end, own.raw_end), forced, unit);
+    }
+    if (settings_.release == Release::passive)
+      own.look_back_from = greater(own.look_back_from, lesser(boundary, own.chunk_from));
+    if (at_gap) own.look_back_from = own.chunk_from;
+    own.released = end;
+    if (slot != nullptr) *slot = unit;
+  }
+
+  // Gives the end of the last whole message among the new bytes, or 0.
+  BALEEN_HD u64 parse(const Step& step, u64 end, u32 missing) {
+    SideProgress& own = progress_.sides[step.side];
+    if (identity_.protocol <= AppProtocol::failed) {
+      if (missing != 0) identity_.probe_failed[step.side] = true;
+      if (missing != 0) own.parsed = end;
+      return 0;
+    }
+    const bool finishes = missing == 0 && step.stream_ends && (!own.finished || step.packet == nullptr);
+    if (own.parsed == end && missing == 0 && !finishes) return 0;
+
+    const Stream& stream = flow_.streams[step.side];
+    Parse<EmitMessage> in{settings_.proto,
+                          tally_,
+                          stream,
+                          end,
+                          identity_.to_server(step.side),
+                          {*this, step, stream.between(end, end).data()}};
+    progress_.parser.parse(in, [&](auto parser) {
+      parser.advance();
+      if (missing != 0) parser.cross_gap(missing);
+      if (finishes) parser.finish();
+    });
+    own.parsed = end;
+    own.finished = own.finished || finishes;
+    if (in.encrypted && !progress_.encrypted && settings_.proto.tls.encryption != EncryptionHandling::full) {
+      progress_.encrypted = true;
+      own.raw_end = end;
+      progress_.sides[1 - step.side].raw_end = step.peer_acknowledged;
+    }
+    return in.boundary;
+  }
+
+  // A passive sensor inspects each byte once, in chunks. An inline one inspects a window that ends with each packet.
+  BALEEN_HD void cut_chunk(const Step& step, u64 end, bool forced, Unit& unit) {
+    SideProgress& own = progress_.sides[step.side];
+    const u64 chunk_size = unit.to_server ? settings_.proto.chunk_size_to_server : settings_.proto.chunk_size_to_client;
+    const u64 fresh = end - own.chunk_from;
+    const auto back_from_end = [&](u64 size) { return end - lesser(size, end - own.look_back_from); };
+    if (settings_.release == Release::immediate) {
+      unit.stream = flow_.streams[step.side].between(
+          back_from_end(fresh < chunk_size ? chunk_size : fresh + chunk_size / 3), end);
+      own.look_back_from = back_from_end(chunk_size);
+    } else {
+      if (!forced && fresh < chunk_size) return;
+      unit.stream = flow_.streams[step.side].between(own.look_back_from, end);
+      unit.look_back = static_cast<u32>(own.chunk_from - own.look_back_from);
+      own.look_back_from = back_from_end(longest_look_back);
+    }
+    own.chunk_from = end;
+  }
+
+  const WalkSettings& settings_;
+  const FlowWork& flow_;
+  u32 flow_index_;
+  AppIdentity& identity_;
+  StreamProgress& progress_;
+  List<Unit> units_;
+  Tally tally_;
+};
+
+}  // namespace baleen

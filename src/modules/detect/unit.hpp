@@ -1,0 +1,54 @@
+#pragma once
+
+#include "flow/flow_batch.hpp"
+#include "proto/message.hpp"
+
+namespace baleen {
+
+// One value of a view.
+struct Text {
+  const u8* data;
+  const Text* next;
+  u32 size;
+  u32 view;
+  i32 origin;  // where in the bytes the field starts: after a look-back, or before a later window
+
+  BALEEN_HD Bytes bytes() const { return {data, size}; }
+};
+
+// What rules are evaluated on. Units close on events in the traffic, never at a batch's end.
+struct Unit {
+  enum class Kind : u8 {
+    packet,  // with the chunk of the stream that it releases, if any
+    chunk,   // released at a gap or at the flow's end
+    message,
+  };
+
+  const Step* step = nullptr;
+  u32 flow = 0;  // index in the batch
+  Kind kind = Kind::packet;
+  AppProtocol protocol = AppProtocol::unknown;
+  bool to_server = true;
+  bool hides_payload = false;
+  Bytes stream;  // the chunk, led by its look-back; or the stream from the message's start
+  u32 look_back = 0;
+  Message message;
+  Bytes body;
+  const Text* texts = nullptr;
+};
+
+// What the stages after parsing know of the batch.
+struct Units {
+  Span<Unit> units;
+  FlowBatch flows;
+
+  BALEEN_HD u32 size() const { return units.size(); }
+  BALEEN_HD Unit& operator[](u32 index) const { return units[index]; }
+  BALEEN_HD bool has_flow(const Unit& unit) const { return flows[unit.flow].flow != no_flow; }
+  BALEEN_HD Endpoints ends(const Unit& unit) const { return flows[unit.flow].ends(*unit.step); }
+  BALEEN_HD bool is_tcp(const Unit& unit) const {
+    return unit.step->packet == nullptr || unit.step->packet->ends.protocol == ip_protocol::tcp;
+  }
+};
+
+}  // namespace baleen

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <any>
+#include <memory>
+#include <span>
+
+#include "exec/workspace.hpp"
+#include "flow/flow_batch.hpp"
+
+namespace baleen {
+
+// The part of a module that lives in one lane, and so sees a share of the flows. One thread calls it.
+class ModuleLane {
+ public:
+  virtual ~ModuleLane() = default;
+
+  // Runs the module's stages, and lowers the streams' `keep_from` for bytes that it needs again. It must leave nothing
+  // behind outside the workspace: if this or a later step runs out of room, the same packets come again in parts.
+  virtual void inspect(Workspace& work, FlowBatch flows) = 0;
+
+  // Makes the last inspection count. It may run stages, but not allocate.
+  virtual void commit(Workspace& work, FlowBatch flows) = 0;
+
+  // What the commits since the last call have produced, for Module::report.
+  virtual std::any take_output() = 0;
+};
+
+// A network function on top of decoding, flows and streams.
+class Module {
+ public:
+  virtual ~Module() = default;
+
+  // What each lane allocates for each flow that it can hold.
+  virtual u64 bytes_per_flow() const = 0;
+
+  // Flow ids are below `flow_capacity`.
+  virtual std::unique_ptr<ModuleLane> make_lane(Backend backend, u32 flow_capacity) = 0;
+
+  // Every lane's output for one batch. Batches come in order, on one thread, and the last follows the end of input.
+  virtual void report(std::span<std::any> outputs, Counts& counts) = 0;
+};
+
+}  // namespace baleen

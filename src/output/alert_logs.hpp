@@ -1,0 +1,22 @@
+#pragma once
+
+#include "output/eve_alert.hpp"
+#include "output/log_file.hpp"
+
+namespace baleen {
+
+// All the log files of a run.
+class AlertLogs final : public AlertSink {
+ public:
+  explicit AlertLogs(const OutputSettings& settings);
+
+  bool wants_frames() const { return wants_frames_; }
+  void write(const std::vector<Alert>& alerts) override;
+
+ private:
+  std::vector<std::pair<LogFile, EveAlertFormat>> eve_;
+  std::vector<LogFile> fast_;
+  bool wants_frames_ = false;
+};
+
+}  // namespace baleen

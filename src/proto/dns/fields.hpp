@@ -1,0 +1,68 @@
+#pragma once
+
+#include "proto/dns/wire.hpp"
+#include "proto/message.hpp"
+
+namespace baleen::dns {
+
+template <class Sink>
+class FieldExtractor {
+ public:
+  BALEEN_HD FieldExtractor(const Extraction& job, bool to_server, Sink& sink)
+      : job_{job}, to_server_{to_server}, sink_{sink} {}
+
+  BALEEN_HD BALEEN_OUTLINE void extract(const Message& message) {
+    wire_ = message.wire.from(message.head_size);
+    if (!is_well_formed(wire_)) return job_.tally.add(Counter::dns_invalid);
+    Cursor in{wire_};
+    const Header header = read_header(in);
+    add_number(Field::dns_opcode, header.opcode());
+    add_number(Field::dns_response_code, header.response_code());
+    for_each_entry(wire_, [&](const Entry& entry) { add_entry(entry); });
+  }
+
+ private:
+  BALEEN_HD void add_number(Field field, u8 value) {
+    if (!job_.wanted.has(field)) return;
+    Writer out{job_.scratch(1)};
+    out.put(value);
+    sink_.add(field, FieldValue{out.written()});
+  }
+
+  BALEEN_HD void add_entry(const Entry& entry) {
+    add_name(static_cast<Field>(static_cast<u32>(Field::dns_question_name) + entry.section), entry.name_at);
+    if (to_server_) return;
+    add_name(Field::dns_any_name, entry.name_at);
+    if (entry.section == 0) return;
+    constexpr u16 name_server = 2;
+    constexpr u16 canonical_name = 5;
+    constexpr u16 start_of_authority = 6;
+    constexpr u16 pointer = 12;
+    constexpr u16 mail_exchange = 15;
+    const u16 type = entry.type;
+    if (type == name_server || type == canonical_name || type == start_of_authority || type == pointer) {
+      add_name(Field::dns_any_name, entry.data_at);
+    }
+    if (type == mail_exchange) add_name(Field::dns_any_name, entry.data_at + 2);
+  }
+
+  BALEEN_HD void add_name(Field field, u32 offset) {
+    constexpr u32 longest_name = 1025;
+    if (!job_.wanted.has(field)) return;
+    u32 size = 0;
+    for_each_label(wire_, offset, [&](Bytes label) { size += label.size() + 1; });
+    Writer out{job_.scratch(lesser(size, longest_name))};
+    for_each_label(wire_, offset, [&](Bytes label) {
+      if (out.size > 0) out.put('.');
+      out.put(label);
+    });
+    sink_.add(field, FieldValue{out.written()});
+  }
+
+  const Extraction& job_;
+  bool to_server_;
+  Sink& sink_;
+  Bytes wire_;
+};
+
+}  // namespace baleen::dns

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "base/cursor.hpp"
+
+// DNS messages (RFC 1035, section 4).
+namespace baleen::dns {
+
+constexpr u32 header_size = 12;
+constexpr u32 section_count = 4;  // questions, answers, authorities, additionals
+
+struct Header {
+  u16 flags = 0;
+  u16 counts[section_count] = {};
+
+  BALEEN_HD bool is_response() const { return flags >> 15 != 0; }
+  BALEEN_HD u8 opcode() const { return flags >> 11 & 0x0f; }
+  BALEEN_HD u8 response_code() const { return flags & 0x0f; }
+};
+
+BALEEN_HD inline Header read_header(Cursor& in) {
+  in.skip(2);
+  return {in.be16(), {in.be16(), in.be16(), in.be16(), in.be16()}};
+}
+
+// Steps over a name without following its pointer.
+BALEEN_HD inline void skip_name(Cursor& in) {
+  for (u8 size = in.byte(); size != 0; size = in.byte()) {
+    if (size >= 0xc0) return in.skip(1);
+    in.skip(size < 0x40 ? size : max_u32);
+  }
+}
+
+// Calls visit(label) for each label of the name at an offset. Loops and overlong names end early.
+template <class Visit>
+BALEEN_HD void for_each_label(Bytes message, u32 offset, const Visit& visit) {
+  constexpr u32 most_steps = 512;
+  Cursor in{message.from(offset)};
+  for (u32 step = 0; step < most_steps; ++step) {
+    const u32 size = in.byte();
+    if (size >= 0xc0) {
+      in.rest = message.from((size & 0x3f) << 8 | in.byte());
+      continue;
+    }
+    const Bytes label = in.take(size < 0x40 ? size : 0);
+    if (label.empty()) return;
+    visit(label);
+  }
+}
+
+// A question or a resource record. Offsets are into the message.
+struct Entry {
+  u32 section;
+  u32 name_at;
+  u32 data_at;
+  u16 type;
+};
+
+// Calls visit(entry) for each whole entry. False unless the questions and the answers are all there.
+template <class Visit>
+BALEEN_HD bool for_each_entry(Bytes message, const Visit& visit) {
+  Cursor in{message};
+  const Header header = read_header(in);
+  for (u32 section = 0; section < section_count; ++section) {
+    for (u32 i = 0; i < header.counts[section]; ++i) {
+      Entry entry{section, message.size() - in.rest.size()};
+      skip_name(in);
+      entry.type = in.be16();
+      in.skip(section == 0 ? 2 : 6);
+      entry.data_at = message.size() - in.rest.size() + 2;
+      if (section > 0) in.sized(2);
+      if (in.overrun) return section > 1;
+      visit(entry);
+    }
+  }
+  return !in.overrun;
+}
+
+BALEEN_HD inline bool is_well_formed(Bytes message) {
+  return for_each_entry(message, [](const Entry& /*entry*/) {});
+}
+
+}  // namespace baleen::dns

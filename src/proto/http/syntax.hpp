@@ -1,0 +1,119 @@
+#pragma once
+
+#include "base/search.hpp"
+#include "proto/message.hpp"
+
+// The pieces of HTTP/1 (RFC 9112), read as tolerantly as servers and browsers read them.
+namespace baleen::http {
+
+BALEEN_HD inline Bytes without_line_end(Bytes line) {
+  while (!line.empty() && (line.back() == '\n' || line.back() == '\r')) line = line.first(line.size() - 1);
+  return line;
+}
+
+// Takes a line off the text, and gives it without its end.
+BALEEN_HD inline Bytes take_line(Bytes& text) {
+  const u32 end = find_byte(text, '\n');
+  const Bytes line = text.first(end);
+  text = text.from(end + 1);
+  return without_line_end(line);
+}
+
+struct RequestLine {
+  Bytes method;
+  Bytes target;  // may hold spaces
+  Bytes protocol;
+};
+
+BALEEN_HD inline RequestLine split_request_line(Bytes line) {
+  const Bytes method = first_word(trim_front(line));
+  const Bytes rest = trim(trim_front(line).from(method.size()));
+  u32 last_word = rest.size();
+  while (last_word > 0 && !is_space(rest[last_word - 1])) --last_word;
+  if (last_word == 0) return {method, rest, {}};
+  return {method, trim_back(rest.first(last_word)), rest.from(last_word)};
+}
+
+struct StatusLine {
+  Bytes protocol;
+  Bytes code;
+  Bytes message;
+};
+
+BALEEN_HD inline StatusLine split_status_line(Bytes line) {
+  const Bytes protocol = first_word(trim_front(line));
+  const Bytes rest = trim_front(trim_front(line).from(protocol.size()));
+  const Bytes code = first_word(rest);
+  return {protocol, code, trim_front(rest.from(code.size()))};
+}
+
+struct Header {
+  Bytes name;
+  Bytes value;
+};
+
+// A line without a colon is a value without a name.
+BALEEN_HD inline Header split_header(Bytes line) {
+  const u32 colon = find_byte(line, ':');
+  if (colon == line.size()) return {{}, trim(line)};
+  return {trim(line.first(colon)), trim(line.from(colon + 1))};
+}
+
+constexpr u64 not_a_number = max_u64;
+
+// The first run of digits, after any bytes that are none.
+BALEEN_HD inline u64 first_number(Bytes text, u32 base) {
+  u32 at = 0;
+  while (at < text.size() && digit_value(text[at]) >= base) ++at;
+  if (at == text.size()) return not_a_number;
+  u64 value = 0;
+  for (; at < text.size() && digit_value(text[at]) < base; ++at) {
+    if (value >> 56 != 0) return not_a_number;
+    value = value * base + digit_value(text[at]);
+  }
+  return value;
+}
+
+BALEEN_HD inline u64 chunk_size_of(Bytes line) {
+  line = trim_front(line);
+  return !line.empty() && digit_value(line[0]) < 16 ? first_number(line, 16) : not_a_number;
+}
+
+BALEEN_HD inline ContentCoding coding_of(Bytes token) {
+  if (contains_nocase(token, literal("gzip"))) return ContentCoding::gzip;
+  if (contains_nocase(token, literal("deflate"))) return ContentCoding::deflate;
+  const bool compressed = equal_nocase(token, literal("br")) || equal_nocase(token, literal("zstd")) ||
+                          equal_nocase(token, literal("lzma")) || equal_nocase(token, literal("compress"));
+  return compressed ? ContentCoding::unknown : ContentCoding::identity;
+}
+
+BALEEN_HD inline Probe probe_request(Bytes start) {
+  Bytes methods = literal(
+      "GET PUT POST HEAD TRACE OPTIONS CONNECT DELETE PATCH PROPFIND PROPPATCH MKCOL COPY MOVE LOCK UNLOCK CHECKOUT "
+      "UNCHECKOUT CHECKIN UPDATE LABEL REPORT MKWORKSPACE MKACTIVITY MERGE INVALID VERSION-CONTROL BASELINE-CONTROL ");
+  const Bytes word = first_word(start.first(17));
+  if (word.empty()) return start.empty() ? Probe::unsure : Probe::no;
+  const bool whole = word.size() < start.size();
+  while (!methods.empty()) {
+    const Bytes method = first_word(methods);
+    if (whole && is_blank(start[word.size()]) && equal_nocase(method, word)) return Probe::yes;
+    if (!whole && starts_with_nocase(method, word)) return Probe::unsure;
+    methods = methods.from(method.size() + 1);
+  }
+  return Probe::no;
+}
+
+BALEEN_HD inline Probe probe_response(Bytes start) {
+  const Bytes version = start.first(8);
+  const bool fits = starts_with_nocase(literal("HTTP/1.1"), version) ||
+                    starts_with_nocase(literal("HTTP/1.0"), version) ||
+                    starts_with_nocase(literal("HTTP/0.9"), version);
+  if (!fits) return Probe::no;
+  return version.size() == 8 ? Probe::yes : Probe::unsure;
+}
+
+BALEEN_HD inline Probe probe(Bytes start, bool to_server) {
+  return to_server ? probe_request(start) : probe_response(start);
+}
+
+}  // namespace baleen::http

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "exec/parallel.hpp"
+#include "flow/stream.hpp"
+#include "proto/field.hpp"
+#include "proto/proto_settings.hpp"
+
+// A protocol has two parts. Its parser walks a flow, finds where messages begin and end, and skips bulk bytes by their
+// length. Its field extractor then takes each message apart, with all messages running in parallel.
+namespace baleen {
+
+enum class Probe : u8 { no, unsure, yes, reversed };  // reversed: yes, but the side taken for the client is the server
+
+enum class ContentCoding : u8 { identity, gzip, deflate, unknown };
+
+struct BodyLayout {
+  u32 size = 0;         // without chunk framing, but still in its content coding
+  u32 window_from = 0;  // the bytes before this were inspected with an earlier message
+  bool chunked = false;
+  ContentCoding codings[2] = {};  // in the order in which to undo them
+
+  BALEEN_HD bool is_plain() const { return !chunked && codings[0] == ContentCoding::identity; }
+};
+
+// One side of a transaction, as far as it has come.
+struct Message {
+  Bytes wire;
+  u32 head_size = 0;
+  u32 transaction = 0;
+  BodyLayout body;
+  u8 milestones = 0;  // those newly reached
+};
+
+// One call of a parser. `Emit` takes each Message.
+template <class Emit>
+struct Parse {
+  const ProtoSettings& settings;
+  Tally tally;
+  const Stream& stream;
+  u64 end;  // read no further
+  bool to_server;
+  Emit emit;
+  u64 boundary = 0;        // set to the end of the last whole message or record, if there is one
+  bool encrypted = false;  // set once raw bytes say nothing any more
+
+  BALEEN_HD u32 side() const { return to_server ? 0 : 1; }
+  BALEEN_HD Bytes from(u64 position) const { return stream.between(position, end); }
+};
+
+// Part of a field. `base` bytes of the field come before it.
+struct FieldValue {
+  Bytes bytes;
+  u32 base = 0;
+};
+
+// Where an extractor puts fields: add(Field, FieldValue) is the `Sink`'s own.
+struct Extraction {
+  const ProtoSettings& settings;
+  FieldSet wanted;
+  Heap heap;
+  Tally tally;
+
+  // Empty if there is no room, in which case the whole stage is run again on less.
+  template <class T = u8>
+  BALEEN_HD Span<T> scratch(u32 count) const {
+    T* items = heap.allocate<T>(count);
+    return {items, items == nullptr ? 0 : count};
+  }
+};
+
+}  // namespace baleen

@@ -1,0 +1,103 @@
+#pragma once
+
+#include <new>
+
+#include "decode/packet.hpp"
+#include "proto/dns/fields.hpp"
+#include "proto/dns/parser.hpp"
+#include "proto/http/fields.hpp"
+#include "proto/http/parser.hpp"
+#include "proto/tls/fields.hpp"
+#include "proto/tls/parser.hpp"
+
+// The one place that lists the application protocols.
+namespace baleen {
+
+struct Recognition {
+  AppProtocol protocol = AppProtocol::unknown;
+  bool reversed = false;
+};
+
+// `ends` are those of the bytes' direction.
+BALEEN_HD inline Recognition recognise_datagram(const ProtoSettings& settings, const Endpoints& ends, Bytes payload,
+                                                bool to_server) {
+  const DnsSettings::Ports& ports = settings.dns.udp_ports;
+  const bool on_port = dns::is_listed(ports, ends.source_port) || dns::is_listed(ports, ends.destination_port);
+  const Probe probe = settings.dns.over_udp && on_port ? dns::probe_message(payload, to_server) : Probe::no;
+  return {probe == Probe::no ? AppProtocol::failed : AppProtocol::dns, probe == Probe::reversed};
+}
+
+// Only a flow that was picked up midstream can have its sides the wrong way round.
+BALEEN_HD BALEEN_OUTLINE inline Recognition recognise_stream(const ProtoSettings& settings, const Endpoints& ends,
+                                                             Bytes start, bool to_server, bool midstream) {
+  Recognition result{AppProtocol::failed};
+  for (u32 reversed = 0; reversed <= (midstream ? 1 : 0); ++reversed) {
+    const bool from_client = to_server != (reversed != 0);
+    const auto fits = [&](Probe probe) {
+      if (probe == Probe::unsure) result.protocol = AppProtocol::unknown;
+      return probe == Probe::yes;
+    };
+    if (settings.http.enabled && fits(http::probe(start, from_client))) return {AppProtocol::http, reversed != 0};
+    if (settings.tls.enabled && fits(tls::probe(start, from_client))) return {AppProtocol::tls, reversed != 0};
+    if (settings.dns.over_tcp &&
+        dns::is_listed(settings.dns.tcp_ports, from_client ? ends.destination_port : ends.source_port) &&
+        fits(dns::probe_stream(start, from_client))) {
+      return {AppProtocol::dns, reversed != 0};
+    }
+  }
+  return result;
+}
+
+// The state of whichever parser a TCP flow has. Its sides are the true client's and the true server's.
+class StreamParser {
+ public:
+  BALEEN_HD StreamParser() : dns_{} {}
+
+  BALEEN_HD void start(AppProtocol protocol, u64 request_position, u64 response_position) {
+    protocol_ = protocol;
+    visit([&]<class State>(State& state) {
+      new (&state) State{};
+      state.start(0, request_position);
+      state.start(1, response_position);
+    });
+  }
+
+  BALEEN_HD u64 keep_from(u32 side) {
+    u64 position = max_u64;
+    visit([&](const auto& state) { position = state.keep_from(side); });
+    return position;
+  }
+
+  // Calls act(parser) with something that has advance(), cross_gap(missing) and finish().
+  template <class Input, class Act>
+  BALEEN_HD void parse(Input& in, const Act& act) {
+    if (protocol_ == AppProtocol::http) act(http::Parser<Input>{http_, in});
+    if (protocol_ == AppProtocol::dns) act(dns::Parser<Input>{dns_, in});
+    if (protocol_ == AppProtocol::tls) act(tls::Parser<Input>{tls_, in});
+  }
+
+ private:
+  template <class Visit>
+  BALEEN_HD void visit(const Visit& visitor) {
+    if (protocol_ == AppProtocol::http) visitor(http_);
+    if (protocol_ == AppProtocol::dns) visitor(dns_);
+    if (protocol_ == AppProtocol::tls) visitor(tls_);
+  }
+
+  AppProtocol protocol_ = AppProtocol::unknown;
+  union {
+    http::State http_;
+    dns::State dns_;
+    tls::State tls_;
+  };
+};
+
+template <class Sink>
+BALEEN_HD void extract_fields(const Extraction& job, AppProtocol protocol, const Message& message, Bytes body,
+                              bool to_server, Sink& sink) {
+  if (protocol == AppProtocol::http) http::FieldExtractor<Sink>{job, to_server, sink}.extract(message, body);
+  if (protocol == AppProtocol::dns) dns::FieldExtractor<Sink>{job, to_server, sink}.extract(message);
+  if (protocol == AppProtocol::tls) tls::FieldExtractor<Sink>{job, sink}.extract(message);
+}
+
+}  // namespace baleen

@@ -1,0 +1,110 @@
+#pragma once
+
+#include "proto/tls/x509.hpp"
+
+// Writes a certificate's subject or issuer as rules expect it, such as "C=US, O=Example, CN=example.org".
+namespace baleen::tls {
+
+BALEEN_HD inline Bytes x520_attribute_name(u8 number) {
+  switch (number) {
+    case 3:
+      return literal("CN");
+    case 4:
+      return literal("surname");
+    case 5:
+      return literal("serialNumber");
+    case 6:
+      return literal("C");
+    case 7:
+      return literal("L");
+    case 8:
+      return literal("ST");
+    case 9:
+      return literal("streetAddress");
+    case 10:
+      return literal("O");
+    case 11:
+      return literal("OU");
+    case 12:
+      return literal("title");
+    case 13:
+      return literal("description");
+    case 15:
+      return literal("businessCategory");
+    case 17:
+      return literal("postalCode");
+    case 41:
+      return literal("name");
+    case 42:
+      return literal("givenName");
+    case 43:
+      return literal("initials");
+    case 46:
+      return literal("dnQualifier");
+    default:
+      return {};
+  }
+}
+
+BALEEN_HD inline Bytes attribute_name(Bytes oid) {
+  if (oid.size() == 3 && starts_with(oid, literal("\x55\x04"))) return x520_attribute_name(oid[2]);
+  if (equal(oid, literal("\x2a\x86\x48\x86\xf7\x0d\x01\x09\x01"))) return literal("Email");
+  if (equal(oid, literal("\x2a\x86\x48\x86\xf7\x0d\x01\x09\x02"))) return literal("unstructuredName");
+  if (equal(oid, literal("\x09\x92\x26\x89\x93\xf2\x2c\x64\x01\x19"))) return literal("DC");
+  if (equal(oid, literal("\x09\x92\x26\x89\x93\xf2\x2c\x64\x01\x01"))) return literal("uid");
+  if (equal(oid, literal("\x2b\x06\x01\x04\x01\x82\x37\x3c\x02\x01\x01"))) return literal("msJurisdictionLocality");
+  if (equal(oid, literal("\x2b\x06\x01\x04\x01\x82\x37\x3c\x02\x01\x02")))
+    return literal("msJurisdictionStateOrProvince");
+  if (equal(oid, literal("\x2b\x06\x01\x04\x01\x82\x37\x3c\x02\x01\x03"))) return literal("msJurisdictionCountry");
+  return {};
+}
+
+BALEEN_HD inline void put_decimal(u64 value, Writer& out) {
+  u64 place = 1;
+  while (value / place >= 10) place *= 10;
+  for (; place > 0; place /= 10) out.put(static_cast<u8>('0' + value / place % 10));
+}
+
+BALEEN_HD inline void put_oid(Bytes oid, Writer& out) {  // X.690, section 8.19
+  out.put(literal("OID("));
+  bool first = true;
+  u64 arc = 0;
+  for (const u8 byte : oid) {
+    arc = arc << 7 | (byte & 0x7f);
+    if (byte >= 0x80) continue;
+    const u64 root = first ? lesser<u64>(arc / 40, 2) : 0;
+    if (first) put_decimal(root, out);
+    out.put('.');
+    put_decimal(arc - 40 * root, out);
+    first = false;
+    arc = 0;
+  }
+  out.put(')');
+}
+
+BALEEN_HD inline void put_attribute(Bytes attribute, Writer& out) {
+  Cursor in{attribute};
+  const Bytes oid = read_der(in).contents;
+  const DerValue value = read_der(in);
+  const Bytes name = attribute_name(oid);
+  name.empty() ? put_oid(oid, out) : out.put(name);
+  out.put('=');
+  const bool is_text =
+      value.tag == 0x0c || (value.tag >= 0x12 && value.tag <= 0x16) || (value.tag >= 0x19 && value.tag <= 0x1b);
+  is_text ? out.put(value.contents) : put_hex(value.contents, true, false, out);
+}
+
+// No byte of a name takes more room than this when written.
+constexpr u32 name_growth = 5;
+
+BALEEN_HD inline void put_distinguished_name(Bytes name, Writer& out) {
+  for (Cursor sets{name}; !sets.rest.empty();) {
+    Bytes separator = out.size > 0 ? literal(", ") : Bytes{};
+    for (Cursor set{read_der(sets).contents}; !set.rest.empty(); separator = literal(" + ")) {
+      out.put(separator);
+      put_attribute(read_der(set).contents, out);
+    }
+  }
+}
+
+}  // namespace baleen::tls

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "base/ascii.hpp"
+#include "base/cursor.hpp"
+
+// As much of a certificate (RFC 5280, section 4.1) as rules inspect.
+namespace baleen::tls {
+
+struct DerValue {
+  u8 tag = 0;
+  Bytes contents;
+};
+
+BALEEN_HD inline DerValue read_der(Cursor& in) {
+  const u8 tag = in.byte();
+  const u32 size = in.byte();
+  if (size < 0x80) return {tag, in.take(size)};
+  return {tag, size - 0x80 <= 4 ? in.sized(size - 0x80) : in.take(max_u32)};
+}
+
+struct Certificate {
+  Bytes serial;
+  Bytes issuer;
+  Bytes subject;
+  Bytes extensions;
+  bool valid = false;
+};
+
+BALEEN_HD inline Certificate read_certificate(Bytes der) {
+  constexpr u8 integer = 0x02;
+  constexpr u8 sequence = 0x30;
+  constexpr u8 version_tag = 0xa0;
+  constexpr u8 extensions_tag = 0xa3;
+  Cursor whole{der};
+  Cursor outer{read_der(whole).contents};
+  Cursor in{read_der(outer).contents};
+  DerValue serial = read_der(in);
+  if (serial.tag == version_tag) serial = read_der(in);
+  read_der(in);  // the signature's algorithm
+  const DerValue issuer = read_der(in);
+  read_der(in);  // the validity
+  const DerValue subject = read_der(in);
+  read_der(in);  // the public key
+  Certificate certificate{serial.contents, issuer.contents, subject.contents};
+  certificate.valid = !in.overrun && serial.tag == integer && issuer.tag == sequence && subject.tag == sequence;
+  while (!in.rest.empty()) {
+    const DerValue optional = read_der(in);
+    Cursor wrapper{optional.contents};
+    if (optional.tag == extensions_tag) certificate.extensions = read_der(wrapper).contents;
+  }
+  return certificate;
+}
+
+// Calls visit(name) for each DNS name, mail address and URI among the subject's alternative names.
+template <class Visit>
+BALEEN_HD void for_each_alternative_name(Bytes extensions, const Visit& visit) {
+  for (Cursor list{extensions}; !list.rest.empty();) {
+    Cursor extension{read_der(list).contents};
+    if (!equal(read_der(extension).contents, literal("\x55\x1d\x11"))) continue;
+    Cursor value{read_der(extension).contents};
+    if (!extension.rest.empty()) value = {read_der(extension).contents};  // the first was the critical flag
+    for (Cursor names{read_der(value).contents}; !names.rest.empty();) {
+      const DerValue name = read_der(names);
+      if (name.tag == 0x81 || name.tag == 0x82 || name.tag == 0x86) visit(name.contents);
+    }
+  }
+}
+
+BALEEN_HD inline void put_hex(Bytes bytes, bool upper_case, bool with_colons, Writer& out) {
+  const Bytes digits = upper_case ? literal("0123456789ABCDEF") : literal("0123456789abcdef");
+  for (u32 i = 0; i < bytes.size(); ++i) {
+    if (with_colons && i > 0) out.put(':');
+    out.put(digits[bytes[i] >> 4]);
+    out.put(digits[bytes[i] & 0x0f]);
+  }
+}
+
+}  // namespace baleen::tls

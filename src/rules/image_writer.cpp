@@ -1,0 +1,135 @@
+#include "rules/image_writer.hpp"
+
+#include "rules/prefilter.hpp"
+
+namespace baleen {
+namespace {
+
+class ImageWriter {
+ public:
+  explicit ImageWriter(ImageBuilder& image) : image_{image}, views_of_field_(field_count) {
+    view_of({{Field::payload}});
+    view_of({{Field::stream}});
+  }
+
+  void add(const RuleDraft& draft) {
+    Rule rule = draft.rule;
+    rule.source = write_end(draft.source, draft.ip_version);
+    rule.destination = write_end(draft.destination, draft.ip_version);
+    rule.step_tests = write_all<Instruction>(draft.step_tests, [&](const StepTest& test) {
+      return std::visit([&](const auto& operation) { return StepInstructions::store(operation, image_); }, test);
+    });
+    std::vector<u32> views;
+    rule.clauses = write_all<Clause>(draft.clauses, [&](const DraftClause& clause) {
+      views.push_back(view_of(clause));
+      return Clause{write_all<Instruction>(clause.tests, [&](const BufferTest& test) { return write_test(test); }),
+                    views.back()};
+    });
+    rule.flowbits = write_all<Flowbit>(draft.flowbits, [&](const DraftFlowbit& flowbit) {
+      return Flowbit{flowbit.kind, write_all<u32>(flowbit.names, [&](const std::string& name) {
+                       return bits_.try_emplace(name, bits_.size()).first->second;
+                     })};
+    });
+    if (rule.on_stream) layout_.fields.add(Field::stream);
+    for (const DraftClause& clause : draft.clauses) layout_.fields.add(clause.buffer.field);
+    prefilter_.add(static_cast<u32>(rules_.size()), draft, views);
+    rules_.push_back(rule);
+  }
+
+  RuleImage finish() {
+    prefilter_.write(views_, layout_, image_);
+    layout_.rules = image_.add(rules_);
+    layout_.views = image_.add(views_);
+    layout_.views_of_field = write_all<Ref<u32>>(views_of_field_, [&](const auto& views) { return image_.add(views); });
+    layout_.flowbit_words = static_cast<u32>((bits_.size() + 31) / 32);
+    return layout_;
+  }
+
+ private:
+  template <class Item, class Source, class Convert>
+  Ref<Item> write_all(const std::vector<Source>& sources, const Convert& convert) {
+    std::vector<Item> items;
+    items.reserve(sources.size());
+    for (const Source& source : sources) items.push_back(convert(source));
+    return image_.add(items);
+  }
+
+  Instruction write_test(const BufferTest& test) {
+    return std::visit([&](const auto& draft) { return BufferInstructions::store(operation_of(draft), image_); }, test);
+  }
+
+  Content operation_of(const DraftContent& draft) {
+    Content content = draft.operation;
+    content.pattern = image_.add(bytes_of(draft.pattern));
+    return content;
+  }
+
+  Pcre operation_of(const DraftPcre& draft) {
+    Pcre pcre = draft.operation;
+    const auto [program, fresh] = programs_.try_emplace(draft.regex);
+    if (fresh) program->second = image_.add(draft.regex->words);
+    pcre.program = program->second;
+    return pcre;
+  }
+
+  template <class Operation>
+  static Operation operation_of(const Operation& operation) {
+    return operation;
+  }
+
+  u32 view_of(const DraftClause& clause) {
+    const auto [view, fresh] = view_ids_.try_emplace({clause.buffer.field, clause.transforms}, views_.size());
+    if (fresh) {
+      views_.push_back({image_.add(clause.transforms)});
+      views_of_field_[static_cast<u32>(clause.buffer.field)].push_back(view->second);
+    }
+    return view->second;
+  }
+
+  template <class T, class Convert>
+  Ref<Interval<T>> write_intervals(const ValueSet::Intervals& intervals, const Convert& convert) {
+    return write_all<Interval<T>>(
+        intervals, [&](const auto& interval) { return Interval<T>{convert(interval.first), convert(interval.last)}; });
+  }
+
+  EndFilter write_end(const DraftEnd& end, u8 ip_version) {
+    using Value = ValueSet::Value;
+    const auto [addresses, fresh_addresses] = sets_.try_emplace(end.addresses);
+    if (fresh_addresses) {
+      addresses->second.ipv4 =
+          write_intervals<u32>(end.addresses->families[0], [](Value v) { return static_cast<u32>(v); });
+      addresses->second.ipv6 = write_intervals<Address>(
+          end.addresses->families[1], [](Value v) { return Address{static_cast<u64>(v >> 64), static_cast<u64>(v)}; });
+    }
+    const auto [ports, fresh_ports] = sets_.try_emplace(end.ports);
+    const ValueSet::Intervals& listed = end.ports->families[0];
+    if (fresh_ports && (listed[0].first != 0 || listed[0].last != 0xffff)) {
+      ports->second.ports = write_intervals<u16>(listed, [](Value v) { return static_cast<u16>(v); });
+    }
+    EndFilter filter{addresses->second.ipv4, addresses->second.ipv6, ports->second.ports};
+    if (ip_version == 4) filter.ipv6 = {};
+    if (ip_version == 6) filter.ipv4 = {};
+    return filter;
+  }
+
+  ImageBuilder& image_;
+  RuleImage layout_;
+  PrefilterBuilder prefilter_;
+  std::vector<Rule> rules_;
+  std::vector<View> views_;
+  std::vector<std::vector<u32>> views_of_field_;
+  std::map<std::pair<Field, std::vector<Transform>>, u32> view_ids_;
+  std::map<const ValueSet*, EndFilter> sets_;
+  std::map<const CompiledRegex*, Ref<u32>> programs_;
+  std::map<std::string, u32> bits_;
+};
+
+}  // namespace
+
+RuleImage write_image(const std::vector<const RuleDraft*>& drafts, ImageBuilder& image) {
+  ImageWriter writer{image};
+  for (const RuleDraft* draft : drafts) writer.add(*draft);
+  return writer.finish();
+}
+
+}  // namespace baleen

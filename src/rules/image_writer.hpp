@@ -1,0 +1,10 @@
+#pragma once
+
+#include "rules/rule_draft.hpp"
+
+namespace baleen {
+
+// Lays the rules out for the device, in the order given.
+RuleImage write_image(const std::vector<const RuleDraft*>& drafts, ImageBuilder& image);
+
+}  // namespace baleen

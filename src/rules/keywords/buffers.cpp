@@ -1,0 +1,123 @@
+#include <algorithm>
+#include <cassert>
+
+#include "rules/keywords/keyword_table.hpp"
+
+namespace baleen {
+namespace {
+
+struct NamedBuffer {
+  std::string_view name;
+  BufferKind kind;
+  std::string_view old_name;  // another sticky spelling
+  std::string_view modifier;  // moves the content before it
+};
+
+constexpr u8 request = direction::to_server;
+constexpr u8 response = direction::to_client;
+constexpr u8 both = direction::both;
+constexpr u8 line = milestone::opening;
+constexpr u8 head = milestone::head;
+constexpr u8 body = milestone::body;
+
+constexpr BufferKind http(Field field, u8 directions, u8 from, bool repeats = false) {
+  return {field, AppProtocol::http, directions, from, repeats};
+}
+constexpr BufferKind dns(Field field, u8 directions) {
+  return {field, AppProtocol::dns, directions, milestone::opening, true};
+}
+constexpr BufferKind hello(Field field, u8 directions) {
+  return {field, AppProtocol::tls, directions, milestone::opening};
+}
+constexpr BufferKind certificate(Field field, bool repeats = false) {
+  return {field, AppProtocol::tls, both, milestone::head, repeats};
+}
+
+constexpr NamedBuffer buffers[] = {
+    {"pkt_data", {Field::payload}},
+    {"ipv4.hdr", {Field::ipv4_header}},
+    {"ipv6.hdr", {Field::ipv6_header}},
+    {"tcp.hdr", {Field::tcp_header}},
+    {"udp.hdr", {Field::udp_header}},
+    {"http.method", http(Field::http_method, request, line), "", "http_method"},
+    {"http.uri", http(Field::http_uri, request, line), "", "http_uri"},
+    {"http.uri.raw", http(Field::http_uri_raw, request, line), "", "http_raw_uri"},
+    {"http.protocol", http(Field::http_protocol, both, line), "http_protocol"},
+    {"http.request_line", http(Field::http_request_line, request, line), "http_request_line"},
+    {"http.response_line", http(Field::http_response_line, response, line), "http_response_line"},
+    {"http.stat_code", http(Field::http_status_code, response, line), "", "http_stat_code"},
+    {"http.stat_msg", http(Field::http_status_message, response, line), "", "http_stat_msg"},
+    {"http.header", http(Field::http_headers, both, head), "", "http_header"},
+    {"http.header.raw", http(Field::http_headers_raw, both, head), "", "http_raw_header"},
+    {"http.header_names", http(Field::http_header_names, both, head), "http_header_names"},
+    {"http.request_header", http(Field::http_each_request_header, request, head, true), "http_request_header"},
+    {"http.response_header", http(Field::http_each_response_header, response, head, true), "http_response_header"},
+    {"http.start", http(Field::http_start, both, head), "http_start"},
+    {"http.host", http(Field::http_host, request, head), "", "http_host"},
+    {"http.host.raw", http(Field::http_host_raw, request, head), "", "http_raw_host"},
+    {"http.user_agent", http(Field::http_user_agent, request, head), "", "http_user_agent"},
+    {"http.cookie", http(Field::http_cookie, both, head), "", "http_cookie"},
+    {"http.referer", http(Field::http_referer, request, head), "http_referer"},
+    {"http.accept", http(Field::http_accept, request, head), "http_accept"},
+    {"http.accept_enc", http(Field::http_accept_encoding, request, head), "http_accept_enc"},
+    {"http.accept_lang", http(Field::http_accept_language, request, head), "http_accept_lang"},
+    {"http.connection", http(Field::http_connection, both, head), "http_connection"},
+    {"http.content_type", http(Field::http_content_type, both, head), "http_content_type"},
+    {"http.content_len", http(Field::http_content_length, both, head), "http_content_len"},
+    {"http.location", http(Field::http_location, response, head)},
+    {"http.server", http(Field::http_server, response, head)},
+    {"http.request_body", http(Field::http_request_body, request, body), "", "http_client_body"},
+    {"http.response_body", http(Field::file_data, response, body), "", "http_server_body"},
+    {"file.data", http(Field::file_data, both, body, true), "file_data"},
+    {"dns.query", dns(Field::dns_question_name, request), "dns_query"},
+    {"dns.queries.rrname", dns(Field::dns_question_name, both)},
+    {"dns.answers.rrname", dns(Field::dns_answer_name, both)},
+    {"dns.authorities.rrname", dns(Field::dns_authority_name, both)},
+    {"dns.additionals.rrname", dns(Field::dns_additional_name, both)},
+    {"dns.response.rrname", dns(Field::dns_any_name, response)},
+    {"tls.sni", hello(Field::tls_server_name, request), "tls_sni"},
+    {"tls.random", hello(Field::tls_random, both)},
+    {"tls.random_time", hello(Field::tls_random_time, both)},
+    {"tls.random_bytes", hello(Field::tls_random_bytes, both)},
+    {"tls.certs", certificate(Field::tls_certificate, true)},
+    {"tls.cert_subject", certificate(Field::tls_subject), "tls_cert_subject"},
+    {"tls.cert_issuer", certificate(Field::tls_issuer), "tls_cert_issuer"},
+    {"tls.cert_serial", certificate(Field::tls_serial), "tls_cert_serial"},
+    {"tls.cert_fingerprint", certificate(Field::tls_fingerprint), "tls_cert_fingerprint"},
+    {"tls.subjectaltname", certificate(Field::tls_alternative_name, true)},
+};
+
+// The old keywords that take their pattern as a value.
+void add_pattern_keyword(KeywordTable& table, std::string_view name, std::string_view buffer, bool nocase) {
+  table.add(name, [buffer, nocase](RuleDraft& draft, std::string_view value) {
+    DraftContent content;
+    content.operation.negated = take_prefix(value, "!");
+    content.operation.nocase = nocase;
+    content.pattern = parse_pattern(unquoted(value));
+    draft.add_test_to(buffer_named(buffer), content);
+  });
+}
+
+}  // namespace
+
+const BufferKind& buffer_named(std::string_view name) {
+  const auto* found = std::ranges::find(buffers, name, &NamedBuffer::name);
+  assert(found != std::end(buffers));
+  return found->kind;
+}
+
+void add_buffer_keywords(KeywordTable& table) {
+  for (const NamedBuffer& buffer : buffers) {
+    const auto select = [&buffer](RuleDraft& draft) { draft.select_buffer(buffer.kind); };
+    table.add_flag(buffer.name, select);
+    if (!buffer.old_name.empty()) table.add_flag(buffer.old_name, select);
+    if (buffer.modifier.empty()) continue;
+    table.add_flag(buffer.modifier, [&buffer](RuleDraft& draft) { draft.move_last_content(buffer.kind); });
+  }
+  add_pattern_keyword(table, "uricontent", "http.uri", false);
+  add_pattern_keyword(table, "tls.subject", "tls.cert_subject", false);
+  add_pattern_keyword(table, "tls.issuerdn", "tls.cert_issuer", false);
+  add_pattern_keyword(table, "tls.fingerprint", "tls.cert_fingerprint", true);
+}
+
+}  // namespace baleen

@@ -1,0 +1,106 @@
+#include "rules/keywords/keyword_table.hpp"
+
+namespace baleen {
+namespace {
+
+constexpr i64 farthest = mib;
+
+void append_hex(std::string_view run, std::string& pattern) {
+  u32 digits = 0;
+  u32 byte = 0;
+  for (const char c : run) {
+    if (is_blank(static_cast<u8>(c)) || c == ',') continue;
+    if (digit_value(static_cast<u8>(c)) == 16) refuse("'{}' is not a hexadecimal digit", c);
+    byte = byte << 4 | digit_value(static_cast<u8>(c));
+    if (++digits % 2 == 0) pattern += static_cast<char>(byte);
+  }
+  if (digits % 2 != 0) refuse("|{}| has an odd number of digits", run);
+}
+
+void set_position(DraftContent& content, bool relative) {
+  if ((content.has_skip || content.operation.bounded) && content.operation.relative != relative) {
+    refuse("a content takes offset, depth or startswith, or else distance and within, but not both kinds");
+  }
+  content.operation.relative = relative;
+}
+
+void set_skip(RuleDraft& draft, std::string_view value, bool relative) {
+  DraftContent& content = draft.last_content();
+  set_position(content, relative);
+  if (content.has_skip) refuse("the content already has one");
+  content.has_skip = true;
+  content.operation.skip = draft.number(value, relative ? -farthest : 0, farthest);
+}
+
+void set_span(DraftContent& content, Number span, bool relative) {
+  set_position(content, relative);
+  if (content.operation.bounded) refuse("the content already has one");
+  if (span.is_constant() && static_cast<size_t>(span.value) < content.pattern.size()) {
+    refuse("{} bytes cannot hold a content of {}", span.value, content.pattern.size());
+  }
+  content.operation.bounded = true;
+  content.operation.span = span;
+}
+
+// The value can name a part of the pattern. Baleen picks its own grams from the whole, so it is only checked.
+void set_fast_pattern(RuleDraft& draft, std::string_view value) {
+  DraftContent& content = draft.last_content();
+  content.fast_pattern = true;
+  if (value.empty() || lowered(value) == "only") return;
+  const std::vector<std::string_view> part = split(value, ',');
+  if (part.size() != 2 || parse_unsigned(part[0], 0xffff) + parse_unsigned(part[1], 0xffff) > content.pattern.size()) {
+    refuse("it takes 'only', or an offset and a length within the content");
+  }
+}
+
+}  // namespace
+
+std::string parse_pattern(std::string_view text) {
+  std::string pattern;
+  for (size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '|') {
+      const size_t end = text.find('|', at + 1);
+      if (end == std::string_view::npos) refuse("a | is not closed");
+      append_hex(text.substr(at + 1, end - at - 1), pattern);
+      at = end;
+      continue;
+    }
+    if (text[at] == '"') refuse("a quote inside the pattern must be written as \\\" or |22|");
+    if (text[at] == '\\' &&
+        (++at == text.size() || std::string_view{"\\\":;|"}.find(text[at]) == std::string_view::npos)) {
+      refuse("a backslash can only come before \\, \", :, ; or |");
+    }
+    pattern += text[at];
+  }
+  if (pattern.empty() || pattern.size() > 0xffff) refuse("a pattern has 1 to 65535 bytes");
+  return pattern;
+}
+
+void add_content_keywords(KeywordTable& table) {
+  table.add("content", [](RuleDraft& draft, std::string_view value) {
+    DraftContent content;
+    content.operation.negated = take_prefix(value, "!");
+    content.pattern = parse_pattern(quoted(value));
+    draft.add_test(std::move(content));
+  });
+  table.add("offset", [](RuleDraft& draft, std::string_view value) { set_skip(draft, value, false); });
+  table.add("distance", [](RuleDraft& draft, std::string_view value) { set_skip(draft, value, true); });
+  table.add("depth", [](RuleDraft& draft, std::string_view value) {
+    set_span(draft.last_content(), draft.number(value, 1, farthest), false);
+  });
+  table.add("within", [](RuleDraft& draft, std::string_view value) {
+    set_span(draft.last_content(), draft.number(value, 1, farthest), true);
+  });
+  table.add_flag("startswith", [](RuleDraft& draft) {
+    DraftContent& content = draft.last_content();
+    if (content.has_skip) refuse("it cannot go with offset or distance");
+    set_span(content, {static_cast<i64>(content.pattern.size())}, false);
+  });
+  table.add_flag("endswith", [](RuleDraft& draft) { draft.last_content().operation.at_end = true; });
+  table.add_flag("nocase", [](RuleDraft& draft) { draft.last_content().operation.nocase = true; });
+  table.add_flag("rawbytes", [](RuleDraft& draft) { draft.last_content(); });
+  table.add("fast_pattern", set_fast_pattern);
+  table.add_flag("prefilter", [](RuleDraft& /*draft*/) {});  // a hint that changes no result
+}
+
+}  // namespace baleen

@@ -1,0 +1,64 @@
+#include "rules/keywords/keyword_table.hpp"
+
+#include <algorithm>
+
+namespace baleen {
+namespace {
+
+// Whether Suricata 8 has a keyword that begins with this word, which tells a missing feature from a typing mistake.
+bool begins_suricata_keyword(std::string_view word) {
+  static const std::vector<std::string_view> words = split(
+      "absent app asn1 base64 bypass cip config datarep dataset dce dcerpc decode dhcp dnp3 domain email engine enip "
+      "entropy file fileext filemagic filemd5 filename filesha1 filesha256 filesize filestore flow flowint flowvar "
+      "frame "
+      "from ftp ftpbounce ftpdata geoip gunzip header hostbits http2 icmpv4 icmpv6 ike ikev2 iprep ipv4 ja3 ja3s ja4 "
+      "krb5 l3 ldap lua luaxform mdns modbus mqtt nfq nfs ntp pcrexform pgsql pktvar quic replace requires rfb rpc sdp "
+      "sip smb smtp snmp ssh ssl stream strip tag tcpv4 tcpv6 tld to udpv4 udpv6 vlan websocket xbits xor zlib",
+      ' ');
+  return std::ranges::find(words, word) != words.end();
+}
+
+bool is_suricata_keyword(std::string_view name) {
+  static const std::vector<std::string_view> others = split(
+      "dns.rrtype tcp.wscale tls.alpn tls.store tls_cert_expired tls_cert_notafter tls_cert_notbefore tls_cert_valid",
+      ' ');
+  return begins_suricata_keyword(name.substr(0, name.find_first_of("._-"))) ||
+         std::ranges::find(others, name) != others.end();
+}
+
+}  // namespace
+
+KeywordTable::KeywordTable() {
+  for (const auto add_family :
+       {add_buffer_keywords, add_byte_value_keywords, add_content_keywords, add_description_keywords, add_flow_keywords,
+        add_flowbits_keywords, add_length_keywords, add_packet_header_keywords, add_pcre_keywords,
+        add_protocol_number_keywords, add_threshold_keywords, add_transform_keywords}) {
+    add_family(*this);
+  }
+}
+
+void KeywordTable::add(std::string_view name, Compile compile) { keywords_.emplace(name, std::move(compile)); }
+
+void KeywordTable::add_flag(std::string_view name, std::function<void(RuleDraft&)> compile) {
+  add(name, [compile = std::move(compile)](RuleDraft& draft, std::string_view value) {
+    if (!value.empty()) refuse("it takes no value");
+    compile(draft);
+  });
+}
+
+void KeywordTable::compile(RuleDraft& draft, const std::string& name, std::string_view value) const {
+  const auto keyword = keywords_.find(name);
+  if (keyword == keywords_.end()) {
+    if (is_suricata_keyword(name)) throw Unsupported(fmt::format("the keyword {} is not supported", name));
+    refuse("'{}' is not a keyword", name);
+  }
+  try {
+    keyword->second(draft, value);
+  } catch (const Unsupported& error) {
+    throw Unsupported(fmt::format("{}: {}", name, error.what()));
+  } catch (const Error& error) {
+    refuse("{}: {}", name, error.what());
+  }
+}
+
+}  // namespace baleen

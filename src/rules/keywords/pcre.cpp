@@ -1,0 +1,62 @@
+#include <memory>
+
+#include "rules/keywords/keyword_table.hpp"
+
+namespace baleen {
+namespace {
+
+struct Flags {
+  RegexOptions options;
+  bool relative = false;
+  std::string_view buffer;
+};
+
+Flags parse_flags(std::string_view letters) {
+  static const std::map<char, bool RegexOptions::*> options{
+      {'i', &RegexOptions::caseless}, {'s', &RegexOptions::dot_all},  {'m', &RegexOptions::multiline},
+      {'x', &RegexOptions::extended}, {'A', &RegexOptions::anchored}, {'E', &RegexOptions::dollar_end_only},
+      {'G', &RegexOptions::ungreedy}};
+  static const std::map<char, std::string_view> buffers{
+      {'U', "http.uri"},          {'I', "http.uri.raw"},       {'H', "http.header"},     {'D', "http.header.raw"},
+      {'P', "http.request_body"}, {'Q', "http.response_body"}, {'M', "http.method"},     {'C', "http.cookie"},
+      {'S', "http.stat_code"},    {'Y', "http.stat_msg"},      {'V', "http.user_agent"}, {'W', "http.host"},
+      {'Z', "http.host.raw"}};
+  Flags flags;
+  for (const char letter : letters) {
+    if (options.contains(letter)) {
+      flags.options.*options.at(letter) = true;
+    } else if (buffers.contains(letter)) {
+      if (!flags.buffer.empty() && flags.buffer != buffers.at(letter)) refuse("its flags name two buffers");
+      flags.buffer = buffers.at(letter);
+    } else if (letter == 'R') {
+      flags.relative = true;
+    } else if (letter == ',') {
+      throw Unsupported("captures cannot be stored in variables");
+    } else if (letter != 'B' && letter != 'O') {
+      refuse("'{}' is not a flag", letter);
+    }
+  }
+  return flags;
+}
+
+}  // namespace
+
+void add_pcre_keywords(KeywordTable& table) {
+  const auto compiled = std::make_shared<std::map<std::string, CompiledRegex, std::less<>>>();
+  table.add("pcre", [compiled](RuleDraft& draft, std::string_view value) {
+    DraftPcre pcre;
+    pcre.operation.negated = take_prefix(value, "!");
+    const std::string_view text = quoted(value);
+    const size_t end = text.rfind('/');
+    if (!text.starts_with('/') || end == 0) refuse("it takes the form \"/expression/flags\"");
+    const Flags flags = parse_flags(trimmed(text.substr(end + 1)));
+    auto known = compiled->find(text);
+    if (known == compiled->end())
+      known = compiled->emplace(text, compile_regex(text.substr(1, end - 1), flags.options)).first;
+    pcre.regex = &known->second;
+    pcre.operation.relative = flags.relative;
+    flags.buffer.empty() ? draft.add_test(pcre) : draft.add_test_to(buffer_named(flags.buffer), pcre);
+  });
+}
+
+}  // namespace baleen

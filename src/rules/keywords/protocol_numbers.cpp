@@ -1,0 +1,61 @@
+#include "rules/keywords/keyword_table.hpp"
+
+namespace baleen {
+namespace {
+
+constexpr BufferKind tls_version{Field::tls_version, AppProtocol::tls, direction::both, milestone::opening};
+
+void add_range(FieldNumber& test, Range range) {
+  if (test.range_count == FieldNumber::most_ranges) refuse("it lists too many values");
+  test.ranges[test.range_count++] = range;
+}
+
+void add_version(FieldNumber& test, u64 version) {
+  constexpr u64 tls_1_3 = 0x0304;
+  add_range(test, {version, version});
+  if (version == tls_1_3) add_range(test, {0x7f00, 0x7fff});  // its drafts
+}
+
+void add_number_keyword(KeywordTable& table, std::string_view name, BufferKind buffer, u64 highest) {
+  table.add(name, [buffer, highest](RuleDraft& draft, std::string_view value) {
+    FieldNumber test;
+    add_range(test, parse_range(value, highest));
+    draft.add_test_to(buffer, test);
+  });
+}
+
+}  // namespace
+
+void add_protocol_number_keywords(KeywordTable& table) {
+  add_number_keyword(table, "dns.opcode", {Field::dns_opcode, AppProtocol::dns, direction::both, milestone::opening},
+                     0xff);
+  add_number_keyword(table, "dns.rcode",
+                     {Field::dns_response_code, AppProtocol::dns, direction::both, milestone::opening}, 0xffff);
+  add_number_keyword(table, "tls.cert_chain_len",
+                     {Field::tls_chain_length, AppProtocol::tls, direction::to_client, milestone::head}, max_u32);
+  table.add("tls.version", [](RuleDraft& draft, std::string_view value) {
+    value = unquoted(value);
+    FieldNumber test;
+    add_version(test, value.starts_with("0x")
+                          ? parse_unsigned(value, 0xffff)
+                          : choose<u64>(value, {{"1.0", 0x0301}, {"1.1", 0x0302}, {"1.2", 0x0303}, {"1.3", 0x0304}}));
+    draft.add_test_to(tls_version, test);
+  });
+  table.add("ssl_version", [](RuleDraft& draft, std::string_view value) {
+    FieldNumber test;
+    for (std::string_view name : split(value, ',')) {
+      const bool negated = take_prefix(name, "!");
+      if (test.range_count > 0 && negated != test.negated) refuse("it cannot mix negated and plain versions");
+      test.negated = negated;
+      add_version(test, choose<u64>(name, {{"sslv2", 0x0002},
+                                           {"sslv3", 0x0300},
+                                           {"tls1.0", 0x0301},
+                                           {"tls1.1", 0x0302},
+                                           {"tls1.2", 0x0303},
+                                           {"tls1.3", 0x0304}}));
+    }
+    draft.add_test_to(tls_version, test);
+  });
+}
+
+}  // namespace baleen

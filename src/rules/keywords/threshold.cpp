@@ -1,0 +1,54 @@
+#include "rules/keywords/keyword_table.hpp"
+
+namespace baleen {
+namespace {
+
+using Kind = Threshold::Kind;
+using Track = Threshold::Track;
+
+void compile_threshold(RuleDraft& draft, std::string_view value, bool is_filter) {
+  std::map<std::string, std::string_view> named;
+  for (const std::string_view part : split(value, ',')) {
+    if (!named.insert(split_word(part)).second) refuse("'{}' is given twice", split_word(part).first);
+  }
+  const auto take = [&](const std::string& name) {
+    const auto node = named.extract(name);
+    if (node.empty()) refuse("it needs '{}'", name);
+    return node.mapped();
+  };
+  const auto take_count = [&](const std::string& name) {
+    return static_cast<u32>(parse_signed(take(name), 1, max_u32));
+  };
+
+  Threshold threshold{Kind::detection_filter};
+  if (!is_filter) {
+    threshold.kind = choose<Kind>(
+        take("type"),
+        {{"limit", Kind::limit}, {"threshold", Kind::every}, {"both", Kind::both}, {"backoff", Kind::backoff}});
+  }
+  threshold.track = choose<Track>(take("track"), {{"by_src", Track::by_source},
+                                                  {"by_dst", Track::by_destination},
+                                                  {"by_both", Track::by_both},
+                                                  {"by_rule", Track::by_rule},
+                                                  {"by_flow", Track::by_flow}});
+  threshold.count = take_count("count");
+  if (threshold.kind == Kind::backoff) {
+    if (threshold.track != Track::by_flow) refuse("backoff needs 'track by_flow'");
+    threshold.multiplier = take_count("multiplier");
+  } else {
+    threshold.seconds = static_cast<u32>(parse_unsigned(take("seconds"), max_u32));
+  }
+  if (!named.empty()) refuse("'{}' is not one of its options", named.begin()->first);
+  if (draft.info.threshold) refuse("the rule already has a threshold or a detection_filter");
+  draft.info.threshold = threshold;
+}
+
+}  // namespace
+
+void add_threshold_keywords(KeywordTable& table) {
+  table.add("threshold", [](RuleDraft& draft, std::string_view value) { compile_threshold(draft, value, false); });
+  table.add("detection_filter",
+            [](RuleDraft& draft, std::string_view value) { compile_threshold(draft, value, true); });
+}
+
+}  // namespace baleen

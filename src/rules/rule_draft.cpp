@@ -1,0 +1,107 @@
+#include "rules/rule_draft.hpp"
+
+#include <algorithm>
+
+#include "rules/text.hpp"
+
+namespace baleen {
+
+void RuleDraft::select_buffer(const BufferKind& buffer) {
+  if (buffer.field != sticky_.buffer.field) end_buffer();
+  require_protocol(buffer.protocol);
+  sticky_ = {buffer};
+  sticky_used_ = in_payload();
+}
+
+void RuleDraft::end_buffer() const {
+  if (!sticky_used_) refuse("a sticky buffer is followed by no test");
+}
+
+void RuleDraft::add_transform(Transform transform) {
+  constexpr size_t most_transforms = 16;
+  if (in_payload()) throw Unsupported("a transform needs a sticky buffer other than the payload before it");
+  if (sticky_.transforms.size() == most_transforms) refuse("a buffer takes at most {} transforms", most_transforms);
+  sticky_.transforms.push_back(transform);
+}
+
+void RuleDraft::add_test(BufferTest test, bool relative) {
+  const bool follows = relative && in_payload() && last_clause_.has_value();
+  append(follows ? *last_clause_ : clause_for(sticky_, !sticky_used_ && sticky_.buffer.repeats), std::move(test));
+  sticky_used_ = true;
+}
+
+void RuleDraft::add_test_to(const BufferKind& buffer, BufferTest test) {
+  require_protocol(buffer.protocol);
+  if (buffer.field == sticky_.buffer.field && sticky_.transforms.empty()) return add_test(std::move(test));
+  append(clause_for({buffer}, false), std::move(test));
+}
+
+DraftContent& RuleDraft::last_content() {
+  if (!last_content_) refuse("it needs a content before it");
+  return std::get<DraftContent>(clauses[last_content_->first].tests[last_content_->second]);
+}
+
+void RuleDraft::move_last_content(const BufferKind& buffer) {
+  if (!last_content_) refuse("it needs a content before it");
+  const auto [clause, index] = *last_content_;
+  if (!in_payload() || clauses[clause].buffer.field != Field::payload)
+    refuse("its content already belongs to a buffer");
+  std::vector<BufferTest>& tests = clauses[clause].tests;
+  BufferTest content = std::move(tests[index]);
+  tests.erase(tests.begin() + static_cast<std::ptrdiff_t>(index));
+  add_test_to(buffer, std::move(content));
+}
+
+u8 RuleDraft::define_variable(std::string_view name) {
+  if (name.empty()) refuse("the variable needs a name");
+  const auto known = std::ranges::find(variables_, name);
+  if (known != variables_.end()) return static_cast<u8>(known - variables_.begin());
+  if (variables_.size() == most_variables)
+    throw Unsupported(fmt::format("a rule can have {} variables", most_variables));
+  variables_.emplace_back(name);
+  return static_cast<u8>(variables_.size() - 1);
+}
+
+Number RuleDraft::number(std::string_view text, i64 lowest, i64 highest) const {
+  text = trimmed(unquoted(text));
+  if (text.empty() || !is_lower(to_lower(static_cast<u8>(text[0])))) return {parse_signed(text, lowest, highest)};
+  const auto known = std::ranges::find(variables_, text);
+  if (known == variables_.end()) refuse("no byte_extract or byte_math before it defines '{}'", text);
+  return {0, static_cast<u8>(known - variables_.begin())};
+}
+
+void RuleDraft::require_protocol(AppProtocol protocol) {
+  if (protocol == AppProtocol::unknown) return;
+  if (rule.app_protocol != AppProtocol::unknown && rule.app_protocol != protocol) {
+    refuse("it belongs to another protocol than the rest of the rule");
+  }
+  rule.app_protocol = protocol;
+}
+
+void RuleDraft::require_ip_protocol(u8 protocol) {
+  if (rule.ip_protocol != Rule::any_protocol && rule.ip_protocol != protocol) {
+    refuse("it belongs to another protocol than the rest of the rule");
+  }
+  rule.ip_protocol = protocol;
+}
+
+size_t RuleDraft::clause_for(const DraftClause& wanted, bool fresh) {
+  for (size_t i = fresh ? 0 : clauses.size(); i > 0; --i) {
+    if (clauses[i - 1].buffer.field == wanted.buffer.field && clauses[i - 1].transforms == wanted.transforms)
+      return i - 1;
+  }
+  clauses.push_back(wanted);
+  return clauses.size() - 1;
+}
+
+void RuleDraft::append(size_t clause, BufferTest test) {
+  std::vector<BufferTest>& tests = clauses[clause].tests;
+  if (tests.size() == Clause::most_instructions) {
+    throw Unsupported(fmt::format("a buffer can have {} tests", Clause::most_instructions));
+  }
+  if (std::holds_alternative<DraftContent>(test)) last_content_ = {clause, tests.size()};
+  if (!std::holds_alternative<BufferSize>(test) && !std::holds_alternative<FieldNumber>(test)) last_clause_ = clause;
+  tests.push_back(std::move(test));
+}
+
+}  // namespace baleen

@@ -1,0 +1,102 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "match/regex/regex_compiler.hpp"
+#include "rules/keywords/instruction_sets.hpp"
+#include "rules/rule_info.hpp"
+#include "rules/value_set.hpp"
+
+// A rule while its keywords are read.
+namespace baleen {
+
+// A field as rules name it.
+struct BufferKind {
+  Field field = Field::payload;
+  AppProtocol protocol = AppProtocol::unknown;  // unknown: part of a packet
+  u8 directions = direction::both;
+  u8 milestone = 0;
+  bool repeats = false;  // it can have several values, and naming it again lets the next tests take another
+};
+
+struct DraftContent {
+  Content operation;
+  std::string pattern;
+  bool has_skip = false;
+  bool fast_pattern = false;
+};
+
+struct DraftPcre {
+  Pcre operation;
+  const CompiledRegex* regex = nullptr;
+};
+
+using BufferTest =
+    std::variant<DraftContent, DraftPcre, ByteTest, ByteJump, ByteMath, IsDataAt, BufferSize, FieldNumber>;
+using StepTest = std::variant<FlowCondition, StreamSize, HeaderNumber, IpOption, SameAddress>;
+
+struct DraftClause {
+  BufferKind buffer;
+  std::vector<Transform> transforms;
+  std::vector<BufferTest> tests;
+};
+
+struct DraftFlowbit {
+  Flowbit::Kind kind;
+  std::vector<std::string> names;
+};
+
+struct DraftEnd {
+  const ValueSet* addresses = nullptr;
+  const ValueSet* ports = nullptr;
+};
+
+class RuleDraft {
+ public:
+  RuleInfo info;
+  Rule rule;  // all but its references into the image
+  std::string action;
+  std::string class_name;
+  DraftEnd source;
+  DraftEnd destination;
+  u8 ip_version = 0;  // 0: both
+  std::vector<StepTest> step_tests;
+  std::vector<DraftClause> clauses;
+  std::vector<DraftFlowbit> flowbits;
+
+  // A sticky buffer takes the tests that follow it; the payload is the first.
+  void select_buffer(const BufferKind& buffer);
+  void add_transform(Transform transform);
+  bool in_payload() const { return sticky_.buffer.field == Field::payload; }
+
+  // A relative test with no sticky buffer follows the last test, even if a modifier moved that.
+  void add_test(BufferTest test, bool relative = false);
+  void add_test_to(const BufferKind& buffer, BufferTest test);
+  DraftContent& last_content();
+  void move_last_content(const BufferKind& buffer);
+
+  u8 define_variable(std::string_view name);
+  // A number in the bounds, or a variable's name.
+  Number number(std::string_view text, i64 lowest, i64 highest) const;
+
+  void require_protocol(AppProtocol protocol);
+  void require_ip_protocol(u8 protocol);
+
+  // Throws if the last sticky buffer got no test.
+  void end_buffer() const;
+
+ private:
+  size_t clause_for(const DraftClause& wanted, bool fresh);
+  void append(size_t clause, BufferTest test);
+
+  DraftClause sticky_;
+  bool sticky_used_ = true;
+  std::optional<size_t> last_clause_;
+  std::optional<std::pair<size_t, size_t>> last_content_;
+  std::vector<std::string> variables_;
+};
+
+}  // namespace baleen

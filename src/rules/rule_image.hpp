@@ -1,0 +1,129 @@
+#pragma once
+
+#include "base/search.hpp"
+#include "match/literal_set.hpp"
+#include "proto/field.hpp"
+#include "rules/keywords/flowbits.hpp"
+#include "rules/keywords/transforms.hpp"
+#include "rules/operation.hpp"
+
+// The compiled rules, as the device reads them.
+namespace baleen {
+
+template <class T>
+struct Interval {
+  T first;
+  T last;
+};
+
+// The intervals are sorted and apart.
+template <class T>
+BALEEN_HD bool any_contains(Span<const Interval<T>> intervals, T value) {
+  const u32 at = partition_point(intervals, [&](const Interval<T>& interval) { return interval.last < value; });
+  return at < intervals.size() && !(value < intervals[at].first);
+}
+
+// One end of a rule's header.
+struct EndFilter {
+  Ref<Interval<u32>> ipv4;
+  Ref<Interval<Address>> ipv6;
+  Ref<Interval<u16>> ports;  // empty for any, which a packet without ports also meets
+
+  BALEEN_HD bool admits_port(Image image, const Endpoints& ends, u16 port) const {
+    return ports.empty() || (ends.has_ports && any_contains(image[ports], port));
+  }
+  BALEEN_HD bool admits_address(Image image, const Endpoints& ends, Address address) const {
+    return ends.ip_version == 4 ? any_contains(image[ipv4], static_cast<u32>(address.low))
+                                : any_contains(image[ipv6], address);
+  }
+};
+
+enum class Action : u8 { alert, drop, pass };
+
+namespace direction {
+constexpr u8 to_server = 1;
+constexpr u8 to_client = 2;
+constexpr u8 both = 3;
+}  // namespace direction
+
+// A field after some transforms, with the fast patterns of the rules that inspect it.
+struct View {
+  static constexpr u32 payload = 0;
+  static constexpr u32 stream = 1;
+  static constexpr u32 variants = 4;
+
+  Ref<Transform> transforms;
+  LiteralSet literals[variants];
+
+  BALEEN_HD static constexpr u32 variant(bool to_server, bool is_tcp) { return (to_server ? 1 : 0) + (is_tcp ? 2 : 0); }
+};
+
+// Tests that one value of a view must pass.
+struct Clause {
+  static constexpr u32 most_instructions = 64;
+
+  Ref<Instruction> instructions;
+  u32 view;
+};
+
+struct Rule {
+  static constexpr u16 any_protocol = 0x100;
+  static constexpr u16 any_icmp = 0x101;
+
+  EndFilter source;
+  EndFilter destination;
+  Ref<Instruction> step_tests;
+  Ref<Clause> clauses;
+  Ref<Flowbit> flowbits;
+  u32 sid = 0;
+  u16 ip_protocol = any_protocol;
+  AppProtocol app_protocol = AppProtocol::unknown;  // unknown: any
+  Action action = Action::alert;
+  u8 directions = direction::both;
+  u8 milestones = 0;  // at which a message is inspected; 0 for a rule on packets and stream chunks
+  bool bidirectional = false;
+  bool once_per_direction = false;  // a rule on addresses and ports alone
+  bool acts_on_flow = false;        // whatever it matched on
+  bool awaits_count = false;        // a threshold decides whether its action applies
+  bool silent = false;
+  // Which bytes of TCP its payload clause sees.
+  bool on_payload = false;
+  bool on_stream = false;
+  bool only_stream = false;
+  bool looks_back = false;  // nothing in it is anchored to the chunk's start
+};
+
+// The rules without a fast pattern that name few addresses, by address.
+struct AddressIndex {
+  Ref<u32> starts;      // sorted; each begins a run of IPv4 addresses with the same rules
+  Ref<Ref<u32>> rules;  // for each run
+
+  BALEEN_HD Span<const u32> find(Image image, u32 address) const {
+    const u32 after = partition_point(image[starts], [&](u32 start) { return start <= address; });
+    return after == 0 ? Span<const u32>{} : image[image[rules][after - 1]];
+  }
+};
+
+// Rules that no fast pattern stands for, so that they are tried on everything.
+struct UnfilteredRules {
+  Ref<u32> listed;
+  AddressIndex by_source;
+  AddressIndex by_destination;
+};
+
+// Rules are in the order in which they apply, so an index also sorts alerts.
+struct RuleImage {
+  Image image;
+  Ref<Rule> rules;
+  Ref<View> views;
+  Ref<Ref<u32>> views_of_field;
+  Ref<Ref<u32>> rules_of_literal;
+  UnfilteredRules on_first_packets;
+  UnfilteredRules on_packets;
+  Ref<u32> on_messages;
+  FieldSet fields;
+  u32 flowbit_words = 0;
+  u32 recursion_limit = 0;
+};
+
+}  // namespace baleen

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "rules/rule_image.hpp"
+
+namespace baleen {
+
+struct Threshold {
+  enum class Kind : u8 { limit, every, both, detection_filter, backoff };
+  enum class Track : u8 { by_source, by_destination, by_both, by_rule, by_flow };
+
+  Kind kind = Kind::limit;
+  Track track = Track::by_source;
+  u32 count = 0;
+  u32 seconds = 0;
+  u32 multiplier = 0;
+};
+
+enum class Target : u8 { none, source, destination };
+
+// What the host needs to report a rule's matches.
+struct RuleInfo {
+  u32 gid = 1;
+  u32 sid = 0;
+  u32 revision = 0;
+  u32 priority = 0;
+  Action action = Action::alert;
+  Target target = Target::none;
+  bool silent = false;
+  std::string message;
+  std::string category;
+  std::vector<std::pair<std::string, std::string>> metadata;
+  std::optional<Threshold> threshold;
+
+  // Whether the action applies only once a threshold has counted enough matches.
+  bool awaits_count() const {
+    return threshold && threshold->kind != Threshold::Kind::limit && threshold->kind != Threshold::Kind::backoff;
+  }
+};
+
+}  // namespace baleen

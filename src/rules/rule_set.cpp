@@ -1,0 +1,95 @@
+#include "rules/rule_set.hpp"
+
+#include <algorithm>
+
+#include "rules/classification.hpp"
+#include "rules/image_writer.hpp"
+#include "rules/rule_parser.hpp"
+#include "rules/text_file.hpp"
+
+namespace baleen {
+namespace {
+
+struct LoadedRule {
+  RuleDraft draft;
+  const std::string* file;
+  u32 line;
+};
+
+// Of two rules with one id, the later revision stays.
+class LoadedRules {
+ public:
+  void add(LoadedRule rule, std::vector<SkippedRule>& skipped) {
+    const auto [place, fresh] = places_.try_emplace({rule.draft.info.gid, rule.draft.info.sid}, rules_.size());
+    if (fresh) return rules_.push_back(std::move(rule));
+    LoadedRule& kept = rules_[place->second];
+    const bool supersedes = rule.draft.info.revision > kept.draft.info.revision;
+    if (supersedes) std::swap(kept, rule);
+    skipped.push_back({*rule.file, rule.line, rule.draft.info.sid, !supersedes,
+                       fmt::format("a duplicate: {}:{} has the same sid and is used", *kept.file, kept.line)});
+  }
+
+  const std::vector<LoadedRule>& all() const { return rules_; }
+
+ private:
+  std::vector<LoadedRule> rules_;
+  std::map<std::pair<u32, u32>, size_t> places_;
+};
+
+// Rules that set bits come before those that test them, so that both can match on one packet.
+int flowbit_rank(const RuleDraft& draft) {
+  const auto is_test = [](const DraftFlowbit& flowbit) { return Flowbit{flowbit.kind}.is_test(); };
+  if (draft.flowbits.empty()) return 3;
+  if (std::ranges::all_of(draft.flowbits, is_test)) return 2;
+  return std::ranges::any_of(draft.flowbits, is_test) ? 1 : 0;
+}
+
+std::vector<const RuleDraft*> in_order_of_application(const LoadedRules& rules, const RuleSettings& settings) {
+  std::vector<std::pair<std::tuple<std::ptrdiff_t, int, u32, u32, u32>, const RuleDraft*>> ranked;
+  for (const LoadedRule& rule : rules.all()) {
+    const RuleDraft& draft = rule.draft;
+    const auto action_rank = std::ranges::find(settings.action_order, draft.action) - settings.action_order.begin();
+    ranked.push_back({{action_rank, flowbit_rank(draft), draft.info.priority, draft.info.sid, draft.info.gid}, &draft});
+  }
+  std::ranges::sort(ranked);
+  std::vector<const RuleDraft*> drafts;
+  drafts.reserve(ranked.size());
+  for (const auto& entry : ranked) drafts.push_back(entry.second);
+  return drafts;
+}
+
+}  // namespace
+
+std::vector<RuleText> read_rule_files(const RuleSettings& settings) {
+  std::vector<RuleText> texts;
+  texts.reserve(settings.files.size());
+  for (const auto& file : settings.files) texts.push_back({file.string(), read_text_file(file, "rule file")});
+  return texts;
+}
+
+RuleSet compile_rules(const std::vector<RuleText>& texts, const RuleSettings& settings) {
+  RuleSet set;
+  RuleParser parser{settings};
+  const Classification classification{settings.classification_file};
+  LoadedRules loaded;
+  for (const RuleText& text : texts) {
+    for (const TextLine& line : logical_lines(text.text)) {
+      try {
+        RuleDraft draft = parser.parse(line.text);
+        classification.apply(draft.class_name, draft.info);
+        loaded.add({std::move(draft), &text.file, line.number}, set.skipped);
+      } catch (const Error& error) {
+        const bool invalid = dynamic_cast<const Unsupported*>(&error) == nullptr;
+        set.skipped.push_back({text.file, line.number, RuleParser::find_sid(line.text), invalid, error.what()});
+      }
+    }
+  }
+  const std::vector<const RuleDraft*> drafts = in_order_of_application(loaded, settings);
+  set.layout = write_image(drafts, set.bytes);
+  set.layout.recursion_limit = settings.recursion_limit;
+  set.infos.reserve(drafts.size());
+  for (const RuleDraft* draft : drafts) set.infos.push_back(draft->info);
+  return set;
+}
+
+}  // namespace baleen

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "rules/rule_info.hpp"
+#include "rules/rule_settings.hpp"
+
+namespace baleen {
+
+struct RuleText {
+  std::string file;
+  std::string text;
+};
+
+struct SkippedRule {
+  std::string file;
+  u32 line = 0;
+  u32 sid = 0;           // 0 if it has none
+  bool invalid = false;  // else it is valid, but not supported
+  std::string cause;
+};
+
+struct RuleSet {
+  ImageBuilder bytes;
+  RuleImage layout;  // its `image` is to be pointed at a copy of the bytes
+  std::vector<RuleInfo> infos;
+  std::vector<SkippedRule> skipped;
+};
+
+// Throws Error if a file cannot be read.
+std::vector<RuleText> read_rule_files(const RuleSettings& settings);
+
+// A rule that cannot be honoured in full is left out, and listed as skipped.
+RuleSet compile_rules(const std::vector<RuleText>& texts, const RuleSettings& settings);
+
+}  // namespace baleen

@@ -1,0 +1,43 @@
+#include "rules/text_file.hpp"
+
+#include <cerrno>
+#include <fstream>
+#include <sstream>
+
+#include "rules/text.hpp"
+
+namespace baleen {
+
+std::string read_text_file(const std::filesystem::path& path, std::string_view role) {
+  std::ifstream file{path, std::ios::binary};
+  if (!file) refuse("cannot read the {} {}: {}", role, path.string(), std::generic_category().message(errno));
+  if (is_directory(path)) refuse("cannot read the {} {}: it is a folder", role, path.string());
+  std::ostringstream text;
+  text << file.rdbuf();
+  if (text.view().find('\0') != std::string_view::npos) {
+    refuse("cannot read the {} {}: it is not UTF-8 text (is it compressed, or UTF-16?)", role, path.string());
+  }
+  return std::move(text).str();
+}
+
+std::vector<TextLine> logical_lines(std::string_view text) {
+  std::vector<TextLine> lines;
+  bool continued = false;
+  for (u32 number = 1; !text.empty(); ++number) {
+    const std::string_view whole = text.substr(0, text.find('\n'));
+    text.remove_prefix(std::min(whole.size() + 1, text.size()));
+    std::string_view line = trimmed(whole);
+    take_prefix(line, "\xef\xbb\xbf");  // a byte-order mark, which joining files leaves on any line
+    if (line.starts_with('#') || (line.empty() && !continued)) continue;
+    if (continued) {
+      lines.back().text += whole.substr(0, static_cast<size_t>(line.end() - whole.begin()));
+    } else {
+      lines.push_back({std::string{line}, number});
+    }
+    continued = line.ends_with('\\');
+    if (continued) lines.back().text.pop_back();
+  }
+  return lines;
+}
+
+}  // namespace baleen

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "base/types.hpp"
+
+namespace baleen {
+
+struct TextLine {
+  std::string text;
+  u32 number;  // of the first line in the file that it was joined from
+};
+
+// `role` names the file in the Error that is thrown if it cannot be read.
+std::string read_text_file(const std::filesystem::path& path, std::string_view role);
+
+// Trimmed, without blank lines and comments, and with a line that ends in a backslash joined to the next.
+std::vector<TextLine> logical_lines(std::string_view text);
+
+}  // namespace baleen
