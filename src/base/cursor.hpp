@@ -66,6 +66,12 @@ struct Writer {
     for (u32 i = 0; i < count; ++i) buffer[size + i] = bytes[i];
     size += count;
   }
+  template <class Unsigned>
+  BALEEN_HD void put_decimal(Unsigned value) {
+    Unsigned place = 1;
+    while (value / place >= 10) place *= 10;
+    for (; place > 0; place /= 10) put(static_cast<u8>('0' + value / place % 10));
+  }
   BALEEN_HD Bytes written() const { return buffer.first(size); }
 };
 

@@ -13,6 +13,13 @@
 #define BALEEN_OUTLINE
 #endif
 
+// Before a loop whose indices must be constants for its arrays to stay in a GPU's registers.
+#ifdef __CUDA_ARCH__
+#define BALEEN_UNROLL _Pragma("unroll")
+#else
+#define BALEEN_UNROLL
+#endif
+
 namespace baleen {
 
 using u8 = std::uint8_t;

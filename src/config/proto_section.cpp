@@ -48,7 +48,6 @@ HttpSettings read_http(const Node& protocol, bool prevention, Notices& notices) 
   http.double_decode_path = options["double-decode-path"].flag_or(false);
   http.double_decode_query = options["double-decode-query"].flag_or(false);
   http.decompress_layers = clamped(layers, layers.number_or(http.decompress_layers), 0, 2, notices);
-  http.field_limit = read_size(options["meta-field-limit"], http.field_limit, 1, notices);
   return http;
 }
 

@@ -29,9 +29,10 @@ BALEEN_HD inline u16 type_by_ip_version(const Cursor& in) {
   return in.rest[0] >> 4 == 6 ? ether_type::ipv6 : ether_type::ipv4;
 }
 
-BALEEN_HD inline u16 decode_ppp(Cursor& in) {  // RFC 1661; the address and control bytes may be left out
-  u16 protocol = in.be16();
-  if (protocol == 0xff03) protocol = in.be16();
+BALEEN_HD inline u16 decode_ppp(Cursor& in) {  // RFC 1661; all but the protocol's odd last byte may be left out
+  if (Cursor{in.rest}.be16() == 0xff03) in.skip(2);
+  u32 protocol = in.byte();
+  if (protocol % 2 == 0) protocol = protocol << 8 | in.byte();
   if (protocol == 0x0021) return ether_type::ipv4;
   return protocol == 0x0057 ? ether_type::ipv6 : ether_type::unknown;
 }

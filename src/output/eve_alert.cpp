@@ -29,6 +29,14 @@ std::string_view packet_source(const EventPlace& place) {
   return place.cause == EventPlace::Cause::datagram ? "defrag" : "stream (flow timeout)";
 }
 
+// Of the link types that are decoded, as libpcap has them.
+std::string_view link_type_name(u16 link_type) {
+  static const std::map<u16, std::string_view> names{{0, "NULL"},   {1, "EN10MB"},      {9, "PPP"},
+                                                     {108, "LOOP"}, {113, "LINUX_SLL"}, {228, "IPv4"},
+                                                     {229, "IPv6"}, {276, "LINUX_SLL2"}};
+  return names.contains(link_type) ? names.at(link_type) : "RAW";
+}
+
 std::string base64(Bytes bytes) {
   std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
   text.resize(EVP_EncodeBlock(reinterpret_cast<u8*>(text.data()), bytes.data(), static_cast<int>(bytes.size())));
@@ -99,7 +107,8 @@ void EveAlertFormat::append(const Alert& alert, std::string& out) {
   out += '}';
   if (event.has_flow()) put_flow(out, event);
   if (settings_.packet && !alert.frame.empty()) {
-    put(out, R"(,"packet":"{}","packet_info":{{"linktype":{}}})", base64(alert.frame), event.link_type);
+    put(out, R"(,"packet":"{}","packet_info":{{"linktype":{},"linktype_name":"{}"}})", base64(alert.frame),
+        event.link_type, link_type_name(event.link_type));
   }
   out += "}\n";
 }

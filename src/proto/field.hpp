@@ -64,6 +64,8 @@ enum class Field : u8 {
   tls_random_time,
   tls_random_bytes,
   tls_server_name,
+  ja3_string,  // JA3S on the way to the client
+  ja3_hash,
   tls_certificate,
   tls_chain_length,
   tls_subject,

@@ -23,7 +23,6 @@ struct HttpSettings {
   bool double_decode_path = false;
   bool double_decode_query = false;
   u32 decompress_layers = 2;  // 0 to 2
-  u32 field_limit = 18000;
 };
 
 struct DnsSettings {

@@ -65,6 +65,27 @@ bool floats(const std::vector<BufferTest>& tests) {
   return cursor_moved;
 }
 
+// Authors write hexadecimal digits in either case.
+void ignore_case_of_digits(DraftClause& clause) {
+  const Field field = clause.buffer.field;
+  if (field != Field::tls_serial && field != Field::tls_fingerprint && field != Field::ja3_hash) return;
+  for (BufferTest& test : clause.tests) {
+    if (auto* content = std::get_if<DraftContent>(&test)) content->operation.nocase = true;
+  }
+}
+
+// `isdataat:!1,relative` is the old way to write endswith, and means that even after a negated content.
+void fold_end_tests(std::vector<BufferTest>& tests) {
+  for (size_t i = 1; i < tests.size(); ++i) {
+    auto* content = std::get_if<DraftContent>(&tests[i - 1]);
+    const auto* test = std::get_if<IsDataAt>(&tests[i]);
+    if (content == nullptr || test == nullptr || !test->negated || !test->relative || test->position.value != 1)
+      continue;
+    content->operation.at_end = true;
+    tests.erase(tests.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+}
+
 void check_sizes(const DraftClause& clause) {
   u64 least = 0;
   u64 most = max_u64;
@@ -123,6 +144,8 @@ void analyse(RuleDraft& draft) {
   bool has_header_buffer = false;
   for (DraftClause& clause : draft.clauses) {
     check_sizes(clause);
+    ignore_case_of_digits(clause);
+    fold_end_tests(clause.tests);
     mark_retries(clause.tests);
     rule.directions &= clause.buffer.directions;
     rule.milestones = std::max(rule.milestones, clause.buffer.milestone);

@@ -36,7 +36,7 @@ struct DraftPcre {
 
 using BufferTest =
     std::variant<DraftContent, DraftPcre, ByteTest, ByteJump, ByteMath, IsDataAt, BufferSize, FieldNumber>;
-using StepTest = std::variant<FlowCondition, StreamSize, HeaderNumber, IpOption, SameAddress>;
+using StepTest = std::variant<FlowCondition, StreamSize, HeaderNumber, IpOption, VlanId, SameAddress>;
 
 struct DraftClause {
   BufferKind buffer;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -18,6 +18,9 @@ struct Threshold {
   u32 count = 0;
   u32 seconds = 0;
   u32 multiplier = 0;
+
+  // Whether the rule's action applies only once enough matches have been counted.
+  bool awaits_count() const { return kind != Kind::limit && kind != Kind::backoff; }
 };
 
 enum class Target : u8 { none, source, destination };
@@ -34,11 +37,10 @@ struct RuleInfo {
   std::string message;
   std::string category;
   std::vector<std::pair<std::string, std::string>> metadata;
-  std::optional<Threshold> threshold;
+  std::vector<Threshold> thresholds;  // a match has to pass each in turn
 
-  // Whether the action applies only once a threshold has counted enough matches.
   bool awaits_count() const {
-    return threshold && threshold->kind != Threshold::Kind::limit && threshold->kind != Threshold::Kind::backoff;
+    return std::any_of(thresholds.begin(), thresholds.end(), [](const Threshold& each) { return each.awaits_count(); });
   }
 };
 

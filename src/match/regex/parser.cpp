@@ -26,14 +26,16 @@ std::optional<Bounds> read_bounds(PatternReader& in) {
   if (in.accept("+")) return Bounds{1, unbounded};
   if (in.accept("?")) return Bounds{0, 1};
   PatternReader ahead = in;
-  const auto min = ahead.accept("{") ? ahead.number() : std::nullopt;
-  if (!min) return std::nullopt;
-  const u32 max = ahead.accept(",") ? ahead.number().value_or(unbounded) : *min;
-  if (!ahead.accept("}")) return std::nullopt;
-  if (*min > max_repeat || (max > max_repeat && max != unbounded)) in.fail("a repeat count is above 65535");
-  if (max < *min) in.fail("the counts in {} are out of order");
+  if (!ahead.accept("{")) return std::nullopt;
+  const auto low = ahead.number();
+  const auto high = ahead.accept(",") ? ahead.number() : low;  // {,n} counts from 0, as it does since PCRE2 10.43
+  if ((!low && !high) || !ahead.accept("}")) return std::nullopt;
+  const u32 min = low.value_or(0);
+  const u32 max = high.value_or(unbounded);
+  if (min > max_repeat || (max > max_repeat && max != unbounded)) in.fail("a repeat count is above 65535");
+  if (max < min) in.fail("the counts in {} are out of order");
   in = ahead;
-  return Bounds{*min, max};
+  return Bounds{min, max};
 }
 
 bool sees_bounds(PatternReader in) { return read_bounds(in).has_value(); }

@@ -45,7 +45,7 @@ void DetectModule::settle_packet(std::span<const HostEvent* const> matches, std:
   for (const HostEvent* match : matches) {
     const Event& event = match->event;
     const RuleInfo& rule = rules_.infos[event.rule];
-    const auto verdict = rule.threshold ? thresholds_.apply(*rule.threshold, event) : Thresholds::Verdict::alert;
+    const auto verdict = thresholds_.apply(rule, event);
     if (verdict == Thresholds::Verdict::short_of_count) continue;
 
     const bool blocked = rule.action == Action::drop && settings_.prevention;

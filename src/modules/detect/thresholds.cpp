@@ -7,15 +7,22 @@ namespace baleen {
 Thresholds::Key Thresholds::key_of(const Threshold& threshold, const Event& event) {
   using Track = Threshold::Track;
   const Endpoints& ends = event.ends;
-  if (threshold.track == Track::by_rule) return {event.rule, 0, 0, 0, 0, 0};
-  if (threshold.track == Track::by_flow) return {event.rule, 0, event.totals.first_packet, 0, 0, 0};
+  if (threshold.track == Track::by_rule) return {&threshold, 0, 0, 0, 0, 0};
+  if (threshold.track == Track::by_flow) return {&threshold, 0, event.totals.first_packet, 0, 0, 0};
   Address first = threshold.track == Track::by_source ? ends.source : ends.destination;
   Address second = threshold.track == Track::by_both ? ends.source : Address{};
   if (second < first) std::swap(first, second);
-  return {event.rule, ends.ip_version, first.high, first.low, second.high, second.low};
+  return {&threshold, ends.ip_version, first.high, first.low, second.high, second.low};
 }
 
-Thresholds::Verdict Thresholds::apply(const Threshold& threshold, const Event& event) {
+Thresholds::Verdict Thresholds::apply(const RuleInfo& rule, const Event& event) {
+  for (const Threshold& threshold : rule.thresholds) {
+    if (const Verdict verdict = count(threshold, event); verdict != Verdict::alert) return verdict;
+  }
+  return Verdict::alert;
+}
+
+Thresholds::Verdict Thresholds::count(const Threshold& threshold, const Event& event) {
   using Kind = Threshold::Kind;
   if (threshold.track == Threshold::Track::by_flow && !event.has_flow()) return Verdict::short_of_count;
   if (windows_.size() >= forget_at_) forget_closed_windows(event.time_us);
@@ -24,19 +31,19 @@ Thresholds::Verdict Thresholds::apply(const Threshold& threshold, const Event& e
     const u64 last_us = event.time_us + threshold.seconds * microseconds_per_second;
     window = {threshold.kind == Kind::backoff ? max_u64 : last_us, 0, threshold.count};
   }
-  const u64 count = ++window.count;
+  const u64 seen = ++window.count;
   switch (threshold.kind) {
     case Kind::limit:
-      return count <= threshold.count ? Verdict::alert : Verdict::silenced;
+      return seen <= threshold.count ? Verdict::alert : Verdict::silenced;
     case Kind::every:
-      return count % threshold.count == 0 ? Verdict::alert : Verdict::short_of_count;
+      return seen % threshold.count == 0 ? Verdict::alert : Verdict::short_of_count;
     case Kind::both:
-      if (count < threshold.count) return Verdict::short_of_count;
-      return count == threshold.count ? Verdict::alert : Verdict::silenced;
+      if (seen < threshold.count) return Verdict::short_of_count;
+      return seen == threshold.count ? Verdict::alert : Verdict::silenced;
     case Kind::detection_filter:
-      return count > threshold.count ? Verdict::alert : Verdict::short_of_count;
+      return seen > threshold.count ? Verdict::alert : Verdict::short_of_count;
     default:
-      if (count != window.next_alert) return Verdict::silenced;
+      if (seen != window.next_alert) return Verdict::silenced;
       window.next_alert *= threshold.multiplier;
       return Verdict::alert;
   }

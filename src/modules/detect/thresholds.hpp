@@ -16,10 +16,10 @@ class Thresholds {
     short_of_count,
   };
 
-  Verdict apply(const Threshold& threshold, const Event& event);
+  Verdict apply(const RuleInfo& rule, const Event& event);
 
  private:
-  using Key = std::tuple<u32, u8, u64, u64, u64, u64>;
+  using Key = std::tuple<const Threshold*, u8, u64, u64, u64, u64>;
 
   struct Window {
     u64 last_us = 0;  // it includes its end
@@ -28,6 +28,7 @@ class Thresholds {
   };
 
   static Key key_of(const Threshold& threshold, const Event& event);
+  Verdict count(const Threshold& threshold, const Event& event);
   void forget_closed_windows(u64 now_us);
 
   std::map<Key, Window> windows_;

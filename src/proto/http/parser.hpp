@@ -55,6 +55,7 @@ template <class Input>
 class Parser {
  public:
   static constexpr u32 most_headers = 1024;
+  static constexpr u32 longest_line = 64 * kib;
   static constexpr u32 largest_head = 256 * kib;
   static constexpr u32 most_framing_per_byte = 8;  // chunks of one byte take six
 
@@ -108,7 +109,7 @@ class Parser {
   BALEEN_HD u64 request_bit() const { return u64{1} << side_.transaction % 64; }
 
   BALEEN_HD void read_line() {
-    const u32 room = in_.settings.http.field_limit - static_cast<u32>(side_.cursor - side_.line_start);
+    const u32 room = longest_line - static_cast<u32>(side_.cursor - side_.line_start);
     const Bytes unread = in_.from(side_.cursor).first(room);
     const u32 line_feed = find_byte(unread, '\n');
     side_.cursor += lesser(line_feed + 1, unread.size());

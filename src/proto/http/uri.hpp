@@ -15,7 +15,7 @@ struct Target {
 BALEEN_HD inline Target split_target(Bytes target) {  // RFC 3986, section 3
   Target parts;
   const u32 colon = target.empty() || target[0] == '/' ? target.size() : find_byte(target, ':');
-  if (starts_with(target.from(colon), literal("://")) && !starts_with(target.from(colon), literal(":///"))) {
+  if (starts_with(target.from(colon), literal("://"))) {
     target = target.from(colon + 3);
     u32 end = 0;
     while (end < target.size() && target[end] != '/' && target[end] != '?' && target[end] != '#') ++end;

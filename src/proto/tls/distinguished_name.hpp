@@ -59,12 +59,6 @@ BALEEN_HD inline Bytes attribute_name(Bytes oid) {
   return {};
 }
 
-BALEEN_HD inline void put_decimal(u64 value, Writer& out) {
-  u64 place = 1;
-  while (value / place >= 10) place *= 10;
-  for (; place > 0; place /= 10) out.put(static_cast<u8>('0' + value / place % 10));
-}
-
 BALEEN_HD inline void put_oid(Bytes oid, Writer& out) {  // X.690, section 8.19
   out.put(literal("OID("));
   bool first = true;
@@ -73,9 +67,9 @@ BALEEN_HD inline void put_oid(Bytes oid, Writer& out) {  // X.690, section 8.19
     arc = arc << 7 | (byte & 0x7f);
     if (byte >= 0x80) continue;
     const u64 root = first ? lesser<u64>(arc / 40, 2) : 0;
-    if (first) put_decimal(root, out);
+    if (first) out.put_decimal(root);
     out.put('.');
-    put_decimal(arc - 40 * root, out);
+    out.put_decimal(arc - 40 * root);
     first = false;
     arc = 0;
   }

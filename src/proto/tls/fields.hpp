@@ -1,8 +1,9 @@
 #pragma once
 
+#include "proto/tls/digests.hpp"
 #include "proto/tls/distinguished_name.hpp"
+#include "proto/tls/ja3.hpp"
 #include "proto/tls/parser.hpp"
-#include "proto/tls/sha1.hpp"
 
 namespace baleen::tls {
 
@@ -47,42 +48,23 @@ class FieldExtractor {
     return joined.written();
   }
 
-  BALEEN_HD void add_hello(Bytes hello, bool from_client) {
-    constexpr u16 server_name = 0;
-    constexpr u16 supported_versions = 43;
-    Cursor in{hello};
-    Bytes version = in.take(2);
-    const Bytes random = in.take(32);
-    if (in.overrun) return;
-    add(Field::tls_random, random);
-    add(Field::tls_random_time, random.first(4));
-    add(Field::tls_random_bytes, random.from(4));
-    in.sized(1);                           // the session id
-    in.skip(from_client ? in.be16() : 2);  // cipher suites
-    in.skip(from_client ? in.byte() : 1);  // compression methods
-    bool named = false;
-    for (Cursor extensions{in.sized(2)}; !extensions.rest.empty();) {
-      const u16 type = extensions.be16();
-      Cursor value{extensions.sized(2)};
-      if (type == server_name && from_client && !named) named = add_server_name(value);
-      if (type == supported_versions) version = first_known_version(from_client ? value.sized(1) : value.rest, version);
-    }
-    add(Field::tls_version, version);
-  }
+  BALEEN_HD void add_hello(Bytes body, bool from_client) {
+    const Hello hello = read_hello(body, from_client);
+    if (hello.random.empty()) return job_.tally.add(Counter::tls_invalid);
+    add(Field::tls_version, hello.true_version());
+    add(Field::tls_random, hello.random);
+    add(Field::tls_random_time, hello.random.first(4));
+    add(Field::tls_random_bytes, hello.random.from(4));
+    if (const Bytes name = hello.server_name(); from_client && !name.empty()) add(Field::tls_server_name, name);
 
-  BALEEN_HD bool add_server_name(Cursor value) {  // RFC 6066, section 3
-    value.skip(2);
-    const bool is_host_name = value.byte() == 0;
-    const Bytes name = value.sized(2);
-    if (is_host_name && !name.empty()) add(Field::tls_server_name, name);
-    return is_host_name && !name.empty();
-  }
-
-  BALEEN_HD static Bytes first_known_version(Bytes versions, Bytes otherwise) {
-    for (; versions.size() >= 2; versions = versions.from(2)) {
-      if (versions[0] == 3 || versions[0] == 0x7f) return versions.first(2);
-    }
-    return otherwise;
+    if (!job_.wanted.has(Field::ja3_string) && !job_.wanted.has(Field::ja3_hash)) return;
+    Writer ja3{job_.scratch(ja3_growth * body.size())};
+    Ja3Writer{ja3}.write(hello);
+    add(Field::ja3_string, ja3.written());
+    add_written(Field::ja3_hash, 32, [&](Writer& out) {
+      const auto digest = md5(ja3.written());
+      put_hex({digest.data(), 16}, false, false, out);
+    });
   }
 
   BALEEN_HD void add_chain(Bytes message) {

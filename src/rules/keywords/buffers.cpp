@@ -79,6 +79,10 @@ constexpr NamedBuffer buffers[] = {
     {"tls.random", hello(Field::tls_random, both)},
     {"tls.random_time", hello(Field::tls_random_time, both)},
     {"tls.random_bytes", hello(Field::tls_random_bytes, both)},
+    {"ja3.string", hello(Field::ja3_string, request), "ja3_string"},
+    {"ja3.hash", hello(Field::ja3_hash, request), "ja3_hash"},
+    {"ja3s.string", hello(Field::ja3_string, response)},
+    {"ja3s.hash", hello(Field::ja3_hash, response)},
     {"tls.certs", certificate(Field::tls_certificate, true)},
     {"tls.cert_subject", certificate(Field::tls_subject), "tls_cert_subject"},
     {"tls.cert_issuer", certificate(Field::tls_issuer), "tls_cert_issuer"},
@@ -88,11 +92,10 @@ constexpr NamedBuffer buffers[] = {
 };
 
 // The old keywords that take their pattern as a value.
-void add_pattern_keyword(KeywordTable& table, std::string_view name, std::string_view buffer, bool nocase) {
-  table.add(name, [buffer, nocase](RuleDraft& draft, std::string_view value) {
+void add_pattern_keyword(KeywordTable& table, std::string_view name, std::string_view buffer) {
+  table.add(name, [buffer](RuleDraft& draft, std::string_view value) {
     DraftContent content;
     content.operation.negated = take_prefix(value, "!");
-    content.operation.nocase = nocase;
     content.pattern = parse_pattern(unquoted(value));
     draft.add_test_to(buffer_named(buffer), content);
   });
@@ -114,10 +117,10 @@ void add_buffer_keywords(KeywordTable& table) {
     if (buffer.modifier.empty()) continue;
     table.add_flag(buffer.modifier, [&buffer](RuleDraft& draft) { draft.move_last_content(buffer.kind); });
   }
-  add_pattern_keyword(table, "uricontent", "http.uri", false);
-  add_pattern_keyword(table, "tls.subject", "tls.cert_subject", false);
-  add_pattern_keyword(table, "tls.issuerdn", "tls.cert_issuer", false);
-  add_pattern_keyword(table, "tls.fingerprint", "tls.cert_fingerprint", true);
+  add_pattern_keyword(table, "uricontent", "http.uri");
+  add_pattern_keyword(table, "tls.subject", "tls.cert_subject");
+  add_pattern_keyword(table, "tls.issuerdn", "tls.cert_issuer");
+  add_pattern_keyword(table, "tls.fingerprint", "tls.cert_fingerprint");
 }
 
 }  // namespace baleen

@@ -12,6 +12,6 @@ namespace baleen {
 
 using BufferInstructions =
     InstructionSet<Content, Pcre, ByteTest, ByteJump, ByteMath, IsDataAt, BufferSize, FieldNumber>;
-using StepInstructions = InstructionSet<FlowCondition, StreamSize, HeaderNumber, IpOption, SameAddress>;
+using StepInstructions = InstructionSet<FlowCondition, StreamSize, HeaderNumber, IpOption, VlanId, SameAddress>;
 
 }  // namespace baleen

@@ -11,9 +11,9 @@ bool begins_suricata_keyword(std::string_view word) {
       "absent app asn1 base64 bypass cip config datarep dataset dce dcerpc decode dhcp dnp3 domain email engine enip "
       "entropy file fileext filemagic filemd5 filename filesha1 filesha256 filesize filestore flow flowint flowvar "
       "frame "
-      "from ftp ftpbounce ftpdata geoip gunzip header hostbits http2 icmpv4 icmpv6 ike ikev2 iprep ipv4 ja3 ja3s ja4 "
+      "from ftp ftpbounce ftpdata geoip gunzip header hostbits http2 icmpv4 icmpv6 ike ikev2 iprep ipv4 ja4 "
       "krb5 l3 ldap lua luaxform mdns modbus mqtt nfq nfs ntp pcrexform pgsql pktvar quic replace requires rfb rpc sdp "
-      "sip smb smtp snmp ssh ssl stream strip tag tcpv4 tcpv6 tld to udpv4 udpv6 vlan websocket xbits xor zlib",
+      "sip smb smtp snmp ssh ssl stream strip tag tcpv4 tcpv6 tld to udpv4 udpv6 websocket xbits xor zlib",
       ' ');
   return std::ranges::find(words, word) != words.end();
 }

@@ -61,6 +61,26 @@ void compile_ip_protocol(RuleDraft& draft, std::string_view value) {
   draft.step_tests.emplace_back(HeaderNumber{Source::protocol, parse_range(text, 0xff)});
 }
 
+// "Not this size" is said of packets that have a payload.
+void compile_payload_size(RuleDraft& draft, std::string_view value) {
+  const Range allowed = parse_range(value, 0xffff);
+  add_packet_test(draft, HeaderNumber{Source::payload_size, allowed});
+  if (allowed.negated && allowed.low == allowed.high) add_packet_test(draft, HeaderNumber{Source::payload_size, {1}});
+}
+
+void compile_vlan_id(RuleDraft& draft, std::string_view value) {
+  const std::vector<std::string_view> parts = split(value, ',');
+  if (parts.size() > 2) refuse("it takes a range, and then a layer, 'any' or 'all'");
+  VlanId test{parse_range(parts[0], 0xfff)};
+  const std::string layer = parts.size() == 2 ? lowered(parts[1]) : "any";
+  if (layer == "all") {
+    test.layer = VlanId::all;
+  } else if (layer != "any") {
+    test.layer = static_cast<i32>(parse_signed(layer, -i64{most_vlans}, most_vlans - 1));
+  }
+  add_packet_test(draft, test);
+}
+
 void compile_ip_option(RuleDraft& draft, std::string_view value) {
   add_packet_test(draft, IpOption{choose<u16>(value, {{"eol", 0},
                                                       {"nop", 1},
@@ -86,7 +106,8 @@ void add_packet_header_keywords(KeywordTable& table) {
       });
     }
   };
-  add_number({"dsize"}, Source::payload_size, 0xffff);
+  table.add("dsize", compile_payload_size);
+  table.add("vlan.id", compile_vlan_id);
   add_number({"ttl"}, Source::hop_limit, 0xff);
   add_number({"tos"}, Source::type_of_service, 0xff);
   add_number({"id"}, Source::identification, 0xffff);

@@ -94,6 +94,24 @@ struct IpOption {
   }
 };
 
+struct VlanId {
+  static constexpr i32 any = 100;
+  static constexpr i32 all = 101;
+
+  Range allowed;
+  i32 layer = any;  // from the outermost, or if negative back from after the innermost
+
+  BALEEN_HD bool match(const Step& step) const {
+    const i32 count = step.packet == nullptr ? 0 : step.packet->ends.vlan_count;
+    i32 matching = 0;
+    for (i32 i = 0; i < count; ++i) {
+      const bool is_meant = layer >= any || layer == i || layer == i - count;
+      if (is_meant && allowed.contains(step.packet->ends.vlans[i])) ++matching;
+    }
+    return matching > 0 && (layer != all || matching == count);
+  }
+};
+
 struct SameAddress {
   BALEEN_HD static bool match(const Step& step) {
     return step.packet != nullptr && step.packet->ends.source == step.packet->ends.destination;

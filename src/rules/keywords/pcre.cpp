@@ -46,7 +46,7 @@ void add_pcre_keywords(KeywordTable& table) {
   table.add("pcre", [compiled](RuleDraft& draft, std::string_view value) {
     DraftPcre pcre;
     pcre.operation.negated = take_prefix(value, "!");
-    const std::string_view text = quoted(value);
+    const std::string_view text = unquoted(value);
     const size_t end = text.rfind('/');
     if (!text.starts_with('/') || end == 0) refuse("it takes the form \"/expression/flags\"");
     const Flags flags = parse_flags(trimmed(text.substr(end + 1)));

@@ -45,7 +45,8 @@ void add_protocol_number_keywords(KeywordTable& table) {
     FieldNumber test;
     for (std::string_view name : split(value, ',')) {
       const bool negated = take_prefix(name, "!");
-      if (test.range_count > 0 && negated != test.negated) refuse("it cannot mix negated and plain versions");
+      if (test.range_count > 0 && negated != test.negated)
+        throw Unsupported("negated and plain versions cannot be mixed");
       test.negated = negated;
       add_version(test, choose<u64>(name, {{"sslv2", 0x0002},
                                            {"sslv3", 0x0300},

@@ -39,8 +39,11 @@ void compile_threshold(RuleDraft& draft, std::string_view value, bool is_filter)
     threshold.seconds = static_cast<u32>(parse_unsigned(take("seconds"), max_u32));
   }
   if (!named.empty()) refuse("'{}' is not one of its options", named.begin()->first);
-  if (draft.info.threshold) refuse("the rule already has a threshold or a detection_filter");
-  draft.info.threshold = threshold;
+  std::vector<Threshold>& thresholds = draft.info.thresholds;
+  if (!thresholds.empty() && (is_filter || thresholds.front().kind == Kind::detection_filter)) {
+    refuse("a detection_filter cannot go with a threshold or another filter");
+  }
+  thresholds.push_back(threshold);
 }
 
 }  // namespace
