@@ -1,0 +1,124 @@
+#include <algorithm>
+
+#include "engine_test.hpp"
+#include "support/mixed_traffic.hpp"
+
+namespace baleen::test {
+namespace {
+
+BALEEN_ENGINE_SUITE(Determinism);
+
+constexpr u32 flow_count = 160;
+
+// The line of `text` in which it first differs from `other`.
+std::string first_difference(const std::string& text, const std::string& other) {
+  if (text == other) return "";
+  const size_t at = std::ranges::mismatch(text, other).in1 - text.begin();
+  const size_t start = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
+  return "byte " + std::to_string(at) + ": " + text.substr(start, text.find('\n', at) - start);
+}
+
+void expect_same(const Inspection& seen, const Inspection& reference, const char* variant) {
+  EXPECT_EQ(first_difference(seen.eve, reference.eve), first_difference(reference.eve, seen.eve)) << variant;
+  EXPECT_EQ(seen.skipped(), reference.skipped()) << variant;
+  EXPECT_EQ(seen.counts.values, reference.counts.values) << variant;
+}
+
+// The reference is always one lane of the CPU.
+void expect_one_result(u64 seed, Options options) {
+  const std::string capture = pcap(mixed_traffic(seed, flow_count));
+  options.output.eve.front().packet = true;
+  options.set_lanes(1);
+  Options plain = options;
+  plain.engine.backend = BackendChoice::cpu;
+  const Inspection reference = inspect(mixed_rules(), capture, plain);
+  for (u32 sid = 1; sid <= mixed_rule_count; ++sid) EXPECT_GT(reference.count(sid), 0U) << "sid " << sid;
+  for (const Counter counter : {Counter::stream_gap, Counter::datagram_incomplete, Counter::flow_passed})
+    EXPECT_GT(reference.counts[counter], 0U) << describe(counter);
+
+  const struct {
+    const char* name;
+    u32 lanes;
+    u32 batch_size;
+  } variants[] = {
+      {"1 lane", 1, 0},
+      {"2 lanes, 4 KiB", 2, 4 * kib},
+      {"5 lanes, 64 KiB", 5, 64 * kib},
+      {"5 lanes", 5, 0},
+  };
+  for (const auto& variant : variants) {
+    Options varied = options;
+    varied.set_lanes(variant.lanes);
+    varied.engine.batch_size = variant.batch_size;
+    expect_same(inspect(mixed_rules(), capture, varied), reference, variant.name);
+  }
+
+  options.alter_plan = [](Plan& plan) { plan.lane_arena = 3 * mib / 2; };
+  const Inspection split = inspect(mixed_rules(), capture, options);
+  expect_same(split, reference, "a small arena");
+  EXPECT_GT(split.slices, reference.slices);
+}
+
+TEST_P(Determinism, Passive) { expect_one_result(1, options); }
+
+TEST_P(Determinism, Inline) {
+  options.make_inline();
+  expect_one_result(2, options);
+}
+
+TEST_P(Determinism, MidstreamWithAShallowDepth) {
+  options.engine.flow.midstream = true;
+  options.engine.flow.stream_depth = 30'000;
+  expect_one_result(3, options);
+}
+
+BALEEN_ENGINE_SUITE(MemoryPressure);
+
+// Connections that stay open with unfinished data, and then one that alerts.
+Traffic crowd(u32 connections) {
+  Traffic traffic;
+  for (u32 i = 0; i < connections; ++i) {
+    Connection{traffic, {.source_port = static_cast<u16>(1024 + i)}}.open().send(from_client, std::string(1000, 'x'));
+    if (i % 10 == 0) traffic.wait(1);
+  }
+  Connection{traffic}.open().send(from_client, "needle").close();
+  return traffic;
+}
+
+TEST_P(MemoryPressure, EvictsFlowsAndGoesOn) {
+  const struct {
+    const char* name;
+    void (*shrink)(Plan&);
+  } cases[] = {
+      {"flow table", [](Plan& plan) { plan.flows = 128; }},
+      {"stream store", [](Plan& plan) { plan.stream_store = 256 * kib; }},
+  };
+  const Traffic traffic = crowd(400);
+  for (const auto& c : cases) {
+    options.alter_plan = c.shrink;
+    const Inspection seen =
+        run(rule(1, "alert tcp", R"(content:"needle";)") + rule(2, "alert tcp", R"(content:"xxx";)"), traffic);
+    EXPECT_EQ(seen.counts[Counter::packets], traffic.frames.size()) << c.name;
+    EXPECT_GT(seen.counts[Counter::flow_evicted], 0U) << c.name;
+    EXPECT_EQ(seen.count(1), 1U) << c.name;
+    EXPECT_EQ(seen.count(2), 400U) << c.name << ": what an evicted flow holds is still inspected";
+  }
+}
+
+TEST_P(MemoryPressure, MixedTrafficEndsWhenEverythingIsTiny) {
+  const Traffic traffic = mixed_traffic(4, 48);
+  options.alter_plan = [](Plan& plan) {
+    plan.lane_arena = 256 * kib;
+    plan.flows = 32;
+    plan.stream_store = 64 * kib;
+    plan.datagrams = 16;
+    plan.fragment_store = 8 * kib;
+  };
+  const Inspection seen = run(mixed_rules(), traffic);
+  EXPECT_EQ(seen.counts[Counter::packets], traffic.frames.size());
+  EXPECT_GT(seen.counts[Counter::flow_evicted], 0U);
+  EXPECT_FALSE(seen.alerts.empty());
+}
+
+}  // namespace
+}  // namespace baleen::test

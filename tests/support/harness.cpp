@@ -1,0 +1,151 @@
+#include "support/harness.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "engine/engine.hpp"
+#include "modules/detect/detect_module.hpp"
+#include "output/eve_alert.hpp"
+#include "output/fast_alert.hpp"
+
+namespace baleen::test {
+namespace {
+
+class MemoryCapture final : public CaptureSource {
+ public:
+  explicit MemoryCapture(std::string_view bytes) : bytes_{bytes} {}
+
+  std::string name() const override { return "in memory"; }
+  u64 size() const override { return bytes_.size(); }
+  void read(u64 offset, Span<u8> target) const override {
+    if (offset + target.size() > size()) throw Error("a read past the end of the capture");
+    std::copy_n(bytes_of(bytes_).data() + offset, target.size(), target.data());
+  }
+
+ private:
+  std::string_view bytes_;
+};
+
+class Recorder final : public AlertSink {
+ public:
+  Recorder(const EveSettings& settings, Inspection& seen) : eve_{settings}, seen_{seen} {}
+
+  void write(const std::vector<Alert>& alerts) override {
+    for (const Alert& alert : alerts) {
+      const Event& event = alert.event;
+      const bool on_packet = event.place.cause >= EventPlace::Cause::datagram;
+      seen_.alerts.push_back({alert.rule.sid, on_packet ? event.place.number : 0,
+                              event.to_server ? event.ends.source_port : event.ends.destination_port, alert.blocked});
+      eve_.append(alert, seen_.eve);
+      append_fast_alert(alert, seen_.fast);
+    }
+  }
+
+ private:
+  EveAlertFormat eve_;
+  Inspection& seen_;
+};
+
+class SliceCounter final : public Module {
+ public:
+  explicit SliceCounter(u64& total) : total_{total} {}
+
+  u64 bytes_per_flow() const override { return 0; }
+  std::unique_ptr<ModuleLane> make_lane(Backend /*backend*/, u32 /*flow_capacity*/) override {
+    return std::make_unique<CountingLane>();
+  }
+  void report(std::span<std::any> outputs, Counts& /*counts*/) override {
+    for (const std::any& output : outputs) total_ += std::any_cast<u64>(output);
+  }
+
+ private:
+  struct CountingLane final : ModuleLane {
+    u64 commits = 0;
+
+    void inspect(Workspace& /*work*/, FlowBatch /*flows*/) override {}
+    void commit(Workspace& /*work*/, FlowBatch /*flows*/) override { ++commits; }
+    std::any take_output() override { return std::exchange(commits, 0); }
+  };
+
+  u64& total_;
+};
+
+void add_word(std::string& text, const std::string& word) { text += (text.empty() ? "" : " ") + word; }
+
+}  // namespace
+
+Options::Options(Backend backend) {
+  engine.backend = backend == Backend::gpu ? BackendChoice::gpu : BackendChoice::cpu;
+  engine.memory = 128 * u64{mib};
+  set_lanes(2);
+}
+
+void Options::make_inline() {
+  prevention = proto.http.body_inline = true;
+  engine.flow.release = Release::immediate;
+}
+
+u32 Inspection::count(u32 sid) const { return std::ranges::count(alerts, sid, &SeenAlert::sid); }
+
+std::string Inspection::summary() const {
+  std::string text;
+  for (const SeenAlert& alert : alerts) {
+    add_word(text, std::to_string(alert.sid) + '@' + (alert.packet == 0 ? "end" : std::to_string(alert.packet)));
+    if (alert.blocked) text += '!';
+  }
+  return text;
+}
+
+std::string Inspection::skipped() const {
+#define BALEEN_COUNTER_NAME(name, text) #name,
+  static constexpr const char* names[] = {BALEEN_COUNTERS(BALEEN_COUNTER_NAME)};
+#undef BALEEN_COUNTER_NAME
+  std::string text;
+  for (auto i = static_cast<u32>(first_skip_reason); i < counter_count; ++i) {
+    if (counts.values[i] != 0) add_word(text, names[i] + ('=' + std::to_string(counts.values[i])));
+  }
+  return text;
+}
+
+Inspection inspect(const RuleSet& rules, const std::string& capture, const Options& options) {
+  Inspection seen;
+  const EveSettings& eve = options.output.eve.front();
+  Recorder recorder{eve, seen};
+  DetectModule detect{
+      rules, {options.proto, options.engine.flow, options.prevention, eve.packet, options.packet_alert_max}, recorder};
+  SliceCounter slices{seen.slices};
+  std::vector<Module*> modules = options.other_modules;
+  modules.insert(modules.end(), {&detect, &slices});
+  u64 bytes_per_flow = 0;
+  for (const Module* module : modules) bytes_per_flow += module->bytes_per_flow();
+
+  Plan plan = make_plan(options.engine, choose_placement(options.engine.backend), capture.size(), bytes_per_flow);
+  if (options.alter_plan) options.alter_plan(plan);
+  const RunResult result = Engine{options.engine, plan, modules}.run(MemoryCapture{capture});
+  seen.counts = result.counts;
+  seen.gave_up_checksums = result.gave_up_checksums;
+  seen.fault = result.fault;
+  return seen;
+}
+
+Inspection inspect(const std::string& rules, const std::string& capture, const Options& options) {
+  const RuleSet compiled = compile_rules({{"test.rules", rules}}, options.rules);
+  std::string refusals;
+  for (const SkippedRule& skipped : compiled.skipped)
+    refusals += "sid " + std::to_string(skipped.sid) + " is not loaded: " + skipped.cause + '\n';
+  if (!refusals.empty()) throw Error(refusals);
+  return inspect(compiled, capture, options);
+}
+
+std::string rule(u32 sid, const std::string& header, const std::string& keywords) {
+  const bool is_whole = header.find('>') != std::string::npos;
+  return header + (is_whole ? " (" : " any any -> any any (") + keywords + " sid:" + std::to_string(sid) + ";)\n";
+}
+
+const std::string& why_no_gpu() {
+  static const Placement placement = choose_placement(BackendChoice::automatic);
+  static const std::string reason = placement.backend == Backend::gpu ? "" : placement.detail;
+  return reason;
+}
+
+}  // namespace baleen::test
