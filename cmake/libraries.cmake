@@ -1,4 +1,4 @@
-# Every library is linked statically, so that the binaries run on a host that has only libc and libstdc++.
+# Libraries are linked statically, so that the binaries run on a host that has only libc and libstdc++.
 
 function(find_static_library name header)
   find_library(${name}_ARCHIVE lib${name}.a REQUIRED)
@@ -12,6 +12,9 @@ set(OPENSSL_USE_STATIC_LIBS ON)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
+# Debian has no static fmt, and its headers alone triple the time that a small file takes to compile. Builds without
+# CUDA do not travel to other hosts, so they take the shared library.
+set(fmt_library $<IF:$<BOOL:${BALEEN_CUDA}>,fmt::fmt-header-only,fmt::fmt>)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)
