@@ -1,8 +1,10 @@
 #pragma once
 
+#include <bit>
 #include <cstring>
 
 #include "base/ascii.hpp"
+#include "base/team.hpp"
 
 // Searches for one byte or one string. Each gives the text's size if there is no occurrence at or after `from`.
 namespace baleen {
@@ -15,6 +17,14 @@ BALEEN_HD inline u64 load_aligned(const u8* at) {
   u64 word = 0;
   std::memcpy(&word, at, sizeof word);
   return word;
+#endif
+}
+
+BALEEN_HD inline u32 lowest_bit(u32 bits) {
+#ifdef __CUDA_ARCH__
+  return __ffs(bits) - 1;
+#else
+  return std::countr_zero(bits);
 #endif
 }
 
@@ -49,6 +59,16 @@ BALEEN_HD inline u32 find_bytes(Bytes text, Bytes needle, bool nocase, u32 from 
     if (nocase ? starts_with_nocase(text.from(at), needle) : starts_with(text.from(at), needle)) return at;
   }
   return text.size();
+}
+
+BALEEN_HD inline u32 find_bytes(Team team, Bytes text, Bytes needle, bool nocase, u32 from) {
+  constexpr u32 run = 64;
+  const u32 found = team.find_first(from, text.size(), run, [&](u32 begin, u32 end) {
+    const Bytes part = text.first(end + needle.size() - 1);
+    const u32 at = find_bytes(part, needle, nocase, begin);
+    return at < part.size() ? at : max_u32;
+  });
+  return lesser(found, text.size());
 }
 
 BALEEN_HD inline bool contains_nocase(Bytes text, Bytes needle) { return find_bytes(text, needle, true) < text.size(); }

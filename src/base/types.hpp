@@ -16,8 +16,10 @@
 // Before a loop whose indices must be constants for its arrays to stay in a GPU's registers.
 #ifdef __CUDA_ARCH__
 #define BALEEN_UNROLL _Pragma("unroll")
-#else
+#elif defined(__CUDACC__)
 #define BALEEN_UNROLL
+#else
+#define BALEEN_UNROLL _Pragma("GCC unroll 64")
 #endif
 
 namespace baleen {

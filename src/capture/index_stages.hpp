@@ -56,10 +56,13 @@ struct GuessTiles {
   static constexpr const char* name = "index: guess";
   Tiling tiling;
 
-  BALEEN_HD void operator()(u32 tile) const {
-    u32 entry = tile * tiling.tile_size;
-    while (tile > 0 && entry < tiling.end_of(tile) && !tiling.format.plausible(tiling.bytes.from(entry))) ++entry;
-    tiling.walk(tile, entry);
+  BALEEN_HD void operator()(u32 tile, Team team) const {
+    const u32 end = tiling.end_of(tile);
+    const u32 entry = tile == 0 ? 0 : team.find_first(tile * tiling.tile_size, end, 1, [&](u32 at, u32 to) {
+      while (at < to && !tiling.format.plausible(tiling.bytes.from(at))) ++at;
+      return at < to ? at : max_u32;
+    });
+    if (team.leads()) tiling.walk(tile, lesser(entry, end));
   }
 };
 
@@ -106,6 +109,7 @@ struct MendSeams {
 // The tiling's counts are running sums by now.
 struct ListRecords {
   static constexpr const char* name = "index: list";
+  static constexpr bool diverges = true;
   Tiling tiling;
   Span<Record> records;
   IndexEnd* end;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <numeric>
 
 #include "output/log_text.hpp"
 
@@ -21,6 +22,20 @@ void list_stage_times(const StageTimes& times) {
   std::ranges::sort(stages, std::greater{}, [](const auto& stage) { return stage.second; });
   say("Milliseconds by stage, summed over threads:");
   for (const auto& [name, time] : stages) say(fmt::format("{:14.1f}  {}", time.count() * 1e3, name));
+}
+
+void list_costliest_rules(std::string_view measure, u64 RuleCost::* time, const RuleSet& rules,
+                          const std::vector<RuleCost>& costs) {
+  constexpr size_t listed = 10;
+  std::vector<size_t> order(costs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater{}, [&](size_t rule) { return costs[rule].*time; });
+  say(fmt::format("Rules that took the most milliseconds {}:", measure));
+  for (const size_t rule : std::span{order}.first(std::min(listed, order.size()))) {
+    if (costs[rule].evaluations == 0) break;
+    say(fmt::format("{:14.3f}  sid {}, evaluated {} times: {}", static_cast<double>(costs[rule].*time) * 1e-6,
+                    rules.infos[rule].sid, costs[rule].evaluations, rules.infos[rule].message));
+  }
 }
 
 }  // namespace
@@ -69,7 +84,12 @@ void summarise(const RunResult& result, const RuleSet& rules, u64 alerts, double
   for (auto i = static_cast<u32>(first_skip_reason); i < counter_count; ++i) {
     if (counts.values[i] != 0) say(fmt::format("{:>14}  {}", counts.values[i], describe(static_cast<Counter>(i))));
   }
-  if (!result.times.empty()) list_stage_times(result.times);
+}
+
+void show_profile(const StageTimes& times, const RuleSet& rules, const std::vector<RuleCost>& costs) {
+  list_stage_times(times);
+  list_costliest_rules("in all", &RuleCost::total_ns, rules, costs);
+  list_costliest_rules("at once", &RuleCost::longest_ns, rules, costs);
 }
 
 }  // namespace baleen::console

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/engine.hpp"
+#include "modules/detect/rule_cost.hpp"
 #include "rules/rule_set.hpp"
 
 // What the program says. Progress and the summary go to standard output, warnings and errors to standard error.
@@ -14,5 +15,6 @@ void error(std::string_view line);
 void describe_rules(const RuleSet& rules, bool verbose);
 void describe_placement(const Placement& placement, const Plan& plan);
 void summarise(const RunResult& result, const RuleSet& rules, u64 alerts, double seconds);
+void show_profile(const StageTimes& times, const RuleSet& rules, const std::vector<RuleCost>& costs);
 
 }  // namespace baleen::console

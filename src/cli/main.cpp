@@ -41,10 +41,10 @@ void inspect(const Command& command) {
   const Placement placement = choose_placement(settings.engine.backend);
   const RuleSet rules = load_rules(command);
   AlertLogs logs{settings.output};
-  DetectModule detect{
-      rules,
-      {settings.proto, settings.engine.flow, settings.prevention, logs.wants_frames(), settings.packet_alert_max},
-      logs};
+  DetectModule detect{rules,
+                      {settings.proto, settings.engine.flow, settings.prevention, logs.wants_frames(),
+                       settings.packet_alert_max, settings.engine.profile},
+                      logs};
 
   EngineSettings engine_settings = settings.engine;
   if (placement.backend == Backend::gpu) engine_settings.memory = command.gpu_memory;
@@ -58,6 +58,7 @@ void inspect(const Command& command) {
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   if (!result.fault || result.counts[Counter::packets] > 0)
     console::summarise(result, rules, detect.alert_count(), elapsed.count());
+  if (settings.engine.profile) console::show_profile(result.times, rules, detect.rule_costs(plan.backend));
   warn_of_likely_silence(result);
   if (result.fault) throw Error(fmt::format("cannot read the capture {}: {}", capture.name(), *result.fault));
 }

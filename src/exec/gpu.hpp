@@ -40,6 +40,8 @@ u64 running_maximum(Stream stream, Span<u32> values, void* scratch, u64 scratch_
 template <class Stage>
 void launch(Stream stream, u32 items, const Stage& stage);
 
+// How many threads the card can hold at once.
+u32 resident_threads();
 void check_launch();
 
 }  // namespace baleen::gpu

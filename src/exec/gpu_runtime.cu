@@ -1,5 +1,6 @@
 #include <cuda_runtime.h>
 
+#include <cstdlib>
 #include <string>
 
 #include "base/error.hpp"
@@ -7,6 +8,8 @@
 
 namespace baleen::gpu {
 namespace {
+
+constexpr size_t largest_stack = 3 * kib;
 
 void check(cudaError_t status, const std::string& action) {
   if (status != cudaSuccess) throw Error("the GPU failed to " + action + ": " + cudaGetErrorString(status));
@@ -17,6 +20,8 @@ cudaStream_t native(Stream stream) { return static_cast<cudaStream_t>(stream); }
 }  // namespace
 
 Device open_device() {
+  // Otherwise each kernel is loaded at its first launch, which stalls the first batch.
+  setenv("CUDA_MODULE_LOADING", "EAGER", 0);
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) throw Error("no NVIDIA driver is installed");
   cudaDeviceProp properties{};
@@ -28,6 +33,8 @@ Device open_device() {
   }
   size_t free_memory = 0;
   size_t total_memory = 0;
+  // Growing the stacks later would wait for every stream.
+  check(cudaDeviceSetLimit(cudaLimitStackSize, largest_stack), "reserve its threads' stacks");
   check(cudaMemGetInfo(&free_memory, &total_memory), "start");
   return {properties.name, free_memory};
 }
@@ -66,6 +73,17 @@ void copy(Stream stream, void* target, const void* source, u64 size) {
 
 void fill(Stream stream, void* target, u8 byte, u64 size) {
   check(cudaMemsetAsync(target, byte, size, native(stream)), "fill memory");
+}
+
+u32 resident_threads() {
+  static const u32 threads = [] {
+    int processors = 0;
+    int each = 0;
+    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0), "describe itself");
+    check(cudaDeviceGetAttribute(&each, cudaDevAttrMaxThreadsPerMultiProcessor, 0), "describe itself");
+    return static_cast<u32>(processors * each);
+  }();
+  return threads;
 }
 
 void check_launch() { check(cudaGetLastError(), "launch a kernel"); }

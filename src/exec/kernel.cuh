@@ -2,6 +2,8 @@
 
 #include <cuda_runtime.h>
 
+#include <bit>
+
 #include "exec/gpu.hpp"
 #include "exec/stage.hpp"
 
@@ -10,22 +12,25 @@ namespace baleen::gpu {
 constexpr u32 warp_size = 32;
 constexpr u32 block_size = 128;
 
+// An item has 2^spread threads.
 template <class Stage>
-__global__ void __launch_bounds__(block_size) run_stage(u32 items, const __grid_constant__ Stage stage) {
+__global__ void __launch_bounds__(block_size) run_stage(u32 items, u32 spread, const __grid_constant__ Stage stage) {
   const u64 thread = u64{blockIdx.x} * block_size + threadIdx.x;
+  const u32 rank = threadIdx.x & ((1U << spread) - 1);
+  if (thread >> spread >= items) return;
   if constexpr (TeamStage<Stage>) {
-    if (thread / warp_size < items)
-      stage(static_cast<u32>(thread / warp_size), Team{threadIdx.x % warp_size, warp_size});
-  } else {
-    if (thread < items) stage(static_cast<u32>(thread));
+    stage(static_cast<u32>(thread >> spread), Team{rank, warp_size});
+  } else if (rank == 0) {
+    stage(static_cast<u32>(thread >> spread));
   }
 }
 
 template <class Stage>
 void launch(Stream stream, u32 items, const Stage& stage) {
-  const u64 threads = u64{items} * (TeamStage<Stage> ? warp_size : 1);
-  const auto blocks = static_cast<u32>((threads + block_size - 1) / block_size);
-  run_stage<<<blocks, block_size, 0, static_cast<cudaStream_t>(stream)>>>(items, stage);
+  u32 spread = TeamStage<Stage> || DivergentStage<Stage> ? std::countr_zero(warp_size) : 0;
+  while (DivergentStage<Stage> && spread > 0 && u64{items} << spread > resident_threads()) --spread;
+  const auto blocks = static_cast<u32>(((u64{items} << spread) + block_size - 1) / block_size);
+  run_stage<<<blocks, block_size, 0, static_cast<cudaStream_t>(stream)>>>(items, spread, stage);
   check_launch();
 }
 

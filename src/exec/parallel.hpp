@@ -1,20 +1,41 @@
 #pragma once
 
-#include <cstring>
-
 #include "base/counters.hpp"
-#include "base/span.hpp"
+#include "base/team.hpp"
 
 // What the items of one stage use to work together. On the CPU a stage is a loop on one thread, so these are plain.
 namespace baleen {
 
-BALEEN_HD inline u64 fetch_add(u64* target, u64 amount) {
+// The GPU does about one atomic a nanosecond on one address, so the threads of a warp that meet here share one.
+BALEEN_HD BALEEN_OUTLINE inline u64 fetch_add(u64* target, u64 amount) {
 #ifdef __CUDA_ARCH__
-  return atomicAdd(reinterpret_cast<unsigned long long*>(target), amount);
+  const u32 peers = __match_any_sync(__activemask(), reinterpret_cast<u64>(target));
+  const u32 lane = threadIdx.x % 32;
+  u64 before_mine = amount * __popc(peers & ((1U << lane) - 1));
+  u64 total = amount * __popc(peers);
+  if (__match_any_sync(peers, amount) != peers) {
+    before_mine = total = 0;
+    for (u32 rest = peers; rest != 0; rest &= rest - 1) {
+      const u32 peer = __ffs(rest) - 1;
+      if (peer == lane) before_mine = total;
+      total += __shfl_sync(peers, amount, peer);
+    }
+  }
+  const u32 leader = __ffs(peers) - 1;
+  const u64 start = lane == leader ? atomicAdd(reinterpret_cast<unsigned long long*>(target), total) : 0;
+  return __shfl_sync(peers, start, leader) + before_mine;
 #else
   const u64 before = *target;
   *target += amount;
   return before;
+#endif
+}
+
+BALEEN_HD inline void fetch_max(u64* target, u64 value) {
+#ifdef __CUDA_ARCH__
+  atomicMax(reinterpret_cast<unsigned long long*>(target), value);
+#else
+  *target = greater(*target, value);
 #endif
 }
 
@@ -36,46 +57,6 @@ BALEEN_HD inline u32 compare_and_swap(u32* target, u32 expected, u32 desired) {
   return before;
 #endif
 }
-
-// The threads that share one item: a warp, or a CPU thread alone.
-struct Team {
-  u32 rank = 0;
-  u32 size = 1;
-
-  BALEEN_HD bool leads() const { return rank == 0; }
-
-  // Also makes each member's writes visible to the others.
-  BALEEN_HD void meet() const {
-#ifdef __CUDA_ARCH__
-    __syncwarp();
-#endif
-  }
-
-  BALEEN_HD u64 from_leader(u64 value) const {
-#ifdef __CUDA_ARCH__
-    return __shfl_sync(max_u32, value, 0);
-#else
-    return value;
-#endif
-  }
-
-  // The ranges do not overlap.
-  BALEEN_HD void copy(u8* __restrict__ target, Bytes source) const {
-#ifdef __CUDA_ARCH__
-    constexpr u32 loads_in_flight = 8;
-    const u8* __restrict__ bytes = source.data();
-    for (u32 at = rank; at < source.size(); at += loads_in_flight * size) {
-      u8 loaded[loads_in_flight];
-      for (u32 i = 0; i < loads_in_flight; ++i) loaded[i] = at + i * size < source.size() ? bytes[at + i * size] : 0;
-      for (u32 i = 0; i < loads_in_flight; ++i) {
-        if (at + i * size < source.size()) target[at + i * size] = loaded[i];
-      }
-    }
-#else
-    if (!source.empty()) std::memcpy(target, source.data(), source.size());
-#endif
-  }
-};
 
 // Items add to a list in any order, but what one item adds keeps its order. The arena that lent it notices overflow.
 template <class T>

@@ -11,4 +11,9 @@ namespace baleen {
 template <class Stage>
 concept TeamStage = std::is_invocable_v<const Stage&, u32, Team>;
 
+// Its items run long and each its own way, so that in one warp they mostly wait for each other. When there are few,
+// the GPU leaves threads idle between them.
+template <class Stage>
+concept DivergentStage = Stage::diverges;
+
 }  // namespace baleen

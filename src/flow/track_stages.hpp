@@ -106,6 +106,7 @@ class FlowWalk {
 // A group with no packets is a flow to be ended.
 struct TrackFlows {
   static constexpr const char* name = "track";
+  static constexpr bool diverges = true;
   FlowSettings settings;
   Groups groups;
   FlowState state;

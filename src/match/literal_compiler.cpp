@@ -11,8 +11,17 @@ namespace {
 
 u32 gram_at(std::string_view bytes, size_t offset, u32 width) {
   u32 gram = 0;
-  for (u32 i = 0; i < width; ++i) gram |= static_cast<u32>(static_cast<u8>(bytes[offset + i] | 0x20)) << 8 * i;
-  return gram;
+  for (u32 i = 0; i < width; ++i) gram |= static_cast<u32>(static_cast<u8>(bytes[offset + i])) << 8 * i;
+  return gram | gram_fold(width);
+}
+
+std::vector<u32> spellings(u32 gram, u32 width, bool nocase) {
+  std::vector<u32> grams{gram};
+  for (u32 i = 0; nocase && gram_fold(width) == 0 && i < width; ++i) {
+    if (!is_lower(to_lower(static_cast<u8>(gram >> 8 * i)))) continue;
+    for (size_t k = grams.size(); k > 0; --k) grams.push_back(grams[k - 1] ^ 0x20U << 8 * i);
+  }
+  return grams;
 }
 
 // Padding and indentation: runs of these are common in traffic however rare they are in the literals.
@@ -20,7 +29,7 @@ u32 filler_bytes(u32 gram, u32 width) {
   u32 count = 0;
   for (u32 i = 0; i < width; ++i) {
     const u8 byte = static_cast<u8>(gram >> 8 * i);
-    if (byte == 0x20 || byte == 0xff || (i > 0 && byte == static_cast<u8>(gram >> 8 * (i - 1)))) ++count;
+    if (byte == 0 || byte == 0x20 || byte == 0xff || (i > 0 && byte == static_cast<u8>(gram >> 8 * (i - 1)))) ++count;
   }
   return count;
 }
@@ -83,9 +92,12 @@ LiteralSet compile_literals(const std::vector<Literal>& literals, u32 first_id, 
   for (u32 id = first_id; const Literal& literal : literals) {
     const auto width = static_cast<u32>(std::min<size_t>(std::bit_floor(literal.bytes.size()), 4));
     const u16 offset = chooser.choose(literal.bytes, width);
-    by_table[{width, width < 4 && literal.latest_end <= near_start}].push_back(
-        {image.add(bytes_of(literal.bytes)), gram_at(literal.bytes, offset, width), id++, literal.earliest_start,
-         literal.latest_end, offset, literal.nocase});
+    const Ref<u8> bytes = image.add(bytes_of(literal.bytes));
+    for (const u32 gram : spellings(gram_at(literal.bytes, offset, width), width, literal.nocase)) {
+      by_table[{width, width < 4 && literal.latest_end <= near_start}].push_back(
+          {bytes, gram, id, literal.earliest_start, literal.latest_end, offset, literal.nocase});
+    }
+    ++id;
   }
   LiteralSet set;
   std::vector<GramTable> tables;

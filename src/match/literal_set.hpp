@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/ascii.hpp"
 #include "base/image.hpp"
+#include "base/search.hpp"
 
 // Finds many literals in one pass. Each literal is filed under one gram of its bytes: four of them, or fewer if it is
 // shorter. A bit filter passes the few positions whose gram is filed, and only there are literals compared.
@@ -29,8 +29,9 @@ struct FiledLiteral {
   bool nocase;
 };
 
-// Grams ignore the bit that tells the case of letters.
-constexpr u32 gram_fold = 0x20202020;
+// Grams of four bytes ignore the bit that tells the case of letters. Shorter ones would then pass too often, as with
+// spaces for zeros, so they are filed in each case instead.
+BALEEN_HD constexpr u32 gram_fold(u32 width) { return width == 4 ? 0x20202020 : 0; }
 
 BALEEN_HD constexpr u32 hash_gram(u32 gram) { return gram * 0x9e3779b1; }
 
@@ -52,14 +53,31 @@ struct GramTable {
     const u32 end = lesser(text.size_within(reach), to + width - 1);
     const Span<const u32> words = image[filter];
     const u32 unused_bits = 32 - 8 * width;
+    const u32 fold = gram_fold(width);
+    // A window holds four bytes, the latest at the top.
+    const auto gram_of = [&](u32 window) { return (window | fold) >> unused_bits; };
+    const auto passes = [&](u32 window) {
+      const u32 hash = hash_gram(gram_of(window));
+      return (~words[hash >> filter_shift] & filter_bits(hash)) == 0;
+    };
     u32 window = 0;
-    u32 at = from;
-    for (; at < end && at < from + width - 1; ++at) window = window >> 8 | u32{text.bytes[at]} << 24;
-    for (; at < end; ++at) {
-      window = window >> 8 | u32{text.bytes[at]} << 24;
-      const u32 gram = (window | gram_fold) >> unused_bits;
-      const u32 hash = hash_gram(gram);
-      if ((~words[hash >> filter_shift] & filter_bits(hash)) == 0) compare(image, text, at + 1 - width, gram, hit);
+    for (u32 at = from; at < end;) {
+      const bool by_word = at >= from + width - 1 && end - at >= 8 && is_aligned(text.bytes.data() + at);
+      const u64 word = by_word ? load_aligned(text.bytes.data() + at) : text.bytes[at];
+      const auto window_at = [&](u32 i) {
+        return static_cast<u32>(i < 3 ? (word << 32 | window) >> 8 * (i + 1) : word >> 8 * (i - 3));
+      };
+      u32 passed = at >= from + width - 1 && passes(window_at(0)) ? 1 : 0;
+      if (by_word) {
+        BALEEN_UNROLL
+        for (u32 i = 1; i < 8; ++i) passed |= (passes(window_at(i)) ? 1U : 0U) << i;
+      }
+      for (; passed != 0; passed &= passed - 1) {
+        const u32 i = lowest_bit(passed);
+        compare(image, text, at + i + 1 - width, gram_of(window_at(i)), hit);
+      }
+      window = by_word ? window_at(7) : window_at(0);
+      at += by_word ? 8 : 1;
     }
   }
 

@@ -45,6 +45,7 @@ struct BufferMatch {
   u32 resume = 0;  // 0 on a keyword's first try
   u64* variables = nullptr;
   Span<RegexFrame> frames;
+  Team team;                                       // its members all run the rule, and share the long searches
   RegexOutcome regex_fault = RegexOutcome::match;  // `match` while there has been none
 
   BALEEN_HD i64 operator[](Number number) const {

@@ -14,7 +14,7 @@ struct RegexMatch {
 // Finds the match that pcre2_match would. Look-behind and \b see the bytes before `start_offset`.
 // After out_of_frames a call with more frames may succeed; no other outcome depends on their number.
 BALEEN_HD BALEEN_OUTLINE inline RegexMatch regex_search(const u32* program, Bytes subject, u32 start_offset,
-                                                        Span<RegexFrame> frames) {
+                                                        Span<RegexFrame> frames, Team team = {}) {
   const auto& header = regex::view_as<regex::Header>(program);
   const u32 size = subject.size();
   if (start_offset > size || size - start_offset < header.min_length) return {RegexOutcome::no_match, 0, 0};
@@ -24,6 +24,8 @@ BALEEN_HD BALEEN_OUTLINE inline RegexMatch regex_search(const u32* program, Byte
   const bool anchored = header.starts == regex::Starts::at_offset;
   u32 start = size - lesser(size - start_offset, header.max_tail);
   if (anchored && (start != start_offset || !starts.may_match_at(start))) return {RegexOutcome::no_match, 0, 0};
+
+  if (!anchored && team.size > 1 && starts.rules_out(start, team)) return {RegexOutcome::no_match, 0, 0};
 
   regex::Backtracker backtracker{program, subject, start_offset, frames};
   while (anchored || (start = starts.next(start)) != regex::none) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/team.hpp"
 #include "match/regex/scan.hpp"
 
 namespace baleen::regex {
@@ -30,6 +31,18 @@ class StartFinder {
       if (start <= last_start && !non_starters()(symbol_at(subject_, start))) return start;
     }
     return none;
+  }
+
+  // True only if next(start) would find nothing. Each member runs the DFA from idle over its own share, and on until it
+  // is idle again. Where the run from `start` is idle a later member's is too, so between them they follow that run.
+  BALEEN_HD bool rules_out(u32 start, Team team) const {
+    if (header().dfa == none) return false;
+    const u32 share = (subject_.size() - start) / team.size + 1;
+    u32 position = start + team.rank * share, state = Dfa::idle, last_idle = 0;
+    const u32 share_end = position + share;
+    for (; state != Dfa::maybe && position <= subject_.size() && last_idle < share_end; position += scan_round)
+      state = run_round(state, position, last_idle);
+    return !team.any(state == Dfa::maybe);
   }
 
  private:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "modules/detect/evaluate_stages.hpp"
+#include "modules/detect/evaluation.hpp"
 #include "modules/detect/event.hpp"
 
 namespace baleen {

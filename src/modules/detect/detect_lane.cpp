@@ -3,6 +3,7 @@
 #include <bit>
 
 #include "modules/detect/body_stages.hpp"
+#include "modules/detect/evaluate_stages.hpp"
 #include "modules/detect/scan_stages.hpp"
 
 namespace baleen {
@@ -11,9 +12,11 @@ u64 DetectLane::bytes_per_flow(const RuleImage& rules) {
   return sizeof(AppIdentity) + sizeof(StreamProgress) + sizeof(FlowMarks) + rules.flowbit_words * sizeof(u32);
 }
 
-DetectLane::DetectLane(Backend backend, u32 flow_capacity, const RuleImage& rules, const DetectSettings& settings)
+DetectLane::DetectLane(Backend backend, u32 flow_capacity, const RuleImage& rules, const DetectSettings& settings,
+                       Span<RuleCost> costs)
     : rules_{rules},
       settings_{settings},
+      costs_{costs},
       identities_{backend, flow_capacity},
       progress_{backend, flow_capacity},
       marks_{backend, flow_capacity},
@@ -65,13 +68,18 @@ Span<const u64> DetectLane::find_candidates(Workspace& work) const {
 }
 
 Span<u64> DetectLane::evaluate(Workspace& work, Span<const u64> candidates) const {
-  const Evaluator evaluator{rules_, units_, unit_bits(), work.open_list<u64>(candidates.size()), work.tally()};
-  const List<u64> put_off = work.open_list<u64>(candidates.size());
-  work.for_each(candidates.size(), EvaluateCandidates{evaluator, candidates, put_off});
-  const Span<const u64> deferred = work.close(put_off);
-  const u32 workers = lesser(deferred.size(), work.backend() == Backend::gpu ? 256U : 1U);
-  work.for_each(workers, EvaluateDeferred{evaluator, deferred,
-                                          work.allocate<RegexFrame>(workers * EvaluateDeferred::frame_count)});
+  const bool on_gpu = work.backend() == Backend::gpu;
+  const Evaluator evaluator{rules_, units_, unit_bits(), work.open_list<u64>(candidates.size()), costs_, work.tally()};
+  const List<u64> too_deep = work.open_list<u64>(candidates.size());
+  const List<u64> too_long = work.open_list<u64>(candidates.size());
+  work.for_each(candidates.size(), EvaluateShort{evaluator, candidates, on_gpu ? kib : max_u32, too_long, too_deep});
+  const Span<const u64> long_ones = work.close(too_long);
+  work.for_each(long_ones.size(), EvaluateLong{evaluator, long_ones, too_deep});
+
+  const Span<const u64> deep_ones = work.close(too_deep);
+  const u32 workers = lesser(deep_ones.size(), on_gpu ? 256U : 1U);
+  work.for_each(workers,
+                EvaluateDeep{evaluator, deep_ones, work.allocate<RegexFrame>(workers * EvaluateDeep::frame_count)});
   return work.close(evaluator.matches);
 }
 

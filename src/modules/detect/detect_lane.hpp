@@ -6,6 +6,7 @@
 #include "modules/detect/commit_stages.hpp"
 #include "modules/detect/detect_settings.hpp"
 #include "modules/detect/parse_stages.hpp"
+#include "modules/detect/rule_cost.hpp"
 #include "modules/module.hpp"
 
 namespace baleen {
@@ -15,7 +16,8 @@ class DetectLane final : public ModuleLane {
  public:
   static u64 bytes_per_flow(const RuleImage& rules);
 
-  DetectLane(Backend backend, u32 flow_capacity, const RuleImage& rules, const DetectSettings& settings);
+  DetectLane(Backend backend, u32 flow_capacity, const RuleImage& rules, const DetectSettings& settings,
+             Span<RuleCost> costs);
 
   void inspect(Workspace& work, FlowBatch flows) override;
   void commit(Workspace& work, FlowBatch flows) override;
@@ -31,6 +33,7 @@ class DetectLane final : public ModuleLane {
 
   RuleImage rules_;
   DetectSettings settings_;
+  Span<RuleCost> costs_;
   Buffer<AppIdentity> identities_;
   Buffer<StreamProgress> progress_;
   Buffer<FlowMarks> marks_;

@@ -15,7 +15,21 @@ std::unique_ptr<ModuleLane> DetectModule::make_lane(Backend backend, u32 flow_ca
   if (image_.data() == nullptr) image_ = Executor{backend}.upload(rules_.bytes.bytes());
   RuleImage layout = rules_.layout;
   layout.image = {image_.data()};
-  return std::make_unique<DetectLane>(backend, flow_capacity, layout, settings_);
+  const Span<RuleCost> costs = lane_costs_.emplace_back(backend, settings_.profile ? layout.rules.count : 0).span();
+  return std::make_unique<DetectLane>(backend, flow_capacity, layout, settings_, costs);
+}
+
+std::vector<RuleCost> DetectModule::rule_costs(Backend backend) const {
+  std::vector<RuleCost> totals(settings_.profile ? rules_.infos.size() : 0);
+  for (const Buffer<RuleCost>& lane : lane_costs_) {
+    std::vector<RuleCost> costs;
+    Executor{backend}.download(lane.span(), costs);
+    for (size_t i = 0; i < costs.size(); ++i) {
+      totals[i] = {totals[i].evaluations + costs[i].evaluations, totals[i].total_ns + costs[i].total_ns,
+                   std::max(totals[i].longest_ns, costs[i].longest_ns)};
+    }
+  }
+  return totals;
 }
 
 void DetectModule::report(std::span<std::any> outputs, Counts& counts) {

@@ -4,6 +4,7 @@
 
 #include "modules/detect/alert.hpp"
 #include "modules/detect/detect_settings.hpp"
+#include "modules/detect/rule_cost.hpp"
 #include "modules/detect/thresholds.hpp"
 #include "modules/module.hpp"
 #include "rules/rule_set.hpp"
@@ -16,6 +17,8 @@ class DetectModule final : public Module {
   DetectModule(const RuleSet& rules, const DetectSettings& settings, AlertSink& sink);
 
   u64 alert_count() const { return alert_count_; }
+  // By rule, once the lanes are done. Empty unless profiling.
+  std::vector<RuleCost> rule_costs(Backend backend) const;
 
   u64 bytes_per_flow() const override;
   std::unique_ptr<ModuleLane> make_lane(Backend backend, u32 flow_capacity) override;
@@ -28,6 +31,7 @@ class DetectModule final : public Module {
   DetectSettings settings_;
   AlertSink& sink_;
   Memory image_;  // shared by the lanes
+  std::vector<Buffer<RuleCost>> lane_costs_;
   Thresholds thresholds_;
   std::unordered_set<u64> closed_flows_;  // passed or dropped by a rule that had to reach a count, by first packet
   u64 alert_count_ = 0;

@@ -11,6 +11,7 @@ struct DetectSettings {
   bool prevention = false;
   bool wants_frames = false;
   u32 packet_alert_max = 15;
+  bool profile = false;
 };
 
 }  // namespace baleen

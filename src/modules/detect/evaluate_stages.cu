@@ -1,5 +1,6 @@
 #include "exec/kernel.cuh"
 #include "modules/detect/evaluate_stages.hpp"
 
-BALEEN_KERNEL(baleen::EvaluateCandidates);
-BALEEN_KERNEL(baleen::EvaluateDeferred);
+BALEEN_KERNEL(baleen::EvaluateShort);
+BALEEN_KERNEL(baleen::EvaluateLong);
+BALEEN_KERNEL(baleen::EvaluateDeep);

@@ -1,128 +1,94 @@
 #pragma once
 
-#include "modules/detect/unit.hpp"
-#include "rules/clause_runner.hpp"
+#include "modules/detect/evaluation.hpp"
+#include "modules/detect/rule_cost.hpp"
 
+// Most candidates take a thread each. Those with long buffers are put off for a team, and those whose regular
+// expression needs a deep stack are put off again, since a GPU reserves the stack of every thread that it can hold.
 namespace baleen {
 
-// Packed so that sorting puts a flow's matches in the order in which they apply.
-struct Match {
-  u32 unit;
-  u32 rule;
-  bool on_stream;
-
-  BALEEN_HD u64 packed() const { return u64{unit} << 32 | rule << 1 | (on_stream ? 1 : 0); }
-  BALEEN_HD static Match unpack(u64 word) {
-    return {static_cast<u32>(word >> 32), static_cast<u32>(word) >> 1, word % 2 != 0};
-  }
-};
-
-// One rule's buffer tests on one unit. It has no side effects.
-class Evaluation {
- public:
-  BALEEN_HD Evaluation(const RuleImage& rules, const Rule& rule, const Unit& unit, bool is_tcp, Span<RegexFrame> frames)
-      : rules_{rules}, rule_{rule}, unit_{unit}, is_tcp_{is_tcp}, frames_{frames} {}
-
-  BALEEN_HD bool matched_stream() const { return matched_stream_; }
-  // Why there was no match, if not for the bytes themselves.
-  BALEEN_HD ClauseResult fault() const { return fault_; }
-
-  BALEEN_HD bool matches() {
-    for (const Clause& clause : rules_.image[rule_.clauses]) {
-      if (!(clause.view == View::payload ? matches_payload(clause) : matches_any(clause, clause.view))) return false;
-    }
-    return true;
-  }
-
- private:
-  BALEEN_HD bool matches_any(const Clause& clause, u32 view) {
-    for (const Text* text = unit_.texts; text != nullptr; text = text->next) {
-      if (text->view == view && run(clause, text->bytes(), static_cast<u32>(-text->origin))) return true;
-    }
-    return false;
-  }
-
-  BALEEN_HD bool matches_payload(const Clause& clause) {
-    matched_stream_ = is_tcp_ && rule_.on_stream && matches_chunk(clause);
-    if (matched_stream_ || rule_.only_stream) return matched_stream_;
-    return (rule_.on_payload || !unit_.step->in_stream) && matches_any(clause, View::payload);
-  }
-
-  // A match that the look-back holds by itself was found with an earlier chunk.
-  BALEEN_HD bool matches_chunk(const Clause& clause) {
-    if (unit_.stream.empty()) return false;
-    if (run(clause, unit_.stream.from(unit_.look_back), 0)) return true;
-    return rule_.looks_back && unit_.look_back > 0 && run(clause, unit_.stream, 0) &&
-           !run(clause, unit_.stream.first(unit_.look_back), 0);
-  }
-
-  BALEEN_HD bool run(const Clause& clause, Bytes bytes, u32 base) {
-    const BufferMatch buffer{rules_.image, bytes, base, 0, 0, variables_, frames_};
-    const ClauseResult result = run_clause(rules_.image[clause.instructions], buffer, rules_.recursion_limit);
-    if (result > ClauseResult::yes && fault_ != ClauseResult::out_of_frames) fault_ = result;
-    return result == ClauseResult::yes;
-  }
-
-  const RuleImage& rules_;
-  const Rule& rule_;
-  const Unit& unit_;
-  bool is_tcp_;
-  Span<RegexFrame> frames_;
-  u64 variables_[most_variables] = {};
-  bool matched_stream_ = false;
-  ClauseResult fault_ = ClauseResult::no;
-};
-
 struct Evaluator {
+  static constexpr u32 few_frames = 64;
+
   RuleImage rules;
   Units units;
   u32 unit_bits;
   List<u64> matches;
+  Span<RuleCost> costs;  // empty unless profiling
   Tally tally;
 
-  // False, with nothing done, if the frames are too few and more can be had.
-  BALEEN_HD BALEEN_OUTLINE bool evaluate(u64 candidate, Span<RegexFrame> frames, bool is_last_try) const {
-    const auto rule = static_cast<u32>(candidate >> unit_bits);
-    const auto unit = static_cast<u32>(candidate & ((u64{1} << unit_bits) - 1));
-    Evaluation evaluation{rules, rules.image[rules.rules][rule], units[unit], units.is_tcp(units[unit]), frames};
+  BALEEN_HD u32 rule_of(u64 candidate) const { return static_cast<u32>(candidate >> unit_bits); }
+  BALEEN_HD u32 unit_of(u64 candidate) const { return static_cast<u32>(candidate & ((u64{1} << unit_bits) - 1)); }
+
+  // False, with nothing done, if the frames are few and run out.
+  BALEEN_HD BALEEN_OUTLINE bool evaluate(u64 candidate, Span<RegexFrame> frames, Team team) const {
+    const u32 rule = rule_of(candidate);
+    const Unit& unit = units[unit_of(candidate)];
+    const u64 start = costs.empty() ? 0 : now_ns();
+    Evaluation evaluation{rules, rules.image[rules.rules][rule], unit, units.is_tcp(unit), frames, team};
     const bool matched = evaluation.matches();
     const ClauseResult fault = evaluation.fault();
-    if (fault == ClauseResult::out_of_frames && !is_last_try) return false;
-    if (matched) {
-      matches.push(Match{unit, rule, evaluation.matched_stream()}.packed());
-    } else if (fault != ClauseResult::no) {
+    if (!costs.empty() && team.leads()) costs[rule].add(now_ns() - start);
+    if (fault == ClauseResult::out_of_frames && frames.size() == few_frames) return false;
+    if (matched && team.leads()) matches.push(Match{unit_of(candidate), rule, evaluation.matched_stream()}.packed());
+    if (!matched && team.leads() && fault != ClauseResult::no) {
       tally.add(fault == ClauseResult::recursion_limit ? Counter::recursion_limit : Counter::regex_limit);
     }
     return true;
   }
 };
 
-// Every resident thread of a GPU has its stack reserved, so the first try gives a regular expression few frames.
-struct EvaluateCandidates {
+struct EvaluateShort {
   static constexpr const char* name = "evaluate";
-  static constexpr u32 frame_count = 64;
+  static constexpr bool diverges = true;
   Evaluator evaluator;
   Span<const u64> candidates;  // sorted
-  List<u64> deferred;
+  u32 longest_buffer;
+  List<u64> too_long;
+  List<u64> too_deep;
 
   BALEEN_HD void operator()(u32 i) const {
-    if (i > 0 && candidates[i] == candidates[i - 1]) return;
-    RegexFrame frames[frame_count];
-    if (!evaluator.evaluate(candidates[i], {frames, frame_count}, false)) deferred.push(candidates[i]);
+    const u64 candidate = candidates[i];
+    if (i > 0 && candidate == candidates[i - 1]) return;
+    if (is_long(candidate)) return too_long.push(candidate);
+    RegexFrame frames[Evaluator::few_frames];
+    if (!evaluator.evaluate(candidate, {frames, Evaluator::few_frames}, {})) too_deep.push(candidate);
+  }
+
+  BALEEN_HD bool is_long(u64 candidate) const {
+    const Rule& rule = evaluator.rules.image[evaluator.rules.rules][evaluator.rule_of(candidate)];
+    const Unit& unit = evaluator.units[evaluator.unit_of(candidate)];
+    if (unit.kind != Unit::Kind::message) return rule.on_stream && unit.stream.size() > longest_buffer;
+    return (rule.milestones & milestone::body) != 0 &&
+           greater(unit.body.size(), unit.message.wire.size()) > longest_buffer;
   }
 };
 
-// Each item is a worker with a deep stack of its own.
-struct EvaluateDeferred {
+struct EvaluateLong {
+  static constexpr const char* name = "evaluate: long";
+  Evaluator evaluator;
+  Span<const u64> candidates;
+  List<u64> too_deep;
+
+  BALEEN_HD void operator()(u32 i, Team team) const {
+    RegexFrame frames[Evaluator::few_frames];
+    if (!evaluator.evaluate(candidates[i], {frames, Evaluator::few_frames}, team) && team.leads())
+      too_deep.push(candidates[i]);
+  }
+};
+
+// Each item is a worker with a stack of its own.
+struct EvaluateDeep {
   static constexpr const char* name = "evaluate: deep";
+  static constexpr bool diverges = true;
   static constexpr u32 frame_count = 16384;
   Evaluator evaluator;
-  Span<const u64> deferred;
+  Span<const u64> candidates;
   Span<RegexFrame> frames;
 
-  BALEEN_HD void operator()(u32 worker, Team team) const {
-    for (u32 i = worker; team.leads() && i < deferred.size(); i += frames.size() / frame_count) {
-      evaluator.evaluate(deferred[i], frames.slice(worker * frame_count, frame_count), true);
+  BALEEN_HD void operator()(u32 worker) const {
+    for (u32 i = worker; i < candidates.size(); i += frames.size() / frame_count) {
+      evaluator.evaluate(candidates[i], frames.slice(worker * frame_count, frame_count), {});
     }
   }
 };

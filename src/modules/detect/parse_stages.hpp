@@ -17,6 +17,7 @@ struct ParsedFlow {
 
 struct ParseFlows {
   static constexpr const char* name = "parse";
+  static constexpr bool diverges = true;
   WalkSettings settings;
   FlowBatch flows;
   ParseState state;

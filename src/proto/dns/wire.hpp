@@ -22,10 +22,14 @@ BALEEN_HD inline Header read_header(Cursor& in) {
   return {in.be16(), {in.be16(), in.be16(), in.be16(), in.be16()}};
 }
 
-// Steps over a name without following its pointer.
-BALEEN_HD inline void skip_name(Cursor& in) {
-  for (u8 size = in.byte(); size != 0; size = in.byte()) {
-    if (size >= 0xc0) return in.skip(1);
+// Steps over a name without following its pointer, which has to lead to some other place in the message.
+BALEEN_HD inline void skip_name(Bytes message, Cursor& in) {
+  for (u32 size = in.byte(); size != 0; size = in.byte()) {
+    if (size >= 0xc0) {
+      const u32 own_offset = message.size() - in.rest.size() - 1;
+      const u32 target = (size & 0x3f) << 8 | in.byte();
+      return in.skip(target == own_offset || target >= message.size() ? max_u32 : 0);
+    }
     in.skip(size < 0x40 ? size : max_u32);
   }
 }
@@ -63,7 +67,7 @@ BALEEN_HD bool for_each_entry(Bytes message, const Visit& visit) {
   for (u32 section = 0; section < section_count; ++section) {
     for (u32 i = 0; i < header.counts[section]; ++i) {
       Entry entry{section, message.size() - in.rest.size()};
-      skip_name(in);
+      skip_name(message, in);
       entry.type = in.be16();
       in.skip(section == 0 ? 2 : 6);
       entry.data_at = message.size() - in.rest.size() + 2;

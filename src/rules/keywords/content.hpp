@@ -26,7 +26,7 @@ struct Content {
     u32 found = max_u32;
     if (from + pattern.count <= end) {
       const Bytes window = buffer.bytes.first(static_cast<u32>(end));
-      const u32 at = find_bytes(window, buffer.image[pattern], nocase, static_cast<u32>(from));
+      const u32 at = find_bytes(buffer.team, window, buffer.image[pattern], nocase, static_cast<u32>(from));
       if (at < window.size()) found = at;
     }
     const bool hopeless = !relative && buffer.resume == 0 && skip.is_constant() && span.is_constant();

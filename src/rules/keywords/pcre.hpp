@@ -13,7 +13,7 @@ struct Pcre {
   BALEEN_HD Outcome match(BufferMatch& buffer) const {
     const u32 start = relative ? buffer.cursor : 0;
     const RegexMatch found =
-        regex_search(buffer.image[program].data(), buffer.bytes.from(start), buffer.resume, buffer.frames);
+        regex_search(buffer.image[program].data(), buffer.bytes.from(start), buffer.resume, buffer.frames, buffer.team);
     if (found.outcome == RegexOutcome::no_match) return negated ? Outcome::yes : Outcome::no;
     if (found.outcome != RegexOutcome::match) {
       buffer.regex_fault = found.outcome;

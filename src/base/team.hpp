@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstring>
+
+#include "base/span.hpp"
+
+namespace baleen {
+
+// The threads that share one item: a whole warp, or one thread alone. All members make the same calls.
+struct Team {
+  u32 rank = 0;
+  u32 size = 1;
+
+  BALEEN_HD bool leads() const { return rank == 0; }
+
+  // Also makes each member's writes visible to the others.
+  BALEEN_HD void meet() const {
+#ifdef __CUDA_ARCH__
+    if (size > 1) __syncwarp();
+#endif
+  }
+
+  BALEEN_HD u64 from_leader(u64 value) const {
+#ifdef __CUDA_ARCH__
+    if (size > 1) return __shfl_sync(max_u32, value, 0);
+#endif
+    return value;
+  }
+
+  BALEEN_HD u32 least(u32 value) const {
+#ifdef __CUDA_ARCH__
+    for (u32 step = size / 2; step > 0; step /= 2) value = lesser(value, __shfl_xor_sync(max_u32, value, step));
+#endif
+    return value;
+  }
+
+  BALEEN_HD bool any(bool value) const {
+#ifdef __CUDA_ARCH__
+    if (size > 1) return __any_sync(max_u32, value) != 0;
+#endif
+    return value;
+  }
+
+  // Shares out [begin, end) in runs of `run`. search(from, to) gives the first position in a run that is wanted, or
+  // max_u32, and so does this for the whole range.
+  template <class Search>
+  BALEEN_HD u32 find_first(u32 begin, u32 end, u32 run, const Search& search) const {
+    if (size == 1) return begin < end ? search(begin, end) : max_u32;
+    for (u32 round = begin; round < end; round += size * run) {
+      const u32 from = round + rank * run;
+      const u32 found = from < end ? search(from, lesser(from + run, end)) : max_u32;
+      if (any(found != max_u32)) return least(found);
+    }
+    return max_u32;
+  }
+
+  // The ranges do not overlap.
+  BALEEN_HD void copy(u8* __restrict__ target, Bytes source) const {
+#ifdef __CUDA_ARCH__
+    constexpr u32 loads_in_flight = 8;
+    const u8* __restrict__ bytes = source.data();
+    for (u32 at = rank; at < source.size(); at += loads_in_flight * size) {
+      u8 loaded[loads_in_flight];
+      for (u32 i = 0; i < loads_in_flight; ++i) loaded[i] = at + i * size < source.size() ? bytes[at + i * size] : 0;
+      for (u32 i = 0; i < loads_in_flight; ++i) {
+        if (at + i * size < source.size()) target[at + i * size] = loaded[i];
+      }
+    }
+#else
+    if (!source.empty()) std::memcpy(target, source.data(), source.size());
+#endif
+  }
+};
+
+}  // namespace baleen

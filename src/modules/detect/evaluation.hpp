@@ -1,0 +1,78 @@
+#pragma once
+
+#include "modules/detect/unit.hpp"
+#include "rules/clause_runner.hpp"
+
+namespace baleen {
+
+// Packed so that sorting puts a flow's matches in the order in which they apply.
+struct Match {
+  u32 unit;
+  u32 rule;
+  bool on_stream;
+
+  BALEEN_HD u64 packed() const { return u64{unit} << 32 | rule << 1 | (on_stream ? 1 : 0); }
+  BALEEN_HD static Match unpack(u64 word) {
+    return {static_cast<u32>(word >> 32), static_cast<u32>(word) >> 1, word % 2 != 0};
+  }
+};
+
+// One rule's buffer tests on one unit. It has no side effects.
+class Evaluation {
+ public:
+  BALEEN_HD Evaluation(const RuleImage& rules, const Rule& rule, const Unit& unit, bool is_tcp, Span<RegexFrame> frames,
+                       Team team)
+      : rules_{rules}, rule_{rule}, unit_{unit}, is_tcp_{is_tcp}, frames_{frames}, team_{team} {}
+
+  BALEEN_HD bool matched_stream() const { return matched_stream_; }
+  // Why there was no match, if not for the bytes themselves.
+  BALEEN_HD ClauseResult fault() const { return fault_; }
+
+  BALEEN_HD bool matches() {
+    for (const Clause& clause : rules_.image[rule_.clauses]) {
+      if (!(clause.view == View::payload ? matches_payload(clause) : matches_any(clause, clause.view))) return false;
+    }
+    return true;
+  }
+
+ private:
+  BALEEN_HD bool matches_any(const Clause& clause, u32 view) {
+    for (const Text* text = unit_.texts; text != nullptr; text = text->next) {
+      if (text->view == view && run(clause, text->bytes(), static_cast<u32>(-text->origin))) return true;
+    }
+    return false;
+  }
+
+  BALEEN_HD bool matches_payload(const Clause& clause) {
+    matched_stream_ = is_tcp_ && rule_.on_stream && matches_chunk(clause);
+    if (matched_stream_ || rule_.only_stream) return matched_stream_;
+    return (rule_.on_payload || !unit_.step->in_stream) && matches_any(clause, View::payload);
+  }
+
+  // A match that the look-back holds by itself was found with an earlier chunk.
+  BALEEN_HD bool matches_chunk(const Clause& clause) {
+    if (unit_.stream.empty()) return false;
+    if (run(clause, unit_.stream.from(unit_.look_back), 0)) return true;
+    return rule_.looks_back && unit_.look_back > 0 && run(clause, unit_.stream, 0) &&
+           !run(clause, unit_.stream.first(unit_.look_back), 0);
+  }
+
+  BALEEN_HD bool run(const Clause& clause, Bytes bytes, u32 base) {
+    const BufferMatch buffer{rules_.image, bytes, base, 0, 0, variables_, frames_, team_};
+    const ClauseResult result = run_clause(rules_.image[clause.instructions], buffer, rules_.recursion_limit);
+    if (result > ClauseResult::yes && fault_ != ClauseResult::out_of_frames) fault_ = result;
+    return result == ClauseResult::yes;
+  }
+
+  const RuleImage& rules_;
+  const Rule& rule_;
+  const Unit& unit_;
+  bool is_tcp_;
+  Span<RegexFrame> frames_;
+  Team team_;
+  u64 variables_[most_variables] = {};
+  bool matched_stream_ = false;
+  ClauseResult fault_ = ClauseResult::no;
+};
+
+}  // namespace baleen
