@@ -23,6 +23,7 @@
   X(tcp_header_invalid, "packets with an invalid or cut TCP header") \
   X(udp_header_invalid, "packets with an invalid or cut UDP header") \
   X(icmp_header_invalid, "packets with a cut ICMP header") \
+  X(other_header_cut, "packets with a cut SCTP or ESP header") \
   X(fragment_invalid, "fragments that reach past 64 KiB") \
   X(fragment_limit, "fragments beyond the limit for one datagram") \
   X(datagram_incomplete, "datagrams whose fragments never all came") \
@@ -33,12 +34,12 @@
   X(stream_depth, "bytes left out of streams: beyond the reassembly depth") \
   X(stream_gap, "stream bytes missing from the capture") \
   X(encrypted, "bytes of encrypted sessions") \
-  X(http_body_limit, "HTTP body bytes beyond the body limit") \
+  X(http_body_limit, "HTTP body bytes beyond the body limit, or encoded and after a gap") \
   X(http_body_truncated, "compressed HTTP bodies that inflate beyond the body limit") \
   X(http_body_undecodable, "HTTP bodies in a corrupt or unknown content coding") \
   X(http_head_limit, "HTTP heads beyond the size limits") \
   X(http_unparsed, "bytes of HTTP flows outside any message") \
-  X(dns_invalid, "malformed DNS messages") \
+  X(dns_invalid, "malformed or cut DNS messages") \
   X(tls_invalid, "TLS streams that are malformed or have a gap") \
   X(tls_handshake_limit, "TLS handshakes beyond the size limit") \
   X(certificate_invalid, "malformed certificates") \

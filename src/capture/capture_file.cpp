@@ -4,10 +4,11 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <system_error>
 
-#include "base/error.hpp"
+#include "capture/file_headers.hpp"
 
 namespace baleen {
 namespace {
@@ -27,6 +28,17 @@ CaptureFile::CaptureFile(std::filesystem::path path) : path_{std::move(path)} {
   size_ = std::filesystem::file_size(path_);
   descriptor_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
   if (descriptor_ < 0) fail(path_, std::generic_category().message(errno));
+}
+
+void CaptureSource::check_format() const {
+  std::array<u8, 24> start{};
+  if (size() < start.size()) fail(name(), "it is too short to be a pcap or pcapng file");
+  read(0, {start.data(), start.size()});
+  try {
+    FileHeaders{}.measure({start.data(), start.size()});
+  } catch (const CorruptCapture& error) {
+    fail(name(), error.what());
+  }
 }
 
 CaptureFile::~CaptureFile() { close(descriptor_); }

@@ -15,6 +15,9 @@ class CaptureSource {
   virtual std::string name() const = 0;
   virtual u64 size() const = 0;
   virtual void read(u64 offset, Span<u8> target) const = 0;
+
+  // Throws Error unless it starts like a capture.
+  void check_format() const;
 };
 
 class CaptureFile final : public CaptureSource {

@@ -19,6 +19,7 @@ RuleSet load_rules(const Command& command) {
   RuleSet rules = compile_rules(texts, settings.rules);
   for (const std::string& notice : settings.notices) console::warn(notice);
   console::describe_rules(rules, testing || command.verbosity > 0);
+  if (rules.infos.empty()) console::warn("no rules are loaded, so nothing can alert; -S names a rule file");
   if ((testing || settings.rule_errors_fatal) && std::ranges::any_of(rules.skipped, &SkippedRule::invalid)) {
     throw Error("some rules are invalid");
   }
@@ -38,6 +39,7 @@ void warn_of_likely_silence(const RunResult& result) {
 void inspect(const Command& command) {
   const Settings& settings = command.settings;
   const CaptureFile capture{command.capture};
+  capture.check_format();
   const Placement placement = choose_placement(settings.engine.backend);
   const RuleSet rules = load_rules(command);
   AlertLogs logs{settings.output};
@@ -56,8 +58,7 @@ void inspect(const Command& command) {
   const auto start = std::chrono::steady_clock::now();
   const RunResult result = engine.run(capture);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-  if (!result.fault || result.counts[Counter::packets] > 0)
-    console::summarise(result, rules, detect.alert_count(), elapsed.count());
+  console::summarise(result, rules, detect.alert_count(), elapsed.count());
   if (settings.engine.profile) console::show_profile(result.times, rules, detect.rule_costs(plan.backend));
   warn_of_likely_silence(result);
   if (result.fault) throw Error(fmt::format("cannot read the capture {}: {}", capture.name(), *result.fault));

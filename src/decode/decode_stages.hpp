@@ -5,18 +5,17 @@
 
 namespace baleen {
 
-// Late enough for any real capture, and early enough that adding a timeout cannot wrap.
-constexpr u32 latest_clock = 0xf0000000;
-
+// Gives values whose running maximum is the clock.
 struct ReadClocks {
   static constexpr const char* name = "decode: clock";
   Span<const Record> records;
-  u32 earliest;
+  u32 earlier_clock;
+  u64 earlier_time_us;
   Span<u32> seconds;
 
   BALEEN_HD void operator()(u32 i) const {
-    seconds[i] =
-        greater(earliest, static_cast<u32>(lesser<u64>(records[i].time_us / microseconds_per_second, latest_clock)));
+    seconds[i] = greater(earlier_clock,
+                         second_of(lesser(records[i].time_us, i == 0 ? earlier_time_us : records[i - 1].time_us)));
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include "base/counters.hpp"
 #include "base/hash.hpp"
-#include "base/span.hpp"
+#include "capture/record.hpp"
 
 namespace baleen {
 
@@ -21,7 +21,9 @@ namespace ip_protocol {
 constexpr u8 icmp = 1;
 constexpr u8 tcp = 6;
 constexpr u8 udp = 17;
+constexpr u8 esp = 50;
 constexpr u8 icmpv6 = 58;
+constexpr u8 sctp = 132;
 }  // namespace ip_protocol
 
 namespace tcp_flag {
@@ -82,13 +84,18 @@ struct FragmentSummary {
 };
 
 // The innermost layer that was decoded, and so the member of Packet's union that is set.
-enum class Layer : u8 { link, ip, fragment, tcp, udp, icmp };
+enum class Layer : u8 { link, ip, fragment, tcp, udp, icmp, sctp, esp };
+
+// Late enough for any real capture, and early enough that adding a timeout cannot wrap.
+BALEEN_HD constexpr u32 second_of(u64 time_us) {
+  return static_cast<u32>(lesser<u64>(time_us / microseconds_per_second, 0xf0000000));
+}
 
 struct Packet {
   const u8* frame = nullptr;
   u64 number = 0;  // from 1, in capture order
   u64 time_us = 0;
-  u32 clock = 0;  // the latest second that any packet so far was stamped with
+  u32 clock = 0;  // the latest second that two packets in a row have reached, so one wrong stamp cannot move it
   u32 frame_size = 0;
   u32 wire_size = 0;
   u32 payload_offset = 0;
@@ -105,8 +112,11 @@ struct Packet {
     TcpSummary tcp{};
     IcmpSummary icmp;
     FragmentSummary fragment;
+    u32 security_parameters_index;
   };
 
+  // What its own flow goes by.
+  BALEEN_HD u32 own_clock() const { return greater(clock, second_of(time_us)); }
   BALEEN_HD Bytes payload() const { return {frame + payload_offset, payload_size}; }
   BALEEN_HD Bytes ip_header() const { return {frame + ip_offset, transport_offset - ip_offset}; }
   BALEEN_HD Bytes transport_header() const { return {frame + transport_offset, payload_offset - transport_offset}; }

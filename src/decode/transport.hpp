@@ -67,13 +67,32 @@ BALEEN_HD inline Counter decode_icmp(Cursor& in, Packet& packet) {  // RFC 792, 
   return Counter::none;
 }
 
+BALEEN_HD inline Counter decode_sctp(Cursor& in, Packet& packet) {  // RFC 9260; its chunks are the payload
+  Cursor header{in.take(12)};
+  if (in.overrun) return Counter::other_header_cut;
+  packet.layer = Layer::sctp;
+  packet.ends.has_ports = true;
+  packet.ends.source_port = header.be16();
+  packet.ends.destination_port = header.be16();
+  return Counter::none;
+}
+
+BALEEN_HD inline Counter decode_esp(Cursor& in, Packet& packet) {  // RFC 4303
+  Cursor header{in.take(8)};
+  if (in.overrun) return Counter::other_header_cut;
+  packet.layer = Layer::esp;
+  packet.security_parameters_index = header.be32();
+  return Counter::none;
+}
+
 BALEEN_HD inline Counter decode_transport(Cursor& in, Packet& packet, bool validate_checksum) {
   const u8 protocol = packet.ends.protocol;
   if (protocol == ip_protocol::tcp) return decode_tcp(in, packet, validate_checksum);
   if (protocol == ip_protocol::udp) return decode_udp(in, packet);
   if (protocol == (packet.ends.ip_version == 4 ? ip_protocol::icmp : ip_protocol::icmpv6))
     return decode_icmp(in, packet);
-  return Counter::transport_unknown;
+  if (protocol == ip_protocol::sctp) return decode_sctp(in, packet);
+  return protocol == ip_protocol::esp ? decode_esp(in, packet) : Counter::transport_unknown;
 }
 
 }  // namespace baleen

@@ -56,7 +56,8 @@ void Front::index_piece(Span<u8> piece, bool is_last, InputProgress& input, Hand
       continue;
     }
     const Span<u32> clocks = work_.allocate<u32>(records.size());
-    work_.for_each(records.size(), ReadClocks{records, input.clock, clocks});
+    work_.for_each(records.size(), ReadClocks{records, input.clock, input.last_time_us, clocks});
+    input.last_time_us = work_.read(&records.back()).time_us;
     work_.running_maximum(clocks);
     const u32 clock = input.clock = work_.read(&clocks.back());
     const u64 first_number = std::exchange(input.packets, input.packets + records.size()) + 1;

@@ -16,6 +16,7 @@ struct InputProgress {
   u64 batches = 0;
   u64 packets = 0;
   u64 bad_checksums = 0;  // while the policy is automatic
+  u64 last_time_us = 0;
   u32 clock = 0;
   std::optional<std::string> fault;  // why the capture could not be read to its end
 };

@@ -71,12 +71,12 @@ struct AssembleDatagrams {
     TrackedDatagram datagram{records[id], deadlines[id]};
     for (u32 i = 0; i < fragments.size(); ++i) {
       const Packet& fragment = *fragments[i];
-      if (datagram.deadline != no_deadline && fragment.clock >= datagram.deadline) {
+      if (datagram.deadline != no_deadline && fragment.own_clock() >= datagram.deadline) {
         tally.add(Counter::datagram_incomplete);
         forget(datagram, assembler);
       }
       if (datagram.deadline == no_deadline) datagram.record = {};
-      datagram.deadline = fragment.clock + timeout + 1;
+      datagram.deadline = fragment.own_clock() + timeout + 1;
       add(fragment, datagram.record, assembler);
       if (!is_complete(datagram.record, assembler.held())) continue;
       completed.push(

@@ -27,7 +27,7 @@ struct Step {
   FlowTotals totals;
   u64 released = 0;                     // this side's stream may be read up to here
   u64 peer_acknowledged = 0;            // and the other side's may be peeked at up to here
-  const Packet* replaced_by = nullptr;  // at a flow's end: the SYN that caused it, unless a timeout did
+  const Packet* replaced_by = nullptr;  // at a flow's end: the packet that caused it, unless the clock did
   const Gap* gap_list = nullptr;
   u32 gap_count = 0;  // gaps among the newly released bytes
   u32 clock = 0;

@@ -8,7 +8,7 @@ namespace baleen {
 struct FlowKey {
   Address addresses[2];
   u16 ports[2] = {};
-  u32 id = 0;  // a datagram's identification, or an ICMP exchange's request type
+  u32 id = 0;  // a datagram's identification, ESP's index, or an ICMP exchange's request type
   u16 vlans[most_vlans] = {};
   u8 protocol = 0;
   u8 ip_version = 0;
@@ -62,7 +62,7 @@ struct Keying {
 
   BALEEN_HD bool takes(const Packet& packet) const {
     if (fragments) return packet.layer == Layer::fragment;
-    if (packet.layer != Layer::icmp) return packet.layer == Layer::tcp || packet.layer == Layer::udp;
+    if (packet.layer != Layer::icmp) return packet.layer > Layer::fragment;
     const u8 type = packet.icmp.type;
     const bool is_error = type == 3 || type == 4 || type == 5 || type == 11 || type == 12;
     return packet.ends.ip_version == 6 || !is_error;
@@ -75,6 +75,7 @@ struct Keying {
     key.ip_version = ends.ip_version;
     key.protocol = fragments && ends.ip_version == 6 ? 0 : ends.protocol;
     if (fragments) key.id = packet.fragment.id;
+    if (packet.layer == Layer::esp) key.id = packet.security_parameters_index;
     if (packet.layer == Layer::icmp) key.id = icmp_request_type(packet);
     return key;
   }

@@ -44,6 +44,8 @@ struct TcpSession {
   // Whether the packet opens a new connection on the ports of this one.
   BALEEN_HD bool is_reopened_by(const TcpSummary& tcp, u8 side) const {
     if ((tcp.flags & (tcp_flag::syn | tcp_flag::ack | tcp_flag::rst)) != tcp_flag::syn) return false;
+    if (state == TcpState::closed && !senders[1 - side].opened)
+      return true;  // a refused SYN may be sent again as it was
     return state == TcpState::none || (state >= TcpState::closing && tcp.sequence != senders[side].initial);
   }
 

@@ -35,10 +35,7 @@ class FlowWalk {
   BALEEN_HD void add(const Packet& packet) {
     const bool from_lower = is_from_lower(packet.ends);
     if (is_live() && packet.clock >= flow_.deadline) end(flow_.deadline);
-    if (is_live() && tcp_ != nullptr && !packet.bad_checksum &&
-        tcp_->session().is_reopened_by(packet.tcp, side_of(from_lower))) {
-      end(packet.clock, &packet);
-    }
+    if (is_live() && (packet.own_clock() >= flow_.deadline || reopens(packet, from_lower))) end(packet.clock, &packet);
     Step step{&packet};
     step.starts_flow = !is_live();
     if (step.starts_flow) start(packet, from_lower);
@@ -53,11 +50,11 @@ class FlowWalk {
     step.totals = totals;
     step.established = totals.packets[server] > 0;
     if (tcp_ != nullptr) tcp_->add_packet(packet, step);
-    flow_.deadline = packet.clock + lesser(timeout(packet), longest_timeout) + 1;
+    flow_.deadline = packet.own_clock() + lesser(timeout(packet), longest_timeout) + 1;
     steps_[step_count_++] = step;
   }
 
-  // The end steps of a flow that a new handshake replaces are ordered by that packet, and others by their deadline.
+  // The end steps of a flow that a packet replaces are ordered by that packet, and others by their deadline.
   BALEEN_HD void end(u32 clock, const Packet* replaced_by = nullptr) {
     flow_.deadline = no_deadline;
     if (tcp_ == nullptr || tcp_->session().state == TcpState::none) return;
@@ -77,6 +74,10 @@ class FlowWalk {
   BALEEN_HD bool is_live() const { return flow_.deadline != no_deadline; }
   BALEEN_HD u8 side_of(bool from_lower) const { return from_lower == flow_.record.client_is_lower ? client : server; }
 
+  BALEEN_HD bool reopens(const Packet& packet, bool from_lower) const {
+    return tcp_ != nullptr && !packet.bad_checksum && tcp_->session().is_reopened_by(packet.tcp, side_of(from_lower));
+  }
+
   BALEEN_HD void start(const Packet& packet, bool from_lower) {
     constexpr u8 syn_ack = tcp_flag::syn | tcp_flag::ack;
     const bool from_server =
@@ -91,7 +92,8 @@ class FlowWalk {
       if (session.state == TcpState::closed || session.both_finished()) return settings_.tcp.closed;
       return session.state >= TcpState::established ? settings_.tcp.established : settings_.tcp.fresh;
     }
-    const Timeouts& timeouts = packet.layer == Layer::udp ? settings_.udp : settings_.icmp;
+    const Timeouts& timeouts =
+        packet.layer == Layer::udp ? settings_.udp : (packet.layer == Layer::icmp ? settings_.icmp : settings_.other);
     return flow_.record.totals.packets[server] > 0 ? timeouts.established : timeouts.fresh;
   }
 

@@ -15,6 +15,7 @@ enum class ContentCoding : u8 { identity, gzip, deflate, unknown };
 
 struct BodyLayout {
   u32 size = 0;         // without chunk framing, but still in its content coding
+  u32 base = 0;         // how much of the body came before these bytes, up to and including a gap
   u32 window_from = 0;  // the bytes before this were inspected with an earlier message
   bool chunked = false;
   ContentCoding codings[2] = {};  // in the order in which to undo them
@@ -40,8 +41,9 @@ struct Parse {
   u64 end;  // read no further
   bool to_server;
   Emit emit;
-  u64 boundary = 0;        // set to the end of the last whole message or record, if there is one
-  bool encrypted = false;  // set once raw bytes say nothing any more
+  u64 boundary = 0;            // set to the end of the last whole message or record, if there is one
+  bool starts_tunnel = false;  // set if another protocol follows, from where the parser keeps each side
+  bool encrypted = false;      // set once raw bytes say nothing any more
 
   BALEEN_HD u32 side() const { return to_server ? 0 : 1; }
   BALEEN_HD Bytes from(u64 position) const { return stream.between(position, end); }

@@ -13,10 +13,9 @@ struct FastPattern {
   u32 score = 0;
 };
 
-// Fields with few likely values, or that are only made for the rules that name them.
-bool is_poor_field(Field field) {
+bool has_few_values(Field field) {
   return field == Field::http_method || field == Field::http_status_code || field == Field::http_status_message ||
-         field == Field::http_protocol || field == Field::message_stream;
+         field == Field::http_protocol;
 }
 
 // Any content that must match gives the same alerts, so this is about speed alone. The author's choice is trusted
@@ -27,7 +26,9 @@ u32 score(const DraftContent& content, Field field) {
   const auto strength = static_cast<u32>(std::min<size_t>(content.pattern.size() + 2 * seen.count(), 999));
   const bool is_long = content.pattern.size() >= 4;
   const bool is_anchored = content.operation.bounded && !content.operation.relative;
-  return (is_poor_field(field) && !content.fast_pattern ? 0 : 8000) + (is_long ? 4000 : 0) +
+  // One pattern in the message's raw bytes would have every message scanned once more.
+  if (field == Field::message_stream) return strength;
+  return (has_few_values(field) && !content.fast_pattern ? 1000 : 9000) + (is_long ? 4000 : 0) +
          (!is_long && is_anchored ? 2000 : 0) + (content.fast_pattern ? 1000 : 0) + strength;
 }
 

@@ -101,7 +101,7 @@ void check_sizes(const DraftClause& clause) {
 
 void plan_message_rule(RuleDraft& draft, DraftClause* payload) {
   Rule& rule = draft.rule;
-  if (rule.on_payload && payload != nullptr) refuse("it mixes tests of single packets with protocol buffers");
+  if (rule.on_payload) refuse("it mixes tests of single packets with protocol buffers");
   if (payload == nullptr) return;
   payload->buffer.field = Field::message_stream;
   // Raw bytes may lie anywhere in the message, so they are looked for as the whole of it arrives.
@@ -124,7 +124,11 @@ void plan_address_rule(RuleDraft& draft) {
   Rule& rule = draft.rule;
   const bool only_sets_bits = std::ranges::all_of(
       draft.flowbits, [](const DraftFlowbit& flowbit) { return flowbit.kind == Flowbit::Kind::set; });
-  rule.acts_on_flow = draft.step_tests.empty() && only_sets_bits && rule.directions == direction::both &&
+  const bool only_tests_protocol = std::ranges::all_of(draft.step_tests, [](const StepTest& test) {
+    const auto* number = std::get_if<HeaderNumber>(&test);
+    return number != nullptr && number->source == HeaderNumber::Source::protocol;
+  });
+  rule.acts_on_flow = only_tests_protocol && only_sets_bits && rule.directions == direction::both &&
                       rule.app_protocol == AppProtocol::unknown;
   rule.once_per_direction =
       rule.acts_on_flow && !draft.source.addresses->has_negation && !draft.destination.addresses->has_negation;

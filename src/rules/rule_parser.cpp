@@ -57,6 +57,7 @@ bool set_packet_protocol(const std::string& word, RuleDraft& draft) {
   Rule& rule = draft.rule;
   if (word == "tcp" || word == "tcp-pkt" || word == "tcp-stream") rule.ip_protocol = ip_protocol::tcp;
   if (word == "udp") rule.ip_protocol = ip_protocol::udp;
+  if (word == "sctp") rule.ip_protocol = ip_protocol::sctp;
   if (word == "icmp") rule.ip_protocol = Rule::any_icmp;
   if (word == "icmpv4") rule.ip_protocol = ip_protocol::icmp;
   if (word == "icmpv6") rule.ip_protocol = ip_protocol::icmpv6;
@@ -72,7 +73,7 @@ void set_protocol(const std::string& word, RuleDraft& draft) {
       {"http", AppProtocol::http}, {"http1", AppProtocol::http}, {"dns", AppProtocol::dns}, {"tls", AppProtocol::tls}};
   static const std::vector<std::string_view> not_parsed = split(
       "arp bittorrent-dht dcerpc dhcp dnp3 doh2 enip ether ftp ftp-data http2 ike ikev2 imap jabber irc krb5 ldap mdns "
-      "modbus mqtt nfs ntp pgsql pop3 quic rdp rfb sctp sip smb smtp snmp ssh telnet tftp websocket",
+      "modbus mqtt nfs ntp pgsql pop3 quic rdp rfb sip smb smtp snmp ssh telnet tftp websocket",
       ' ');
   if (parsed.contains(word)) return draft.require_protocol(parsed.at(word));
   if (set_packet_protocol(word, draft)) return;

@@ -49,7 +49,6 @@ struct CommitMatches {
   Units units;
   Span<const u64> matches;
   Span<const u64> labels;  // sorted by flow
-  bool prevention;
   Span<FlowMarks> marks;
   u32* flowbits;
   List<Event> events;
@@ -85,8 +84,8 @@ struct CommitMatches {
     for (const Flowbit& flowbit : rules.image[rule.flowbits]) {
       if (!flowbit.is_test()) flowbit.apply(rules.image, bits);
     }
-    const bool acts = rule.action == Action::pass || (rule.action == Action::drop && prevention);
-    if (acts && !rule.awaits_count && !own.closed && (rule.acts_on_flow || match.on_stream)) {
+    // As in Suricata, a passive sensor also stops inspecting a flow that it would have dropped.
+    if (rule.action != Action::alert && !rule.awaits_count && !own.closed && (rule.acts_on_flow || match.on_stream)) {
       tally.add(rule.action == Action::pass ? Counter::flow_passed : Counter::flow_dropped);
       own.closed = true;
       closing_step = unit.step;

@@ -94,7 +94,7 @@ void DetectLane::order_matches(Workspace& work, Span<u64> matches) {
 void DetectLane::commit(Workspace& work, FlowBatch flows) {
   work.for_each(flows.size(), CommitParsing{flows, parsed_, {identities_.span(), progress_.span()}});
   if (labels_.empty()) return;
-  work.for_each(labels_.size(), CommitMatches{rules_, units_, matches_, labels_, settings_.prevention, marks_.span(),
+  work.for_each(labels_.size(), CommitMatches{rules_, units_, matches_, labels_, marks_.span(),
                                               reinterpret_cast<u32*>(flowbits_.data()), events_, work.tally()});
   std::vector<Event> events;
   work.download(work.close(events_), events);

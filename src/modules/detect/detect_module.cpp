@@ -70,9 +70,9 @@ void DetectModule::settle_packet(std::span<const HostEvent* const> matches, std:
         ++counts[Counter::alert_overflow];
       }
     }
-    const bool closes_here = (blocked || rule.action == Action::pass) && rule.awaits_count() && event.acts_on_flow;
+    const bool closes_here = rule.action != Action::alert && rule.awaits_count() && event.acts_on_flow;
     if (closes_here && event.has_flow() && closed_flows_.insert(event.totals.first_packet).second) {
-      ++counts[blocked ? Counter::flow_dropped : Counter::flow_passed];
+      ++counts[rule.action == Action::drop ? Counter::flow_dropped : Counter::flow_passed];
     }
     if (rule.action == Action::pass) return;
   }

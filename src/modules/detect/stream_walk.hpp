@@ -110,6 +110,16 @@ class StreamWalk {
     if (identity_.protocol == AppProtocol::unknown && hopeless) identity_.protocol = AppProtocol::failed;
   }
 
+  // What a proxy's tunnel carries begins where the parser of its CONNECT left off, or on `broken_side` after a gap.
+  BALEEN_HD void recognise_anew(u32 broken_side, u64 gap_position) {
+    for (u32 side = 0; side < 2; ++side) {
+      progress_.sides[side].parsed =
+          side == broken_side ? gap_position : progress_.parser.keep_from(identity_.to_server(side) ? 0 : 1);
+    }
+    identity_ = {};
+    progress_.parser = {};
+  }
+
   BALEEN_HD void probe(u32 side, u64 end, const Endpoints& ends) {
     const u64 start = progress_.sides[side].parsed;
     if (identity_.probe_failed[side] || end == start) return;
@@ -168,6 +178,7 @@ class StreamWalk {
     });
     own.parsed = end;
     own.finished = own.finished || finishes;
+    if (in.starts_tunnel) recognise_anew(missing == 0 ? max_u32 : step.side, end);
     if (in.encrypted && !progress_.encrypted && settings_.proto.tls.encryption != EncryptionHandling::full) {
       progress_.encrypted = true;
       own.raw_end = end;

@@ -46,8 +46,12 @@ class Parser {
 
   BALEEN_HD void advance() {
     bool& lost = state_.lost[in_.side()];
-    lost = lost && probe_stream(in_.from(cursor_), in_.to_server) != Probe::yes;
-    if (lost) cursor_ = in_.end;
+    if (lost) {
+      const Probe probe = probe_stream(in_.from(cursor_), in_.to_server);
+      if (probe == Probe::unsure) return;
+      lost = probe != Probe::yes;
+    }
+    if (lost) return finish();
     for (Cursor rest{in_.from(cursor_)};;) {
       const Bytes message = rest.sized(2);
       if (rest.overrun) return;

@@ -62,7 +62,6 @@ class FieldExtractor {
     const HeaderTable table{block, job_.scratch<Header>(lines), start};
     const Bytes text = start.written().from(first_line.size() + 2);
     start.put(literal("\r\n"));
-    add(Field::http_start, start.written());
     add(Field::http_headers_raw, block);
 
     const Header* cookie = nullptr;
@@ -80,9 +79,11 @@ class FieldExtractor {
       add(Field::http_host_raw, host_);
       add_host(host_);
     }
+    if (table.headers().empty()) return;
+    add(Field::http_start, start.written());
     if (job_.wanted.has(Field::http_headers))
       add(Field::http_headers, cookie == nullptr ? text : without(text, *cookie));
-    if (job_.wanted.has(Field::http_header_names) && !table.headers().empty()) add_names(table.headers());
+    if (job_.wanted.has(Field::http_header_names)) add_names(table.headers());
   }
 
   BALEEN_HD Field field_of(Bytes name) const {
@@ -135,7 +136,7 @@ class FieldExtractor {
     const u32 window_from = message.body.window_from;
     const auto add_window = [&](Field field, u32 offset, u32 size) {
       const u32 base = greater(offset, window_from) - offset;
-      if (base < size) sink_.add(field, FieldValue{body.slice(offset, size).from(base), base});
+      if (base < size) sink_.add(field, FieldValue{body.slice(offset, size).from(base), message.body.base + base});
     };
     if (to_server_) add_window(Field::http_request_body, 0, body.size());
     if (!job_.wanted.has(Field::file_data) || (to_server_ && !uploads_)) return;

@@ -1,54 +1,8 @@
 #pragma once
 
-#include "proto/http/syntax.hpp"
+#include "proto/http/state.hpp"
 
 namespace baleen::http {
-
-enum class Phase : u8 {
-  first_line,
-  headers,
-  sized_body,
-  endless_body,
-  chunk_size,
-  chunk_data,
-  chunk_end,
-  trailers,
-  seeking,  // for a line that starts a message
-  tunnel,
-};
-
-// What is known of the message being read.
-struct OpenMessage {
-  u64 remaining = not_a_number;  // of the body or chunk
-  u32 head_size = 0;
-  u32 inspected = 0;  // of the body
-  BodyLayout body;
-  u16 header_count = 0;
-  u16 status = 0;
-  u8 unreported = 0;     // milestones
-  bool settled = false;  // its last milestone has been reported, so its bytes need not be kept
-};
-
-struct SideState {
-  u64 start = 0;  // of the open message
-  u64 line_start = 0;
-  u64 cursor = 0;
-  OpenMessage message;
-  u32 transaction = 0;
-  Phase phase = Phase::first_line;
-};
-
-struct State {
-  SideState sides[2];
-  // A bit for each of the last 64 requests, since a response's framing depends on its request's method.
-  u64 head_requests = 0;
-  u64 connect_requests = 0;
-
-  BALEEN_HD void start(u32 side, u64 position) { sides[side] = {position, position, position}; }
-  BALEEN_HD u64 keep_from(u32 side) const {
-    return sides[side].message.settled ? sides[side].line_start : sides[side].start;
-  }
-};
 
 // Resumable at any byte.
 template <class Input>
@@ -71,14 +25,14 @@ class Parser {
       in_.tally.add(Counter::http_unparsed, side_.cursor - side_.line_start);
       begin_message(Phase::first_line);
     }
-    while (side_.cursor < in_.end) {
+    while (side_.cursor < in_.end && !in_.starts_tunnel) {
       const Phase phase = side_.phase;
       if (phase == Phase::sized_body || phase == Phase::endless_body || phase == Phase::chunk_data) {
         read_body();
       } else if (phase == Phase::tunnel) {
         in_.tally.add(Counter::http_unparsed, in_.end - side_.cursor);
         side_.start = side_.line_start = side_.cursor = in_.end;
-      } else {
+      } else if (phase != Phase::first_line || side_.cursor > side_.line_start || !read_headless()) {
         read_line();
       }
     }
@@ -86,16 +40,22 @@ class Parser {
     report();
   }
 
-  // A body of known length resumes after the gap, but only what came before it is inspected.
+  // A body resumes after the gap if its framing is still known. Inspection does too, though without the head, unless
+  // the body is chunked or compressed.
   BALEEN_HD void cross_gap(u32 missing) {
     const bool counted = side_.phase == Phase::sized_body || side_.phase == Phase::chunk_data;
     if (side_.phase == Phase::tunnel) return;
+    if (counted ? missing > message_.remaining : side_.phase != Phase::endless_body) return end_message(Phase::seeking);
+    const u64 passed = u64{message_.body.base} + message_.body.size + missing;
+    const bool resumes = !message_.settled && message_.body.is_plain() && passed < limits_.limit;
     settle();
-    if (counted && missing <= message_.remaining) {
-      pass_body(missing);
-    } else if (side_.phase != Phase::endless_body) {
-      end_message(Phase::seeking);
+    if (resumes) {
+      side_.start = side_.cursor;
+      message_ = {message_.remaining};
+      message_.body.base = static_cast<u32>(passed);
     }
+    message_.settled = !resumes;
+    pass_body(missing);
   }
 
   BALEEN_HD void finish() {
@@ -121,7 +81,7 @@ class Parser {
   }
 
   BALEEN_HD void give_up_line() {
-    if (side_.phase == Phase::seeking || (side_.phase == Phase::first_line && !in_.to_server)) return take_line();
+    if (side_.phase == Phase::seeking) return take_line();
     in_.tally.add(Counter::http_head_limit);
     if (side_.phase == Phase::first_line) take_line();
     if (side_.phase == Phase::headers) close_head();
@@ -147,7 +107,9 @@ class Parser {
         side_.phase = Phase::chunk_size;
         return limit_framing();
       case Phase::trailers:
-        return line.empty() ? end_message(Phase::first_line) : limit_framing();
+        if (line.empty()) return end_message(Phase::first_line);
+        in_.tally.add(Counter::http_unparsed, whole.size());
+        return limit_framing();
       default:
         in_.tally.add(Counter::http_unparsed, whole.size());
         return begin_message(Phase::seeking);
@@ -161,24 +123,43 @@ class Parser {
           (state_.head_requests & ~request_bit()) | (equal(method, literal("HEAD")) ? request_bit() : 0);
       state_.connect_requests =
           (state_.connect_requests & ~request_bit()) | (equal(method, literal("CONNECT")) ? request_bit() : 0);
-    } else if (starts_with_nocase(trim_front(line), literal("HTTP"))) {
-      message_.status = static_cast<u16>(lesser<u64>(first_number(split_status_line(line).code, 10), 0xffff));
     } else {
-      return take_headless_response();
+      message_.status = static_cast<u16>(lesser<u64>(first_number(split_status_line(line).code, 10), 0xffff));
+      if (message_.status / 100 == 4) call_off_request_body();
     }
     side_.phase = Phase::headers;
     message_.head_size = message_size();
     message_.unreported |= milestone::opening;
   }
 
-  // A first response without a status line is all body, as in HTTP/0.9. Later on, it is debris between messages.
-  BALEEN_HD void take_headless_response() {
-    if (side_.transaction > 0) {
-      in_.tally.add(Counter::http_unparsed, message_size());
-      return begin_message(Phase::seeking);
+  // A client that waited for leave to send its body sends none after a refusal.
+  BALEEN_HD void call_off_request_body() {
+    SideState& request = state_.sides[0];
+    if (request.transaction != side_.transaction || !request.message.expects_continue) return;
+    if (request.phase == Phase::headers || request.cursor != request.start + request.message.head_size) return;
+    request = {request.cursor, request.cursor, request.cursor, {}, request.transaction + 1};
+  }
+
+  // Bytes where a message should start are all body in a first response, as in HTTP/0.9. Later on they are more body
+  // of the message before. False if a message does start.
+  BALEEN_HD bool read_headless() {
+    if (in_.to_server && side_.transaction == 0) return false;
+    const u32 size = surplus_size(in_.from(side_.cursor), in_.to_server);
+    if (size == 0) return false;
+    if (side_.transaction == 0) {
+      side_.phase = Phase::endless_body;
+      return true;
     }
-    side_.line_start = side_.cursor = side_.start;
-    side_.phase = Phase::endless_body;
+    --side_.transaction;
+    add_to_body(size);
+    end_message(Phase::first_line);
+    return true;
+  }
+
+  // Endpoints differ on where a message with a wrong length ends, so what follows it at once is inspected with it.
+  BALEEN_HD void end_framed_message() {
+    add_to_body(surplus_size(in_.from(side_.cursor), in_.to_server));
+    end_message(Phase::first_line);
   }
 
   BALEEN_HD void take_header(Bytes line) {
@@ -187,7 +168,8 @@ class Parser {
       close_head();
       return end_message(Phase::seeking);
     }
-    if (to_lower(line[0]) != 'c' && to_lower(line[0]) != 't') return;
+    const u8 initial = to_lower(line[0]);
+    if (initial != 'c' && initial != 't' && initial != 'e') return;
     const Header header = split_header(line);
     if (equal_nocase(header.name, literal("content-length"))) {
       if (message_.remaining == not_a_number) message_.remaining = first_number(header.value, 10);
@@ -195,6 +177,8 @@ class Parser {
       message_.body.chunked = message_.body.chunked || contains_nocase(header.value, literal("chunked"));
     } else if (equal_nocase(header.name, literal("content-encoding"))) {
       take_codings(header.value);
+    } else if (equal_nocase(header.name, literal("expect"))) {
+      message_.expects_continue = true;
     }
   }
 
@@ -222,14 +206,17 @@ class Parser {
     if ((status == 101 && !framed) || (answers_connect && status / 100 == 2)) {
       end_message(Phase::tunnel);
       state_.sides[0].phase = Phase::tunnel;
+      in_.starts_tunnel = status != 101;
     } else if (status / 100 == 1 && !message_.body.chunked && (!framed || message_.remaining == 0)) {
+      report();
       begin_message(Phase::first_line);  // an interim response: the real one follows
     } else if (!in_.to_server && ((state_.head_requests & request_bit()) != 0 || status == 304 || status == 204)) {
-      end_message(Phase::first_line);
+      message_.body.chunked = false;
+      end_framed_message();
     } else if (message_.body.chunked) {
       side_.phase = Phase::chunk_size;
     } else if (framed ? message_.remaining == 0 : in_.to_server) {
-      end_message(Phase::first_line);
+      end_framed_message();
     } else {
       side_.phase = framed ? Phase::sized_body : Phase::endless_body;
     }
@@ -238,7 +225,13 @@ class Parser {
   BALEEN_HD void take_chunk_size(Bytes line) {
     if (line.empty()) return limit_framing();
     message_.remaining = chunk_size_of(line);
-    if (message_.remaining == not_a_number) return end_message(Phase::seeking);
+    if (message_.remaining == not_a_number) {
+      if (in_.to_server || message_.settled || message_.body.size > 0) return end_message(Phase::seeking);
+      message_.body.chunked = false;  // it never was
+      side_.line_start = side_.cursor = side_.start + message_.head_size;
+      side_.phase = Phase::endless_body;
+      return;
+    }
     side_.phase = message_.remaining == 0 ? Phase::trailers : Phase::chunk_data;
     limit_framing();
   }
@@ -249,17 +242,22 @@ class Parser {
 
   BALEEN_HD void read_body() {
     const auto size = static_cast<u32>(lesser(in_.end - side_.cursor, message_.remaining));
-    const u32 inspected = message_.settled ? 0 : lesser(size, limits_.limit - message_.body.size);
+    add_to_body(size);
+    pass_body(size);
+  }
+
+  BALEEN_HD void add_to_body(u32 size) {
+    const u32 room = limits_.limit - message_.body.base - message_.body.size;
+    const u32 inspected = message_.settled ? 0 : lesser(size, room);
     in_.tally.add(Counter::http_body_limit, size - inspected);
     message_.body.size += inspected;
     side_.line_start = side_.cursor += size;
-    if (message_.body.size == limits_.limit) settle();
-    pass_body(size);
+    if (inspected == room) settle();
   }
 
   BALEEN_HD void pass_body(u32 size) {
     if (side_.phase == Phase::endless_body || (message_.remaining -= size) > 0) return;
-    if (side_.phase == Phase::sized_body) return end_message(Phase::first_line);
+    if (side_.phase == Phase::sized_body) return end_framed_message();
     side_.phase = Phase::chunk_end;
   }
 
@@ -294,7 +292,7 @@ class Parser {
 
   BALEEN_HD void end_message(Phase next) {
     settle();
-    if (message_.settled) {
+    if (message_.settled || message_.body.base > 0) {
       ++side_.transaction;
       in_.boundary = side_.cursor;
     }

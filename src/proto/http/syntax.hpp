@@ -116,4 +116,21 @@ BALEEN_HD inline Probe probe(Bytes start, bool to_server) {
   return to_server ? probe_request(start) : probe_response(start);
 }
 
+// More lenient than a probe, for a flow that is known to be HTTP: any method in capitals will do.
+BALEEN_HD inline bool may_start_message(Bytes start, bool to_server) {
+  start = trim_front(start);
+  if (!to_server) return starts_with_nocase(literal("HTTP"), start.first(4));
+  u32 size = 0;
+  while (size < start.size() && (is_upper(start[size]) || start[size] == '-' || start[size] == '_')) ++size;
+  return size == start.size() || is_blank(start[size]) || probe_request(start) != Probe::no;
+}
+
+// How many bytes come before the next line that starts a message, where one was due at once.
+BALEEN_HD inline u32 surplus_size(Bytes bytes, bool to_server) {
+  if (may_start_message(bytes, to_server)) return 0;
+  Bytes rest = bytes;
+  while (probe(rest, to_server) == Probe::no) take_line(rest);
+  return bytes.size() - rest.size();
+}
+
 }  // namespace baleen::http

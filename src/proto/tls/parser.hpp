@@ -133,7 +133,8 @@ class Parser {
 
   BALEEN_HD bool read_ssl2_hello(Bytes unread) {
     const u32 size = 2 + (Cursor{unread}.be16() & 0x7fff);
-    if (unread.size() < size) return false;
+    if (size < record_header_size) lose();
+    if (side_.lost || unread.size() < size) return false;
     in_.boundary = side_.cursor += size;
     side_.reached |= milestone::opening;
     return true;

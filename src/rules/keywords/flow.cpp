@@ -14,9 +14,10 @@ void apply_flow_option(RuleDraft& draft, const std::string& option) {
     rule.on_stream = rule.only_stream = true;
   } else if (option == "no_stream") {
     rule.on_payload = true;
-  } else if (option != "stateless") {
+  } else {
     draft.step_tests.emplace_back(
-        FlowCondition{choose<FlowCondition::Kind>(option, {{"established", established},
+        FlowCondition{choose<FlowCondition::Kind>(option, {{"stateless", any_state},
+                                                           {"established", established},
                                                            {"not_established", not_established},
                                                            {"only_frag", from_fragments},
                                                            {"no_frag", not_from_fragments}})});

@@ -5,10 +5,12 @@
 namespace baleen {
 
 struct FlowCondition {
-  enum class Kind : u8 { established, not_established, from_fragments, not_from_fragments };
+  enum class Kind : u8 { any_state, established, not_established, from_fragments, not_from_fragments };
   Kind kind;
 
   BALEEN_HD bool match(const Step& step) const {
+    if (kind <= Kind::not_established && step.totals.first_packet == 0) return false;
+    if (kind == Kind::any_state) return true;
     if (kind <= Kind::not_established) return step.established == (kind == Kind::established);
     return (step.packet != nullptr && step.packet->rebuilt) == (kind == Kind::from_fragments);
   }
