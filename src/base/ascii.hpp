@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstring>
-
 #include "base/span.hpp"
 
 namespace baleen {

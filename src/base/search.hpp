@@ -1,46 +1,22 @@
 #pragma once
 
-#include <bit>
-#include <cstring>
-
 #include "base/ascii.hpp"
 #include "base/team.hpp"
+#include "base/words.hpp"
 
 // Searches for one byte or one string. Each gives the text's size if there is no occurrence at or after `from`.
 namespace baleen {
 
-// Reads an address that is a multiple of eight; the GPU faults on any other.
-BALEEN_HD inline u64 load_aligned(const u8* at) {
-#ifdef __CUDA_ARCH__
-  return *reinterpret_cast<const u64*>(at);
-#else
-  u64 word = 0;
-  std::memcpy(&word, at, sizeof word);
-  return word;
-#endif
-}
-
-BALEEN_HD inline u32 lowest_bit(u32 bits) {
-#ifdef __CUDA_ARCH__
-  return __ffs(bits) - 1;
-#else
-  return std::countr_zero(bits);
-#endif
-}
-
-BALEEN_HD inline bool is_aligned(const u8* at) { return reinterpret_cast<std::uintptr_t>(at) % 8 == 0; }
-
 // The first byte that equals `wanted` once the bits of `ignored` are set in both. It looks at eight bytes a step.
 BALEEN_HD inline u32 find_masked_byte(Bytes text, u8 wanted, u8 ignored, u32 from) {
-  constexpr u64 ones = 0x0101010101010101;
   const u8 target = wanted | ignored;
   u32 at = from;
   for (; at < text.size() && !is_aligned(text.data() + at); ++at) {
     if ((text[at] | ignored) == target) return at;
   }
   for (; at < text.size() && text.size() - at >= 8; at += 8) {
-    const u64 difference = (load_aligned(text.data() + at) | ignored * ones) ^ target * ones;
-    if (((difference - ones) & ~difference & 0x80 * ones) != 0) break;
+    const u64 difference = (load_aligned(text.data() + at) | ignored * each_byte) ^ target * each_byte;
+    if (((difference - each_byte) & ~difference & 0x80 * each_byte) != 0) break;
   }
   for (; at < text.size(); ++at) {
     if ((text[at] | ignored) == target) return at;

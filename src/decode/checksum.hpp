@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/search.hpp"
+#include "base/words.hpp"
 #include "decode/packet.hpp"
 
 // The Internet checksum (RFC 1071) is a sum modulo 65535, in which words of any width and byte order can be mixed.

@@ -37,6 +37,8 @@ class Executor {
       for (u32 item = 0; item < items; ++item) {
         if constexpr (TeamStage<Stage>) {
           stage(item, Team{});
+        } else if constexpr (CrewStage<Stage>) {
+          stage(item, Crew{});
         } else {
           stage(item);
         }

@@ -11,6 +11,7 @@ namespace baleen::gpu {
 
 constexpr u32 warp_size = 32;
 constexpr u32 block_size = 128;
+constexpr u32 crew_size = 512;
 
 // An item has 2^spread threads.
 template <class Stage>
@@ -26,11 +27,24 @@ __global__ void __launch_bounds__(block_size) run_stage(u32 items, u32 spread, c
 }
 
 template <class Stage>
+__global__ void __launch_bounds__(crew_size, 2) run_crews(const __grid_constant__ Stage stage) {
+  __shared__ u32 shared[Crew::most_shared_words];
+  stage(blockIdx.x, Crew{{threadIdx.x % warp_size, warp_size},
+                         threadIdx.x / warp_size,
+                         crew_size / warp_size,
+                         {shared, Crew::most_shared_words}});
+}
+
+template <class Stage>
 void launch(Stream stream, u32 items, const Stage& stage) {
-  u32 spread = TeamStage<Stage> || DivergentStage<Stage> ? std::countr_zero(warp_size) : 0;
-  while (DivergentStage<Stage> && spread > 0 && u64{items} << spread > resident_threads()) --spread;
-  const auto blocks = static_cast<u32>(((u64{items} << spread) + block_size - 1) / block_size);
-  run_stage<<<blocks, block_size, 0, static_cast<cudaStream_t>(stream)>>>(items, spread, stage);
+  if constexpr (CrewStage<Stage>) {
+    run_crews<<<items, crew_size, 0, static_cast<cudaStream_t>(stream)>>>(stage);
+  } else {
+    u32 spread = TeamStage<Stage> || DivergentStage<Stage> ? std::countr_zero(warp_size) : 0;
+    while (DivergentStage<Stage> && spread > 0 && u64{items} << spread > resident_threads()) --spread;
+    const auto blocks = static_cast<u32>(((u64{items} << spread) + block_size - 1) / block_size);
+    run_stage<<<blocks, block_size, 0, static_cast<cudaStream_t>(stream)>>>(items, spread, stage);
+  }
   check_launch();
 }
 

@@ -12,7 +12,7 @@ Memory::Memory(Backend backend, u64 size) : size_{size} {
   if (size == 0) return;
   if constexpr (gpu::built) {
     if (backend == Backend::gpu) {
-      block_ = {static_cast<u8*>(gpu::allocate(size)), gpu::release};
+      block_ = {static_cast<u8*>(gpu::allocate(round_up<u64>(size, sizeof(u64)))), gpu::release};
       return;
     }
   }

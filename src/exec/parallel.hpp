@@ -58,6 +58,17 @@ BALEEN_HD inline u32 compare_and_swap(u32* target, u32 expected, u32 desired) {
 #endif
 }
 
+// Asks for an object that a serial walk will soon read.
+template <class T>
+BALEEN_HD void prefetch(const T& object) {
+  const auto* bytes = reinterpret_cast<const u8*>(&object);
+#ifdef __CUDA_ARCH__
+  for (u32 at = 0; at < sizeof(T); at += 32) asm volatile("prefetch.L1 [%0];" : : "l"(bytes + at));
+#else
+  for (u32 at = 0; at < sizeof(T); at += 64) __builtin_prefetch(bytes + at);
+#endif
+}
+
 // Items add to a list in any order, but what one item adds keeps its order. The arena that lent it notices overflow.
 template <class T>
 struct List {

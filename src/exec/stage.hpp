@@ -11,6 +11,30 @@ namespace baleen {
 template <class Stage>
 concept TeamStage = std::is_invocable_v<const Stage&, u32, Team>;
 
+// Several teams with a little fast memory in common: a block of the GPU. On the CPU it is one thread, with none.
+struct Crew {
+  static constexpr u32 most_shared_words = 9 * kib;
+
+  Team team;
+  u32 team_rank = 0;
+  u32 team_count = 1;
+  Span<u32> shared;
+
+  // Gives a copy of the words in the fast memory, or null if they do not fit. All members call it, and only once.
+  BALEEN_HD const u32* share(Span<const u32> words) const {
+    if (words.size() > shared.size()) return nullptr;
+    for (u32 i = team_rank * team.size + team.rank; i < words.size(); i += team_count * team.size) shared[i] = words[i];
+#ifdef __CUDA_ARCH__
+    __syncthreads();
+#endif
+    return shared.data();
+  }
+};
+
+// It is called as stage(item, crew).
+template <class Stage>
+concept CrewStage = std::is_invocable_v<const Stage&, u32, Crew>;
+
 // Its items run long and each its own way, so that in one warp they mostly wait for each other. When there are few,
 // the GPU leaves threads idle between them.
 template <class Stage>

@@ -23,7 +23,7 @@ Span<const Packet* const> Defragmenter::add_datagrams(Workspace& work, Span<cons
   const Span<const CompletedDatagram> completed = assemble(work, fragments);
 
   const Span<const Packet*> all = work.allocate<const Packet*>(packets.size() + completed.size());
-  work.copy(all.data(), packets.data(), packets.size() * sizeof(void*));
+  work.copy(static_cast<void*>(all.data()), static_cast<const void*>(packets.data()), packets.size() * sizeof(void*));
   work.for_each(completed.size(), DecodeDatagrams{completed, places, validate_checksums,
                                                   work.allocate<Packet>(completed.size()), all, work.tally()});
   return all;

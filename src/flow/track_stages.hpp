@@ -109,6 +109,7 @@ class FlowWalk {
 struct TrackFlows {
   static constexpr const char* name = "track";
   static constexpr bool diverges = true;
+  static constexpr u32 packets_ahead = 2;
   FlowSettings settings;
   Groups groups;
   FlowState state;
@@ -137,7 +138,10 @@ struct TrackFlows {
       if (result.streams == nullptr || flow.tcp == nullptr) return;
     }
     FlowWalk walk{settings, tally, is_tcp ? &tcp : nullptr, flow, steps};
-    for (const Packet* packet : packets) walk.add(*packet);
+    for (u32 i = 0; i < packets.size(); ++i) {
+      if (i + packets_ahead < packets.size()) prefetch(*packets[i + packets_ahead]);
+      walk.add(*packets[i]);
+    }
     if (packets.empty()) walk.end(flow.deadline);
     if (is_tcp) *flow.tcp = tcp.close(assembly.heap, !packets.empty());
     result.steps = walk.steps();

@@ -9,21 +9,6 @@
 namespace baleen {
 namespace {
 
-u32 gram_at(std::string_view bytes, size_t offset, u32 width) {
-  u32 gram = 0;
-  for (u32 i = 0; i < width; ++i) gram |= static_cast<u32>(static_cast<u8>(bytes[offset + i])) << 8 * i;
-  return gram | gram_fold(width);
-}
-
-std::vector<u32> spellings(u32 gram, u32 width, bool nocase) {
-  std::vector<u32> grams{gram};
-  for (u32 i = 0; nocase && gram_fold(width) == 0 && i < width; ++i) {
-    if (!is_lower(to_lower(static_cast<u8>(gram >> 8 * i)))) continue;
-    for (size_t k = grams.size(); k > 0; --k) grams.push_back(grams[k - 1] ^ 0x20U << 8 * i);
-  }
-  return grams;
-}
-
 // Padding and indentation: runs of these are common in traffic however rare they are in the literals.
 u32 filler_bytes(u32 gram, u32 width) {
   u32 count = 0;
@@ -39,7 +24,7 @@ class GramChooser {
  public:
   explicit GramChooser(const std::vector<Literal>& literals) {
     for (const Literal& literal : literals) {
-      for (size_t at = 0; at + 4 <= literal.bytes.size(); ++at) ++occurrences_[gram_at(literal.bytes, at, 4)];
+      for (size_t at = 0; at + 4 <= literal.bytes.size(); ++at) ++occurrences_[gram_at(bytes_of(literal.bytes), at, 4)];
     }
   }
 
@@ -47,11 +32,11 @@ class GramChooser {
     size_t best = 0;
     u64 lowest = max_u64;
     for (size_t at = 0; at + width <= bytes.size(); ++at) {
-      const u32 gram = gram_at(bytes, at, width);
+      const u32 gram = gram_at(bytes_of(bytes), at, width);
       const u64 cost = u64{occurrences_[gram] + 1} << 2 * filler_bytes(gram, width);
       if (cost < lowest) std::tie(lowest, best) = std::pair{cost, at};
     }
-    ++occurrences_[gram_at(bytes, best, width)];
+    ++occurrences_[gram_at(bytes_of(bytes), best, width)];
     return static_cast<u16>(best);
   }
 
@@ -59,24 +44,23 @@ class GramChooser {
   std::unordered_map<u32, u32> occurrences_;
 };
 
-GramTable build_table(std::vector<FiledLiteral> literals, u32 width, ImageBuilder& image) {
+GramTable build_table(std::vector<FiledLiteral> literals, u32 width, std::vector<u32>& filters, ImageBuilder& image) {
   // A word for each literal passes about one stray gram in 200; the floor makes small tables far tighter.
   const u32 bucket_bits = std::bit_width(literals.size());
   const u32 filter_bits = std::clamp(bucket_bits + 1, 8U, 17U);
-  GramTable table{{}, {}, {}, width, 32 - filter_bits, 32 - bucket_bits, 0};
+  GramTable table{{}, {}, static_cast<u32>(filters.size()), width, 32 - filter_bits, 32 - bucket_bits, 0};
   std::ranges::stable_sort(literals, {},
                            [&](const FiledLiteral& filed) { return hash_gram(filed.gram) >> table.bucket_shift; });
 
-  std::vector<u32> filter(size_t{1} << filter_bits);
+  filters.resize(filters.size() + (size_t{1} << filter_bits));
   std::vector<u32> starts((size_t{1} << bucket_bits) + 1);
   for (const FiledLiteral& filed : literals) {
     const u32 hash = hash_gram(filed.gram);
-    filter[hash >> table.filter_shift] |= GramTable::filter_bits(hash);
+    filters[table.filter_offset + (hash >> table.filter_shift)] |= GramTable::filter_bits(hash);
     ++starts[(hash >> table.bucket_shift) + 1];
     table.reach = std::max(table.reach, filed.latest_end);
   }
   std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  table.filter = image.add(filter);
   table.bucket_starts = image.add(starts);
   table.literals = image.add(literals);
   return table;
@@ -92,20 +76,19 @@ LiteralSet compile_literals(const std::vector<Literal>& literals, u32 first_id, 
   for (u32 id = first_id; const Literal& literal : literals) {
     const auto width = static_cast<u32>(std::min<size_t>(std::bit_floor(literal.bytes.size()), 4));
     const u16 offset = chooser.choose(literal.bytes, width);
-    const Ref<u8> bytes = image.add(bytes_of(literal.bytes));
-    for (const u32 gram : spellings(gram_at(literal.bytes, offset, width), width, literal.nocase)) {
-      by_table[{width, width < 4 && literal.latest_end <= near_start}].push_back(
-          {bytes, gram, id, literal.earliest_start, literal.latest_end, offset, literal.nocase});
-    }
-    ++id;
+    by_table[{width, width < 4 && literal.latest_end <= near_start}].push_back(
+        {image.add(bytes_of(literal.bytes)), gram_at(bytes_of(literal.bytes), offset, width), id++,
+         literal.earliest_start, literal.latest_end, offset, literal.nocase});
   }
+  std::vector<u32> filters;
   LiteralSet set;
   std::vector<GramTable> tables;
   for (auto& [key, filed] : by_table) {
-    tables.push_back(build_table(std::move(filed), key.first, image));
+    tables.push_back(build_table(std::move(filed), key.first, filters, image));
     set.reach = std::max(set.reach, tables.back().reach);
   }
   set.tables = image.add(tables);
+  set.filters = image.add(filters);
   return set;
 }
 

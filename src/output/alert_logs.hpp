@@ -14,7 +14,13 @@ class AlertLogs final : public AlertSink {
   void write(const std::vector<Alert>& alerts) override;
 
  private:
-  std::vector<std::pair<LogFile, EveAlertFormat>> eve_;
+  struct EveLog {
+    LogFile file;
+    std::vector<EveAlertFormat> formats;  // one for each thread
+  };
+
+  size_t threads_;
+  std::vector<EveLog> eve_;
   std::vector<LogFile> fast_;
   bool wants_frames_ = false;
 };

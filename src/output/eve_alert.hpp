@@ -8,7 +8,7 @@
 
 namespace baleen {
 
-// Writes alerts as lines of eve.json.
+// Writes alerts as lines of eve.json. It remembers the text of each rule, so a thread needs one of its own.
 class EveAlertFormat {
  public:
   explicit EveAlertFormat(EveSettings settings) : settings_{std::move(settings)} {}

@@ -6,19 +6,32 @@
 #include <ctime>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "capture/record.hpp"
 
 namespace baleen {
 namespace {
 
-std::string local_time(u64 time_us, const char* pattern) {
-  const auto seconds = static_cast<std::time_t>(time_us / microseconds_per_second);
-  std::tm parts{};
-  localtime_r(&seconds, &parts);
-  std::array<char, 64> text{};
-  std::strftime(text.data(), text.size(), pattern, &parts);
-  return fmt::format(fmt::runtime(text.data()), time_us % microseconds_per_second);
+// localtime_r takes a lock that all threads share, and alerts mostly come many to a second.
+const std::tm& local_time(u64 time_us) {
+  struct Known {
+    std::time_t second = -1;
+    std::tm parts{};
+  };
+  thread_local std::array<Known, 16> recent;
+  const auto second = static_cast<std::time_t>(time_us / microseconds_per_second);
+  Known& known = recent[second % recent.size()];
+  if (std::exchange(known.second, second) != second) localtime_r(&second, &known.parts);
+  return known.parts;
+}
+
+std::string time_text(u64 time_us, const char* before_fraction, const char* after_fraction) {
+  std::array<char, 32> before{};
+  std::array<char, 32> after{};
+  std::strftime(before.data(), before.size(), before_fraction, &local_time(time_us));
+  std::strftime(after.data(), after.size(), after_fraction, &local_time(time_us));
+  return fmt::format("{}.{:06}{}", before.data(), time_us % microseconds_per_second, after.data());
 }
 
 }  // namespace
@@ -40,9 +53,9 @@ std::string protocol_name(u8 protocol) {
   return name == names.end() ? std::to_string(protocol) : name->second;
 }
 
-std::string iso_time(u64 time_us) { return local_time(time_us, "%Y-%m-%dT%H:%M:%S.{:06}%z"); }
+std::string iso_time(u64 time_us) { return time_text(time_us, "%Y-%m-%dT%H:%M:%S", "%z"); }
 
-std::string fast_time(u64 time_us) { return local_time(time_us, "%m/%d/%Y-%H:%M:%S.{:06}"); }
+std::string fast_time(u64 time_us) { return time_text(time_us, "%m/%d/%Y-%H:%M:%S", ""); }
 
 std::string json_string(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
@@ -52,7 +65,11 @@ std::string printable(std::string_view text) {
   std::string result;
   for (const char c : text) {
     const auto byte = static_cast<u8>(c);
-    result += byte < 0x20 || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+    if (byte < 0x20 || byte == 0x7f) {
+      result += fmt::format("\\x{:02x}", byte);
+    } else {
+      result += c;
+    }
   }
   return result;
 }

@@ -51,8 +51,6 @@ BALEEN_HD BALEEN_OUTLINE inline Recognition recognise_stream(const ProtoSettings
 // The state of whichever parser a TCP flow has. Its sides are the true client's and the true server's.
 class StreamParser {
  public:
-  BALEEN_HD StreamParser() : dns_{} {}
-
   BALEEN_HD void start(AppProtocol protocol, u64 request_position, u64 response_position) {
     protocol_ = protocol;
     visit([&]<class State>(State& state) {
@@ -71,25 +69,27 @@ class StreamParser {
   // Calls act(parser) with something that has advance(), cross_gap(missing) and finish().
   template <class Input, class Act>
   BALEEN_HD void parse(Input& in, const Act& act) {
-    if (protocol_ == AppProtocol::http) act(http::Parser<Input>{http_, in});
-    if (protocol_ == AppProtocol::dns) act(dns::Parser<Input>{dns_, in});
-    if (protocol_ == AppProtocol::tls) act(tls::Parser<Input>{tls_, in});
+    if (protocol_ == AppProtocol::http) act(http::Parser<Input>{states_.http, in});
+    if (protocol_ == AppProtocol::dns) act(dns::Parser<Input>{states_.dns, in});
+    if (protocol_ == AppProtocol::tls) act(tls::Parser<Input>{states_.tls, in});
   }
 
  private:
   template <class Visit>
   BALEEN_HD void visit(const Visit& visitor) {
-    if (protocol_ == AppProtocol::http) visitor(http_);
-    if (protocol_ == AppProtocol::dns) visitor(dns_);
-    if (protocol_ == AppProtocol::tls) visitor(tls_);
+    if (protocol_ == AppProtocol::http) visitor(states_.http);
+    if (protocol_ == AppProtocol::dns) visitor(states_.dns);
+    if (protocol_ == AppProtocol::tls) visitor(states_.tls);
   }
 
   AppProtocol protocol_ = AppProtocol::unknown;
-  union {
-    http::State http_;
-    dns::State dns_;
-    tls::State tls_;
-  };
+  union States {
+    BALEEN_HD States() : dns{} {}
+
+    http::State http;
+    dns::State dns;
+    tls::State tls;
+  } states_;
 };
 
 template <class Sink>

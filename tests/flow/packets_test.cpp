@@ -88,6 +88,14 @@ TEST_P(Packets, FragmentsAreJoined) {
   }
 }
 
+TEST_P(Packets, EspAndSctpHaveFlows) {
+  const Transport esp{50, hex("00000001 00000001") + "needle"};
+  const Transport sctp{132, hex("1388 0050 00000000 00000000") + "needle"};
+  const Traffic traffic = traffic_of({frame({}, esp), frame({}, esp), frame({}, sctp), frame({}, sctp)});
+  expect_alerts(traffic, "alert ip", {{2, ""}, {4, R"(content:"needle"; dsize:6;)"}});
+  expect_alerts(traffic, "alert sctp any 5000 -> any 80", {{1, ""}});
+}
+
 TEST_P(Packets, FlowsAreKeyedByVlanAndExpireByPacketTime) {
   Traffic traffic = traffic_of({udp_frame("a"), udp_frame("other flow", {.vlans = {5}})});
   traffic.wait(29);

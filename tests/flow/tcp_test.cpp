@@ -30,6 +30,8 @@ TEST_P(Tcp, Handshakes) {
       {"last ACK missed",  {"> S 0 0", "< SA 0 1", "> A 1 1 needle"},                                     "1@end"},
       {"split",            {"> S 0 0", "< S 0 0", "> SA 0 1", "< A 1 1", "> A 1 1 needle"},               "1@end"},
       {"data on the SYN",  {"> S 0 0 nee", "< SA 0 4", "> A 4 1 dle"},                                    "1@end"},
+      {"refused, then tried again",
+                           {"> S 0 0", "< RA 0 1", "> S 0 0", "< SA 0 1", "> A 1 1 needle"},              "1@end"},
       {"none",             {"> A 1 1 needle", "< A 1 7"},                             "", "tcp_no_session=2"},
       {"wrong answer",     {"> S 0 0", "< SA 0 99", "> A 1 1 needle"},                "", "tcp_unacceptable=2"},
   });
@@ -99,6 +101,12 @@ TEST_P(Tcp, Depth) {
   });
 }
 // clang-format on
+
+TEST_P(Tcp, OneWrongTimeStampEndsNoOtherFlow) {
+  Traffic traffic = diagram({"open", "> A 1 1 nee", "> A 4 1 dle"});
+  traffic.frames.insert(traffic.frames.end() - 1, {udp_frame("x"), traffic.now_us + 3'600'000'000});
+  EXPECT_EQ(run(needle_rule, traffic).summary(), "1@end");
+}
 
 TEST_P(Tcp, ChecksumsAreGivenUpWhenManyAreBad) {
   const struct {

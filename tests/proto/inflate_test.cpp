@@ -76,7 +76,8 @@ Result unpack_with_zlib(const Data& packed, Wrapper wrapper, u32 limit) {
 }
 
 Result unpack(const Data& packed, u32 limit, Compression declared = Compression::deflate) {
-  const Data exact = packed;  // Without spare capacity, so that a sanitizer sees a read past the end.
+  const Data exact(packed.begin(),
+                   packed.end());  // Without spare capacity, so that a sanitizer sees a read past the end.
   Data bytes(limit);
   const auto tables = std::make_unique_for_overwrite<InflateTables>();
   const Inflated result = inflate(declared, span_of(exact), span_of(bytes), *tables);

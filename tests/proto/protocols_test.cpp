@@ -152,7 +152,61 @@ TEST_P(Http, LongBodiesAreInspectedInWindowsUpToTheLimit) {
     });
   }
 }
+
+TEST_P(Http, MisframedMessagesLoseNeitherTheirBytesNorTheNextMessage) {
+  const struct {
+    const char* name;
+    std::vector<std::string> messages;
+  } cases[] = {
+      {"no length",     {"POST / HTTP/1.1\r\nHost: a\r\n\r\nPOSTED=marker\r\n", http_ok("")}},
+      {"short length",  {http_get("/"), "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nmarker"}},
+      {"body on a 304", {http_get("/"), "HTTP/1.1 304 Same\r\nContent-Length: 6\r\n\r\nmarker"}},
+      {"body held back", {"PUT / HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 500\r\n\r\n",
+                          "HTTP/1.1 401 No\r\nContent-Length: 6\r\n\r\nmarker"}},
+  };
+  const std::string rules = rule(1, "alert http", R"(file.data; content:"marker";)") +
+                            rule(2, "alert http", is("http.uri", "/next")) + rule(3, "alert http", is("file.data", "next"));
+  for (auto [name, messages] : cases) {
+    messages.insert(messages.end(), {http_get("/next"), http_ok("next")});
+    const Inspection seen = run(rules, conversation(messages));
+    for (const u32 sid : {1, 2, 3}) {
+      EXPECT_EQ(seen.count(sid), 1U) << name << ", sid " << sid;
+    }
+  }
+  for (const char* response : {"marker", "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\nmarker\r\n"}) {
+    EXPECT_EQ(run(rules, conversation({http_get("/"), response})).count(1), 1U) << response;
+  }
+}
+
+TEST_P(Http, APlainBodyIsInspectedAfterAGap) {
+  Traffic traffic;
+  Connection{traffic}.open().send(from_client, http_get("/"))
+      .send(from_server, "HTTP/1.1 200 OK\r\nContent-Length: 20\r\n\r\nbefore").lose(from_server, 9)
+      .send(from_server, "after").send(from_client, http_get("/")).send(from_server, http_ok("next")).close();
+  expect_alerts(traffic, "alert http", {
+      {1, R"(file.data; content:"before";)"},
+      {1, R"(file.data; content:"after"; offset:15; depth:5;)"},
+      {0, R"(file.data; content:"after"; startswith;)"},
+      {0, R"(file.data; content:"beforeafter";)"},
+      {1, is("file.data", "next")},
+  });
+}
+
+TEST_P(Http, WhatAProxyTunnelsIsRecognised) {
+  const std::string connect = "CONNECT example.com:443 HTTP/1.1\r\n\r\n";
+  const std::string granted = "HTTP/1.1 200 Connection established\r\n\r\n";
+  expect_alerts(conversation({connect, granted, tls_client_hello("example.com"), tls_server_flight(certificate("a"))}), "alert tcp", {
+      {1, is("http.method", "CONNECT")},
+      {1, is("tls.sni", "example.com")},
+      {1, is("tls.cert_serial", "01:a2:B3")},
+  });
+}
 // clang-format on
+
+TEST_P(Tls, ARecordTooShortForSsl2IsCounted) {
+  const Traffic traffic = conversation({tls_client_hello("example.com"), hex("8000000000")});
+  EXPECT_EQ(run(rule(1, "alert tls", "tls.version:1.2;"), traffic).skipped(), "tls_invalid=1");
+}
 
 TEST_P(Http, BodiesThatZlibPackedComeOutWhole) {
   Random random{1};

@@ -109,7 +109,7 @@ struct LoopTest {
 };
 
 template <class T>
-constexpr u32 words_in = sizeof(T) / sizeof(u32);
+constexpr u32 words_in = sizeof(T) / 4;
 
 template <class T>
 BALEEN_HD const T& view_as(const u32* words) {

@@ -23,7 +23,10 @@ BALEEN_HD BALEEN_OUTLINE inline RegexMatch regex_search(const u32* program, Byte
   regex::StartFinder starts{program, subject};
   const bool anchored = header.starts == regex::Starts::at_offset;
   u32 start = size - lesser(size - start_offset, header.max_tail);
-  if (anchored && (start != start_offset || !starts.may_match_at(start))) return {RegexOutcome::no_match, 0, 0};
+  // The DFA reads a back reference as any text, and so can run to the end where the backtracker fails at once.
+  constexpr u32 first_look = 128;
+  if (anchored && (start != start_offset || !starts.may_match_at(start, first_look)))
+    return {RegexOutcome::no_match, 0, 0};
 
   if (!anchored && team.size > 1 && starts.rules_out(start, team)) return {RegexOutcome::no_match, 0, 0};
 
@@ -31,6 +34,7 @@ BALEEN_HD BALEEN_OUTLINE inline RegexMatch regex_search(const u32* program, Byte
   while (anchored || (start = starts.next(start)) != regex::none) {
     const RegexOutcome outcome = backtracker.attempt(start);
     if (outcome == RegexOutcome::match) return {outcome, backtracker.match_begin(start), backtracker.match_end()};
+    if (anchored && outcome == RegexOutcome::out_of_steps && !starts.may_match_at(start, regex::unbounded)) break;
     if (outcome != RegexOutcome::no_match || anchored) return {outcome, 0, 0};
     start = backtracker.start_after_failure(start);
   }

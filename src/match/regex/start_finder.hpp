@@ -10,12 +10,14 @@ class StartFinder {
  public:
   BALEEN_HD StartFinder(const u32* program, Bytes subject) : program_{program}, subject_{subject} {}
 
-  // For an anchored pattern.
-  BALEEN_HD bool may_match_at(u32 position) const {
+  // For an anchored pattern. It says yes if it has not made up its mind after `patience` bytes.
+  BALEEN_HD bool may_match_at(u32 start, u32 patience) const {
     if (header().dfa == none) return true;
     u32 state = dfa().initial, last_idle = 0;
-    for (; state > Dfa::maybe && position <= subject_.size(); position += scan_round)
+    for (u32 position = start; state > Dfa::maybe && position <= subject_.size(); position += scan_round) {
+      if (position - start >= patience) return true;
       state = run_round(state, position, last_idle);
+    }
     return state == Dfa::maybe;
   }
 

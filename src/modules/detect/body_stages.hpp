@@ -5,17 +5,22 @@
 
 namespace baleen {
 
-// Plain bodies are used where they lie. The others are listed for decoding, if a rule wants them.
-struct FindBodies {
-  static constexpr const char* name = "bodies: find";
+// Labels each message with its kind, above its unit's index. Plain bodies are used where they lie, and the others are
+// listed for decoding if a rule wants them.
+struct FindMessages {
+  static constexpr const char* name = "parse: list messages";
+  static constexpr u32 kind_bits = 8;
   Span<Unit> units;
   FieldSet wanted;
+  List<u64> labels;
   List<u32> encoded;
 
   BALEEN_HD void operator()(u32 index) const {
     Unit& unit = units[index];
     const Message& message = unit.message;
-    if (unit.kind != Unit::Kind::message || (message.milestones & milestone::body) == 0) return;
+    if (unit.kind != Unit::Kind::message) return;
+    labels.push(u64{static_cast<u32>(unit.protocol) * 2 + (unit.to_server ? 1 : 0)} << 32 | index);
+    if ((message.milestones & milestone::body) == 0) return;
     if (message.body.is_plain()) {
       unit.body = message.wire.slice(message.head_size, message.body.size);
     } else if (wanted.has(Field::file_data) || (unit.to_server && wanted.has(Field::http_request_body))) {

@@ -4,6 +4,7 @@
 
 #include "modules/detect/body_stages.hpp"
 #include "modules/detect/evaluate_stages.hpp"
+#include "modules/detect/extract_stage.hpp"
 #include "modules/detect/scan_stages.hpp"
 
 namespace baleen {
@@ -24,8 +25,8 @@ DetectLane::DetectLane(Backend backend, u32 flow_capacity, const RuleImage& rule
 
 void DetectLane::inspect(Workspace& work, FlowBatch flows) {
   parse(work, flows);
-  decode_bodies(work);
-  order_matches(work, evaluate(work, find_candidates(work)));
+  const Span<const u64> messages = prepare_messages(work);
+  order_matches(work, evaluate(work, find_candidates(work, extract(work, messages))));
 }
 
 void DetectLane::parse(Workspace& work, FlowBatch flows) {
@@ -41,28 +42,46 @@ void DetectLane::parse(Workspace& work, FlowBatch flows) {
   units_ = {work.close(units), flows};
 }
 
-void DetectLane::decode_bodies(Workspace& work) const {
+Span<const u64> DetectLane::prepare_messages(Workspace& work) const {
+  const List<u64> labels = work.open_list<u64>(units_.size());
   const List<u32> found = work.open_list<u32>(units_.size());
-  work.for_each(units_.size(), FindBodies{units_.units, rules_.fields, found});
+  work.for_each(units_.size(), FindMessages{units_.units, rules_.fields, labels, found});
   const Span<const u32> encoded = work.close(found);
-  if (encoded.empty()) return;
+  const Span<const u64> messages = work.sort(work.close(labels), 32, 32 + FindMessages::kind_bits);
+  if (encoded.empty()) return messages;
   const Heap heap = work.open_heap();
   work.for_each(encoded.size(), DecodeBodies{settings_.proto.http, units_.units, encoded, heap, work.tally()});
   work.close(heap);
+  return messages;
 }
 
 u32 DetectLane::unit_bits() const { return std::bit_width(units_.size()); }
 
-Span<const u64> DetectLane::find_candidates(Workspace& work) const {
-  const u32 tile_size = work.backend() == Backend::gpu ? 256 : gib;
+Span<const ScanTile> DetectLane::extract(Workspace& work, Span<const u64> messages) const {
+  // A warp scans 2 KiB in one round, less what alignment wastes.
+  const u32 tile_size = work.backend() == Backend::gpu ? 2 * kib - 16 : gib;
   const Heap heap = work.open_heap();
-  const List<ScanTile> listed = work.open_list<ScanTile>();
-  work.for_each(units_.size(), ExtractTexts{settings_.proto, rules_, units_, tile_size, heap, listed, work.tally()});
+  const Extractor extractor{settings_.proto, rules_, units_, tile_size, heap, work.open_list<ScanTile>(), work.tally()};
+  work.for_each(messages.size(), ExtractMessages{extractor, messages});
+  work.for_each(units_.size(), ExtractPackets{extractor});
   work.close(heap);
-  const Span<const ScanTile> tiles = work.close(listed);
+  return work.close(extractor.tiles);
+}
 
+Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile> tiles) const {
+  Span<u64> labels;
+  u32 long_count = 0;
+  if (work.backend() == Backend::gpu) {
+    const u32 set_bits = std::bit_width(rules_.views.count * View::variants);
+    const LabelTiles label{tiles, set_bits, work.allocate<u64>(tiles.size()), work.allocate_zeroed<u64>(1).data()};
+    work.for_each(tiles.size(), label);
+    labels = work.sort(label.labels, 32, 32 + set_bits + 1);
+    long_count = static_cast<u32>(work.read(label.long_count));
+  }
   const Candidates candidates{rules_, units_, unit_bits(), work.open_list<u64>()};
-  work.for_each(tiles.size(), ScanTiles{candidates, tiles, tile_size});
+  const u32 crews = round_up(long_count, ScanLongTiles::tiles_per_crew) / ScanLongTiles::tiles_per_crew;
+  work.for_each(crews, ScanLongTiles{{candidates, tiles}, labels.first(long_count)});
+  work.for_each(tiles.size() - long_count, ScanTiles{{candidates, tiles}, labels.from(long_count)});
   work.for_each(units_.size(), OfferUnfiltered{candidates});
   return work.sort(work.close(candidates.list), 0, unit_bits() + std::bit_width(rules_.rules.count));
 }

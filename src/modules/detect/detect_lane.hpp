@@ -25,8 +25,9 @@ class DetectLane final : public ModuleLane {
 
  private:
   void parse(Workspace& work, FlowBatch flows);
-  void decode_bodies(Workspace& work) const;
-  Span<const u64> find_candidates(Workspace& work) const;
+  Span<const u64> prepare_messages(Workspace& work) const;
+  Span<const ScanTile> extract(Workspace& work, Span<const u64> messages) const;
+  Span<const u64> find_candidates(Workspace& work, Span<const ScanTile> tiles) const;
   Span<u64> evaluate(Workspace& work, Span<const u64> candidates) const;
   void order_matches(Workspace& work, Span<u64> matches);
   u32 unit_bits() const;

@@ -56,11 +56,15 @@ struct EvaluateShort {
   }
 
   BALEEN_HD bool is_long(u64 candidate) const {
-    const Rule& rule = evaluator.rules.image[evaluator.rules.rules][evaluator.rule_of(candidate)];
-    const Unit& unit = evaluator.units[evaluator.unit_of(candidate)];
-    if (unit.kind != Unit::Kind::message) return rule.on_stream && unit.stream.size() > longest_buffer;
-    return (rule.milestones & milestone::body) != 0 &&
-           greater(unit.body.size(), unit.message.wire.size()) > longest_buffer;
+    const Image image = evaluator.rules.image;
+    const Ref<Clause> clauses = image[evaluator.rules.rules][evaluator.rule_of(candidate)].clauses;
+    for (const Text* text = evaluator.units[evaluator.unit_of(candidate)].texts; text != nullptr; text = text->next) {
+      if (text->size <= longest_buffer) continue;
+      for (const Clause& clause : image[clauses]) {
+        if (clause.view == (text->view == View::stream ? View::payload : text->view)) return true;
+      }
+    }
+    return false;
   }
 };
 

@@ -6,13 +6,6 @@
 
 namespace baleen {
 
-// A stretch of one text, for one thread to scan.
-struct ScanTile {
-  const Text* text;
-  u32 unit;
-  u32 from;
-};
-
 // Turns each field of a unit into the views that rules have of it, and lists what is to be scanned.
 class TextSink {
  public:
@@ -23,9 +16,12 @@ class TextSink {
   BALEEN_HD const Text* texts() const { return texts_; }
 
   BALEEN_HD void add(Field field, FieldValue value) { add(field, value.bytes, -static_cast<i32>(value.base)); }
+  BALEEN_HD void add(Field field, Bytes bytes, i32 origin) {
+    if (job_.wanted.has(field)) add_views(field, bytes, origin);
+  }
 
-  BALEEN_HD BALEEN_OUTLINE void add(Field field, Bytes bytes, i32 origin) {
-    if (!job_.wanted.has(field)) return;
+ private:
+  BALEEN_HD BALEEN_OUTLINE void add_views(Field field, Bytes bytes, i32 origin) {
     const Image image = rules_.image;
     for (const u32 id : image[image[rules_.views_of_field][static_cast<u32>(field)]]) {
       const View& view = image[rules_.views][id];
@@ -38,7 +34,6 @@ class TextSink {
     }
   }
 
- private:
   BALEEN_HD Bytes transformed(Bytes bytes, Span<const Transform> transforms) const {
     for (const Transform transform : transforms) {
       Writer out{job_.scratch(bytes.size() + transform_growth)};
@@ -52,7 +47,10 @@ class TextSink {
     if (size == 0) return;
     const u32 count = (size - 1) / tile_size_ + 1;
     ScanTile* tiles = tiles_.reserve(count);
-    for (u32 i = 0; tiles != nullptr && i < count; ++i) tiles[i] = {texts_, unit_, i * tile_size_};
+    for (u32 i = 0; tiles != nullptr && i < count; ++i) {
+      tiles[i] = {texts_, unit_, texts_->view * View::variants + variant_, i * tile_size_,
+                  lesser(size, (i + 1) * tile_size_)};
+    }
   }
 
   const RuleImage& rules_;
@@ -64,8 +62,7 @@ class TextSink {
   const Text* texts_ = nullptr;
 };
 
-struct ExtractTexts {
-  static constexpr const char* name = "extract";
+struct Extractor {
   ProtoSettings settings;
   RuleImage rules;
   Units units;
@@ -74,18 +71,42 @@ struct ExtractTexts {
   List<ScanTile> tiles;
   Tally tally;
 
-  BALEEN_HD void operator()(u32 index) const {
+  // Calls add_fields(unit, job, sink).
+  template <class AddFields>
+  BALEEN_HD void extract(u32 index, const AddFields& add_fields) const {
     Unit& unit = units[index];
     const Extraction job{settings, rules.fields, heap, tally};
     TextSink sink{rules, job, tiles, tile_size, index, View::variant(unit.to_server, units.is_tcp(unit))};
-    if (unit.kind == Unit::Kind::message) {
+    add_fields(unit, job, sink);
+    unit.texts = sink.texts();
+  }
+};
+
+// Messages take far longer than packets, so they have warps of their own, grouped by kind.
+struct ExtractMessages {
+  static constexpr const char* name = "extract: messages";
+  static constexpr bool diverges = true;
+  Extractor extractor;
+  Span<const u64> labels;
+
+  BALEEN_HD void operator()(u32 i) const {
+    extractor.extract(static_cast<u32>(labels[i]), [](const Unit& unit, const Extraction& job, TextSink& sink) {
       sink.add(Field::message_stream, unit.stream, 0);
       extract_fields(job, unit.protocol, unit.message, unit.body, unit.to_server, sink);
-    } else if (!unit.stream.empty()) {
-      sink.add(Field::stream, unit.stream, static_cast<i32>(unit.look_back));
-    }
-    if (unit.kind == Unit::Kind::packet) add_packet(unit, sink);
-    unit.texts = sink.texts();
+    });
+  }
+};
+
+struct ExtractPackets {
+  static constexpr const char* name = "extract: packets";
+  Extractor extractor;
+
+  BALEEN_HD void operator()(u32 index) const {
+    if (extractor.units[index].kind >= Unit::Kind::message) return;
+    extractor.extract(index, [](const Unit& unit, const Extraction& /*job*/, TextSink& sink) {
+      if (!unit.stream.empty()) sink.add(Field::stream, unit.stream, static_cast<i32>(unit.look_back));
+      if (unit.kind == Unit::Kind::packet) add_packet(unit, sink);
+    });
   }
 
   BALEEN_HD static void add_packet(const Unit& unit, TextSink& sink) {

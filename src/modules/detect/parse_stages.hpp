@@ -18,6 +18,7 @@ struct ParsedFlow {
 struct ParseFlows {
   static constexpr const char* name = "parse";
   static constexpr bool diverges = true;
+  static constexpr u32 steps_ahead = 2;
   WalkSettings settings;
   FlowBatch flows;
   ParseState state;
@@ -30,21 +31,29 @@ struct ParseFlows {
     const FlowWork& flow = flows[index];
     ParsedFlow result;
     if (flow.was_live) result.identity = state.identities[flow.flow];
+    UnitSlots slots{units, flow.steps.size()};
+    const auto for_each_step = [&](const auto& add) {
+      for (u32 i = 0; i < flow.steps.size(); ++i) {
+        if (i + steps_ahead < flow.steps.size()) prefetch(flow.steps[i + steps_ahead]);
+        add(flow.steps[i]);
+        slots.end_step();
+      }
+    };
     if (flow.streams == nullptr) {
-      for (const Step& step : flow.steps) add_datagram(index, step, result.identity);
+      for_each_step([&](const Step& step) { add_datagram(index, step, result.identity, slots); });
     } else {
       result.stream = heap.allocate<StreamProgress>(1);
       if (result.stream == nullptr) return;
       StreamProgress progress = flow.was_live ? state.streams[flow.flow] : StreamProgress{};
-      StreamWalk walk{settings, flow, index, result.identity, progress, units, tally};
-      for (const Step& step : flow.steps) walk.add(step);
+      StreamWalk walk{settings, flow, index, result.identity, progress, slots, tally};
+      for_each_step([&](const Step& step) { walk.add(step); });
       walk.keep_unfinished();
       *result.stream = progress;
     }
     parsed[index] = result;
   }
 
-  BALEEN_HD void add_datagram(u32 index, const Step& step, AppIdentity& identity) const {
+  BALEEN_HD void add_datagram(u32 index, const Step& step, AppIdentity& identity, UnitSlots& slots) const {
     const Packet& packet = *step.packet;
     const bool has_data = packet.layer == Layer::udp && packet.payload_size > 0;
     if (step.starts_flow) identity = {};
@@ -55,15 +64,13 @@ struct ParseFlows {
       identity.probe_failed[step.side] = found.protocol == AppProtocol::failed;
     }
     const bool is_message = has_data && identity.protocol > AppProtocol::failed;
-    Unit* slots = units.reserve(is_message ? 2 : 1);
-    if (slots == nullptr) return;
     Unit unit{&step, index, Unit::Kind::packet, identity.protocol, identity.to_server(step.side)};
-    slots[0] = unit;
+    slots.push(unit);
     if (!is_message) return;
     unit.kind = Unit::Kind::message;
     unit.stream = packet.payload();
     unit.message = {packet.payload(), 0, step.totals.packets[0] + step.totals.packets[1] - 1, {}, dns::all_milestones};
-    slots[1] = unit;
+    slots.push(unit);
   }
 };
 

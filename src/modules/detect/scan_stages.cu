@@ -1,5 +1,7 @@
 #include "exec/kernel.cuh"
 #include "modules/detect/scan_stages.hpp"
 
+BALEEN_KERNEL(baleen::LabelTiles);
 BALEEN_KERNEL(baleen::ScanTiles);
+BALEEN_KERNEL(baleen::ScanLongTiles);
 BALEEN_KERNEL(baleen::OfferUnfiltered);

@@ -1,78 +1,79 @@
 #pragma once
 
-#include "modules/detect/extract_stage.hpp"
-#include "rules/keywords/instruction_sets.hpp"
+#include "exec/stage.hpp"
+#include "modules/detect/candidates.hpp"
 
 namespace baleen {
 
-// Collects the pairs of a rule and a unit that pass every test which needs no buffer. A pair may come many times.
-struct Candidates {
-  RuleImage rules;
-  Units units;
-  u32 unit_bits;
-  List<u64> list;  // the rule above the unit, so that sorting gives a warp one program to run
+// A tile's label has its set of literals above its index, and above both a bit that puts short tiles last.
+struct LabelTiles {
+  static constexpr const char* name = "scan: label";
+  static constexpr u32 shortest_for_team = 160;
+  Span<const ScanTile> tiles;
+  u32 set_bits;
+  Span<u64> labels;
+  u64* long_count;
 
-  BALEEN_HD BALEEN_OUTLINE void offer(Span<const u32> indices, u32 unit_index) const {
-    const Unit& unit = units[unit_index];
-    const Endpoints ends = units.ends(unit);
-    for (const u32 index : indices) {
-      if (admits(rules.image[rules.rules][index], unit, ends)) list.push(u64{index} << unit_bits | unit_index);
-    }
-  }
-
- private:
-  BALEEN_HD bool admits(const Rule& rule, const Unit& unit, const Endpoints& ends) const {
-    if (unit.kind == Unit::Kind::message ? (rule.milestones & unit.message.milestones) == 0 : rule.milestones != 0)
-      return false;
-    if (unit.kind == Unit::Kind::chunk && (!rule.on_stream || rule.clauses.empty())) return false;
-    if ((rule.directions & (unit.to_server ? direction::to_server : direction::to_client)) == 0) return false;
-    if (rule.app_protocol != AppProtocol::unknown && rule.app_protocol != unit.protocol) return false;
-    if (!admits_protocol(rule.ip_protocol, ends.protocol)) return false;
-    if (!admits_ends(rule.source, rule.destination, ends) &&
-        !(rule.bidirectional && admits_ends(rule.destination, rule.source, ends))) {
-      return false;
-    }
-    if ((rule.directions != direction::both || !rule.flowbits.empty()) && !units.has_flow(unit)) return false;
-    for (const Instruction test : rules.image[rule.step_tests]) {
-      if (!StepInstructions::run<bool>(rules.image, test, *unit.step)) return false;
-    }
-    return true;
-  }
-
-  BALEEN_HD static bool admits_protocol(u16 wanted, u8 protocol) {
-    if (wanted == Rule::any_icmp) return protocol == ip_protocol::icmp || protocol == ip_protocol::icmpv6;
-    return wanted == Rule::any_protocol || wanted == protocol;
-  }
-
-  BALEEN_HD bool admits_ends(const EndFilter& sender, const EndFilter& receiver, const Endpoints& ends) const {
-    const Image image = rules.image;
-    return receiver.admits_port(image, ends, ends.destination_port) &&
-           sender.admits_port(image, ends, ends.source_port) && sender.admits_address(image, ends, ends.source) &&
-           receiver.admits_address(image, ends, ends.destination);
+  BALEEN_HD void operator()(u32 i) const {
+    const ScanTile& tile = tiles[i];
+    const bool is_long = tile.to - tile.from >= shortest_for_team;
+    if (is_long) fetch_add(long_count, 1);
+    labels[i] = u64{(is_long ? 0 : 1U << set_bits) | tile.set} << 32 | i;
   }
 };
 
-struct ScanTiles {
-  static constexpr const char* name = "scan";
+struct TileScanner {
   Candidates candidates;
   Span<const ScanTile> tiles;
-  u32 tile_size;
 
-  BALEEN_HD void operator()(u32 index) const {
-    const RuleImage& rules = candidates.rules;
-    const ScanTile tile = tiles[index];
-    const Text& text = *tile.text;
-    const Unit& unit = candidates.units[tile.unit];
-    const LiteralSet literals =
-        rules.image[rules.views][text.view].literals[View::variant(unit.to_server, candidates.units.is_tcp(unit))];
+  BALEEN_HD const LiteralSet& literals(u32 set) const {
+    return candidates.rules.image[candidates.rules.views][set / View::variants].literals[set % View::variants];
+  }
+
+  // `filters` is a copy of those of the tile's set, or null.
+  BALEEN_HD void scan(const ScanTile& tile, const u32* filters, Team team) const {
+    const Image image = candidates.rules.image;
+    const LiteralSet set = literals(tile.set);
+    if (filters == nullptr) filters = image[set.filters].data();
     // A literal that occurs again adds nothing, and some occur every few bytes.
-    constexpr u32 remembered = 16;
-    u32 seen[remembered] = {};
-    literals.scan(rules.image, {text.bytes(), text.origin}, tile.from, tile.from + tile_size, [&](u32 literal) {
-      if (seen[literal % remembered] == literal + 1) return;
-      seen[literal % remembered] = literal + 1;
-      candidates.offer(rules.image[rules.image[rules.rules_of_literal][literal]], tile.unit);
+    u32 seen[4] = {max_u32, max_u32, max_u32, max_u32};
+    set.scan(image, filters, {tile.text->bytes(), tile.text->origin}, tile.from, tile.to, team, [&](u32 literal) {
+      if (seen[0] == literal || seen[1] == literal || seen[2] == literal || seen[3] == literal) return;
+      for (u32 i = 3; i > 0; --i) seen[i] = seen[i - 1];
+      seen[0] = literal;
+      candidates.offer(image[image[candidates.rules.rules_of_literal][literal]], tile.unit);
     });
+  }
+};
+
+// A thread for each of the labelled tiles, or with no labels for every tile.
+struct ScanTiles {
+  static constexpr const char* name = "scan";
+  TileScanner scanner;
+  Span<const u64> labels;
+
+  BALEEN_HD void operator()(u32 i) const {
+    scanner.scan(scanner.tiles[labels.empty() ? i : static_cast<u32>(labels[i])], nullptr, {});
+  }
+};
+
+// A team for each tile. Random reads of a filter are several times as fast from a crew's memory as from the cache, and
+// sorting gives nearly all the tiles of a crew the same filter.
+struct ScanLongTiles {
+  static constexpr const char* name = "scan: long";
+  static constexpr u32 tiles_per_crew = 128;
+  TileScanner scanner;
+  Span<const u64> labels;
+
+  BALEEN_HD void operator()(u32 item, Crew crew) const {
+    const Span<const u64> own = labels.slice(item * tiles_per_crew, tiles_per_crew);
+    const auto usual_set = static_cast<u32>(own[own.size() / 2] >> 32);
+    const u32* filters = crew.share(scanner.candidates.rules.image[scanner.literals(usual_set).filters]);
+    for (u32 i = crew.team_rank; i < own.size(); i += crew.team_count) {
+      const ScanTile tile = scanner.tiles[static_cast<u32>(own[i])];
+      scanner.scan(tile, tile.set == usual_set ? filters : nullptr, crew.team);
+      crew.team.meet();
+    }
   }
 };
 
@@ -83,6 +84,7 @@ struct OfferUnfiltered {
   BALEEN_HD void operator()(u32 index) const {
     const RuleImage& rules = candidates.rules;
     const Unit& unit = candidates.units[index];
+    if (unit.kind == Unit::Kind::unused) return;
     if (unit.kind == Unit::Kind::message) return candidates.offer(rules.image[rules.on_messages], index);
     offer(rules.on_packets, index);
     // Without a flow the count stays 0, and every packet is a first one.

@@ -47,7 +47,7 @@ class StreamWalk {
   static constexpr u32 longest_unrecognised = 100'000;
 
   BALEEN_HD StreamWalk(const WalkSettings& settings, const FlowWork& flow, u32 flow_index, AppIdentity& identity,
-                       StreamProgress& progress, List<Unit> units, Tally tally)
+                       StreamProgress& progress, UnitSlots& units, Tally tally)
       : settings_{settings},
         flow_{flow},
         flow_index_{flow_index},
@@ -139,7 +139,7 @@ class StreamWalk {
     const bool at_gap = missing != 0;
     const bool bypassed = progress_.encrypted && settings_.proto.tls.encryption == EncryptionHandling::bypass;
     // Rules on the packet and the chunk go before those on messages, but the parser decides the chunk.
-    Unit* slot = bypassed ? nullptr : units_.reserve(1);
+    Unit* slot = bypassed ? nullptr : units_.take();
     Unit unit = unit_of(step, at_gap || step.packet == nullptr ? Unit::Kind::chunk : Unit::Kind::packet);
     const u64 boundary = parse(step, end, missing);
     if (own.chunk_from < lesser(end, own.raw_end)) {
@@ -211,7 +211,7 @@ class StreamWalk {
   u32 flow_index_;
   AppIdentity& identity_;
   StreamProgress& progress_;
-  List<Unit> units_;
+  UnitSlots& units_;
   Tally tally_;
 };
 

@@ -16,12 +16,22 @@ struct Text {
   BALEEN_HD Bytes bytes() const { return {data, size}; }
 };
 
+// A stretch of one text that is to be scanned.
+struct ScanTile {
+  const Text* text;
+  u32 unit;
+  u32 set;  // of literals: a view's index times View::variants, plus the variant
+  u32 from;
+  u32 to;
+};
+
 // What rules are evaluated on. Units close on events in the traffic, never at a batch's end.
 struct Unit {
   enum class Kind : u8 {
     packet,  // with the chunk of the stream that it releases, if any
     chunk,   // released at a gap or at the flow's end
     message,
+    unused,
   };
 
   const Step* step = nullptr;
@@ -35,6 +45,38 @@ struct Unit {
   Message message;
   Bytes body;
   const Text* texts = nullptr;
+};
+
+// One flow's places in the list of units. Nearly every step takes one, so they are reserved for all the steps left,
+// which keeps the latency of an atomic out of each.
+class UnitSlots {
+ public:
+  BALEEN_HD UnitSlots(List<Unit> list, u32 steps) : list_{list}, steps_left_{steps} {}
+
+  // Null if the list is full.
+  BALEEN_HD Unit* take() {
+    if (free_.empty()) {
+      const u32 count = greater(steps_left_, 1U);
+      free_ = {list_.reserve(count), count};
+    }
+    if (free_.data() == nullptr) return nullptr;
+    Unit* slot = free_.data();
+    free_ = free_.from(1);
+    return slot;
+  }
+  BALEEN_HD void push(const Unit& unit) {
+    if (Unit* slot = take()) *slot = unit;
+  }
+
+  BALEEN_HD void end_step() {
+    if (--steps_left_ > 0 || free_.data() == nullptr) return;
+    for (Unit& unit : free_) unit = {nullptr, 0, Unit::Kind::unused};
+  }
+
+ private:
+  List<Unit> list_;
+  Span<Unit> free_;
+  u32 steps_left_;
 };
 
 // What the stages after parsing know of the batch.

@@ -256,7 +256,9 @@ class Parser {
   }
 
   BALEEN_HD void pass_body(u32 size) {
-    if (side_.phase == Phase::endless_body || (message_.remaining -= size) > 0) return;
+    if (side_.phase == Phase::endless_body) return;
+    message_.remaining -= size;
+    if (message_.remaining > 0) return;
     if (side_.phase == Phase::sized_body) return end_framed_message();
     side_.phase = Phase::chunk_end;
   }

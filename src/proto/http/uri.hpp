@@ -73,7 +73,8 @@ BALEEN_HD inline u32 resolve_path(Span<u8> path) {
     const Bytes segment = path.slice(at, end - at);
     const bool parent = equal(segment, literal(".."));
     if (parent || equal(segment, literal("."))) {
-      while (parent && size > 0 && path[--size] != '/') continue;
+      while (parent && size > 0 && path[size - 1] != '/') --size;
+      if (parent && size > 0) --size;
       if (separated && end == path.size()) path[size++] = '/';
       while (!separated && end < path.size() && is_separator(path[end])) ++end;
     } else {

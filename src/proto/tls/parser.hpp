@@ -157,7 +157,8 @@ class Parser {
       }
       const u32 size = lesser(side_.handshake_left, fragment.size());
       fragment = fragment.from(size);
-      if ((side_.handshake_left -= size) == 0) end_handshake_message(static_cast<u8>(side_.handshake_header >> 24));
+      side_.handshake_left -= size;
+      if (side_.handshake_left == 0) end_handshake_message(static_cast<u8>(side_.handshake_header >> 24));
     }
   }
 

@@ -66,9 +66,10 @@ std::string parse_pattern(std::string_view text) {
       continue;
     }
     if (text[at] == '"') refuse("a quote inside the pattern must be written as \\\" or |22|");
-    if (text[at] == '\\' &&
-        (++at == text.size() || std::string_view{"\\\":;|"}.find(text[at]) == std::string_view::npos)) {
-      refuse("a backslash can only come before \\, \", :, ; or |");
+    if (text[at] == '\\') {
+      ++at;
+      if (text.substr(at, 1).find_first_of("\\\":;|") != 0)
+        refuse("a backslash can only come before \\, \", :, ; or |");
     }
     pattern += text[at];
   }
