@@ -9,17 +9,14 @@ namespace baleen {
 
 // The first byte that equals `wanted` once the bits of `ignored` are set in both. It looks at eight bytes a step.
 BALEEN_HD inline u32 find_masked_byte(Bytes text, u8 wanted, u8 ignored, u32 from) {
-  const u8 target = wanted | ignored;
-  u32 at = from;
-  for (; at < text.size() && !is_aligned(text.data() + at); ++at) {
-    if ((text[at] | ignored) == target) return at;
-  }
-  for (; at < text.size() && text.size() - at >= 8; at += 8) {
-    const u64 difference = (load_aligned(text.data() + at) | ignored * each_byte) ^ target * each_byte;
-    if (((difference - each_byte) & ~difference & 0x80 * each_byte) != 0) break;
-  }
-  for (; at < text.size(); ++at) {
-    if ((text[at] | ignored) == target) return at;
+  if (from >= text.size()) return text.size();
+  const AlignedWords words{text};
+  const u32 start = words.skew() + from;
+  u64 before_start = (u64{1} << start % 8 * 8) - 1;
+  for (u32 index = start / 8; index < words.size(); ++index, before_start = 0) {
+    const u64 difference = ((words[index] | ignored * each_byte) ^ (wanted | ignored) * each_byte) | before_start;
+    const u64 zeros = (difference - each_byte) & ~difference & 0x80 * each_byte;  // the lowest is right
+    if (zeros != 0) return lesser(index * 8 + lowest_bit(zeros) / 8 - words.skew(), text.size());
   }
   return text.size();
 }

@@ -10,7 +10,7 @@ namespace baleen {
 
 constexpr u64 each_byte = 0x0101010101010101;
 
-// Reads an address that is a multiple of eight; the GPU faults on any other.
+// On the GPU the address has to be a multiple of eight.
 BALEEN_HD inline u64 load_aligned(const u8* at) {
 #ifdef __CUDA_ARCH__
   return *reinterpret_cast<const u64*>(at);
@@ -31,10 +31,12 @@ BALEEN_HD inline u32 lowest_bit(u64 bits) {
 #endif
 }
 
-BALEEN_HD constexpr u64 to_lower_word(u64 word) {
-  const u64 low_bits = word & 0x7f * each_byte;
-  const u64 capitals = (low_bits + (0x80 - 'A') * each_byte) & ~(low_bits + (0x7f - 'Z') * each_byte) & ~word;
-  return word | (capitals & 0x80 * each_byte) >> 2;
+template <class Word>
+BALEEN_HD constexpr Word to_lower_word(Word word) {
+  constexpr auto each = static_cast<Word>(each_byte);
+  const Word low_bits = word & 0x7f * each;
+  const Word capitals = (low_bits + (0x80 - 'A') * each) & ~(low_bits + (0x7f - 'Z') * each) & ~word;
+  return word | (capitals & 0x80 * each) >> 2;
 }
 
 // The aligned words that hold a text. What they have beyond its two ends is undefined.
@@ -45,19 +47,28 @@ class AlignedWords {
   // How many bytes of the first word come before the text.
   BALEEN_HD u32 skew() const { return reinterpret_cast<std::uintptr_t>(text_.data()) % 8; }
 
+  BALEEN_HD u32 size() const { return (skew() + text_.size() + 7) / 8; }
+
   BALEEN_HD u64 operator[](u32 index) const {
 #ifndef __CUDA_ARCH__  // A GPU's allocations are whole words, so there the ends need no care.
-    if (index * 8 < skew() || index * 8 + 8 > skew() + text_.size()) {
-      u64 word = 0;
-      for (u32 i = 0, at = index * 8 - skew(); i < 8; ++i, ++at)
-        word |= at < text_.size() ? u64{text_[at]} << 8 * i : 0;
-      return word;
-    }
+    if (index * 8 < skew() || index * 8 + 8 > skew() + text_.size()) return partial_word(index);
 #endif
     return load_aligned(text_.data() + (i64{index} * 8 - skew()));
   }
 
  private:
+  u64 partial_word(u32 index) const {
+    const u32 missing = index == 0 ? skew() : 0;
+    const u32 start = index * 8 + missing - skew();
+    if (text_.size() >= 8) {
+      const u32 loaded_from = lesser(start, text_.size() - 8);
+      return load_aligned(text_.data() + loaded_from) >> 8 * (start - loaded_from) << 8 * missing;
+    }
+    u64 word = 0;
+    for (u32 at = text_.size(); at > start; --at) word = word << 8 | text_[at - 1];
+    return word << 8 * missing;
+  }
+
   Bytes text_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "decode/decode.hpp"
+#include "decode/icmp_quote.hpp"
 #include "exec/stage.hpp"
 
 namespace baleen {
@@ -41,8 +42,8 @@ struct DecodePackets {
     packet.number = first_number + i;
     packet.clock = clocks[i];
     decode_layers(packet, validate_checksums);
-    packets[i] = packet;
-    labels[i] = u64{packet.layer == Layer::link ? lanes : packet.ends.pair_hash() % lanes} << 32 | i;
+    store_whole(&packets[i], packet);
+    labels[i] = u64{packet.layer == Layer::link ? lanes : flow_ends(packet).pair_hash() % lanes} << 32 | i;
     tally.add(Counter::bytes, packet.frame_size);
     if (packet.fault != Counter::none) tally.add(packet.fault);
     if (packet.bad_checksum) tally.add(Counter::tcp_checksum_bad);

@@ -13,14 +13,15 @@ constexpr u16 ipv6 = 0x86dd;
 }  // namespace ether_type
 
 BALEEN_HD inline u16 decode_vlans(Cursor& in, u16 type, Packet& packet) {
-  while (type == 0x8100 || type == 0x88a8 || type == 0x9100) {
-    if (packet.ends.vlan_count == most_vlans) {
-      packet.fault = Counter::vlan_too_deep;
-      return ether_type::unknown;
-    }
-    packet.ends.vlans[packet.ends.vlan_count++] = in.be16() & 0x0fff;
+  const auto is_tag = [&] { return type == 0x8100 || type == 0x88a8 || type == 0x9100; };
+  BALEEN_UNROLL
+  for (u16& id : packet.ends.vlans) {
+    if (!is_tag()) return type;
+    id = in.be16() & 0x0fff;
+    ++packet.ends.vlan_count;
     type = in.be16();
   }
+  if (is_tag()) packet.fault = Counter::vlan_too_deep;
   return type;
 }
 

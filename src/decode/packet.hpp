@@ -91,7 +91,7 @@ BALEEN_HD constexpr u32 second_of(u64 time_us) {
   return static_cast<u32>(lesser<u64>(time_us / microseconds_per_second, 0xf0000000));
 }
 
-struct Packet {
+struct alignas(16) Packet {
   const u8* frame = nullptr;
   u64 number = 0;  // from 1, in capture order
   u64 time_us = 0;

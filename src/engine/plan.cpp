@@ -35,7 +35,10 @@ void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 cap
   const u32 gpu_lanes = settings.gpu_lanes != 0 ? settings.gpu_lanes : 2;
   plan.lanes = on_gpu ? gpu_lanes : threads;
 
-  const u64 usual_size = std::min(on_gpu ? 256 * u64{mib} : plan.lanes * u64{mib}, budget / 48);
+  // A batch's longest chains take as long in a large batch as in a small one, but the first and the last batch overlap
+  // with nothing.
+  const u64 gpu_size = std::clamp(capture_size / 8, 64 * u64{mib}, 512 * u64{mib});
+  const u64 usual_size = std::min(on_gpu ? gpu_size : plan.lanes * u64{mib}, budget / 48);
   const u64 wanted_size = settings.batch_size != 0 ? settings.batch_size : usual_size;
   plan.piece_size = static_cast<u32>(std::max(std::min(wanted_size, capture_size), EngineSettings::smallest_batch));
   plan.fronts = static_cast<u32>(std::min<u64>(on_gpu ? 3 : 2 + plan.lanes / 2, capture_size / plan.piece_size + 1));

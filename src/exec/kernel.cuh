@@ -11,7 +11,7 @@ namespace baleen::gpu {
 
 constexpr u32 warp_size = 32;
 constexpr u32 block_size = 128;
-constexpr u32 crew_size = 512;
+constexpr u32 crew_size = 256;
 
 // An item has 2^spread threads.
 template <class Stage>
@@ -27,7 +27,7 @@ __global__ void __launch_bounds__(block_size) run_stage(u32 items, u32 spread, c
 }
 
 template <class Stage>
-__global__ void __launch_bounds__(crew_size, 2) run_crews(const __grid_constant__ Stage stage) {
+__global__ void __launch_bounds__(crew_size, 3) run_crews(const __grid_constant__ Stage stage) {
   __shared__ u32 shared[Crew::most_shared_words];
   stage(blockIdx.x, Crew{{threadIdx.x % warp_size, warp_size},
                          threadIdx.x / warp_size,

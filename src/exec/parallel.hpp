@@ -13,7 +13,15 @@ BALEEN_HD BALEEN_OUTLINE inline u64 fetch_add(u64* target, u64 amount) {
   const u32 lane = threadIdx.x % 32;
   u64 before_mine = amount * __popc(peers & ((1U << lane) - 1));
   u64 total = amount * __popc(peers);
-  if (__match_any_sync(peers, amount) != peers) {
+  if (peers == max_u32) {
+    u64 sum = amount;
+    for (u32 step = 1; step < 32; step *= 2) {
+      const u64 earlier = __shfl_up_sync(peers, sum, step);
+      if (lane >= step) sum += earlier;
+    }
+    before_mine = sum - amount;
+    total = __shfl_sync(peers, sum, 31);
+  } else if (__match_any_sync(peers, amount) != peers) {
     before_mine = total = 0;
     for (u32 rest = peers; rest != 0; rest &= rest - 1) {
       const u32 peer = __ffs(rest) - 1;
@@ -58,6 +66,22 @@ BALEEN_HD inline u32 compare_and_swap(u32* target, u32 expected, u32 desired) {
 #endif
 }
 
+// Writes an object in the widest pieces there are. Field by field, each of a GPU's threads would pay for each field.
+template <class T>
+BALEEN_HD void store_whole(T* target, const T& value) {
+  static_assert(alignof(T) == 16);
+#ifdef __CUDA_ARCH__
+  BALEEN_UNROLL
+  for (u32 i = 0; i < sizeof(T) / 16; ++i) {
+    uint4 piece;
+    memcpy(&piece, reinterpret_cast<const u8*>(&value) + 16 * i, 16);
+    reinterpret_cast<uint4*>(target)[i] = piece;
+  }
+#else
+  *target = value;
+#endif
+}
+
 // Asks for an object that a serial walk will soon read.
 template <class T>
 BALEEN_HD void prefetch(const T& object) {
@@ -92,8 +116,8 @@ struct Heap {
 
   template <class T>
   BALEEN_HD T* allocate(u32 count) const {
-    static_assert(alignof(T) <= 8);
-    const u64 size = round_up<u64>(u64{count} * sizeof(T), 8);
+    static_assert(alignof(T) <= 16);
+    const u64 size = round_up<u64>(u64{count} * sizeof(T), 16);
     if (size == 0) return reinterpret_cast<T*>(top);
     const u64 end = fetch_add(used, size) + size;
     return end <= capacity ? reinterpret_cast<T*>(top - end) : nullptr;

@@ -13,7 +13,7 @@ concept TeamStage = std::is_invocable_v<const Stage&, u32, Team>;
 
 // Several teams with a little fast memory in common: a block of the GPU. On the CPU it is one thread, with none.
 struct Crew {
-  static constexpr u32 most_shared_words = 9 * kib;
+  static constexpr u32 most_shared_words = 11 * kib;
 
   Team team;
   u32 team_rank = 0;

@@ -22,7 +22,7 @@ struct Gap {
 };
 
 // A packet, or the end of one side of a TCP flow. Its values are those just after it happened.
-struct Step {
+struct alignas(16) Step {
   const Packet* packet = nullptr;  // null at a flow's end
   FlowTotals totals;
   u64 released = 0;                     // this side's stream may be read up to here
@@ -41,6 +41,9 @@ struct Step {
   bool closing = false;
   bool stream_ends = false;  // no more is expected on this side
 
+  // An ICMP error is among the steps of the key that it quotes even when that has no flow. It never touches a stream.
+  BALEEN_HD bool has_flow() const { return totals.first_packet != 0; }
+  BALEEN_HD bool is_tcp() const { return packet == nullptr || packet->ends.protocol == ip_protocol::tcp; }
   BALEEN_HD Span<const Gap> gaps() const { return {gap_list, gap_count}; }
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "decode/packet.hpp"
+#include "decode/icmp_quote.hpp"
 
 namespace baleen {
 
@@ -65,18 +65,19 @@ struct Keying {
     if (packet.layer != Layer::icmp) return packet.layer > Layer::fragment;
     const u8 type = packet.icmp.type;
     const bool is_error = type == 3 || type == 4 || type == 5 || type == 11 || type == 12;
-    return packet.ends.ip_version == 6 || !is_error;
+    return packet.ends.ip_version == 6 || !is_error || flow_ends(packet).has_ports;
   }
 
   BALEEN_HD FlowKey key(const Packet& packet) const {
-    const Endpoints ends = fragments || is_from_lower(packet.ends) ? packet.ends : packet.ends.reversed();
+    Endpoints ends = flow_ends(packet);
+    if (!fragments && !is_from_lower(ends)) ends = ends.reversed();
     FlowKey key{{ends.source, ends.destination}, {ends.source_port, ends.destination_port}};
     for (u32 i = 0; i < most_vlans; ++i) key.vlans[i] = with_vlans ? ends.vlans[i] : 0;
     key.ip_version = ends.ip_version;
     key.protocol = fragments && ends.ip_version == 6 ? 0 : ends.protocol;
     if (fragments) key.id = packet.fragment.id;
     if (packet.layer == Layer::esp) key.id = packet.security_parameters_index;
-    if (packet.layer == Layer::icmp) key.id = icmp_request_type(packet);
+    if (packet.layer == Layer::icmp && !ends.has_ports) key.id = icmp_request_type(packet);
     return key;
   }
 };

@@ -33,8 +33,10 @@ class FlowWalk {
   BALEEN_HD Span<const Step> steps() const { return {steps_, step_count_}; }
 
   BALEEN_HD void add(const Packet& packet) {
-    const bool from_lower = is_from_lower(packet.ends);
+    const Endpoints ends = flow_ends(packet);
+    const bool from_lower = is_from_lower(ends);
     if (is_live() && packet.clock >= flow_.deadline) end(flow_.deadline);
+    if (ends.protocol != packet.ends.protocol) return add_error(packet, from_lower);
     if (is_live() && (packet.own_clock() >= flow_.deadline || reopens(packet, from_lower))) end(packet.clock, &packet);
     Step step{&packet};
     step.starts_flow = !is_live();
@@ -42,16 +44,10 @@ class FlowWalk {
     step.side = side_of(from_lower);
     step.from_lower = from_lower;
     step.clock = packet.clock;
-
-    FlowTotals& totals = flow_.record.totals;
-    totals.latest_us = greater(totals.latest_us, packet.time_us);
-    totals.packets[step.side] += totals.packets[step.side] < max_u32 ? 1 : 0;
-    totals.bytes[step.side] += packet.frame_size;
-    step.totals = totals;
-    step.established = totals.packets[server] > 0;
+    count(packet, step);
     if (tcp_ != nullptr) tcp_->add_packet(packet, step);
     flow_.deadline = packet.own_clock() + lesser(timeout(packet), longest_timeout) + 1;
-    steps_[step_count_++] = step;
+    store_whole(steps_ + step_count_++, step);
   }
 
   // The end steps of a flow that a packet replaces are ordered by that packet, and others by their deadline.
@@ -65,7 +61,7 @@ class FlowWalk {
       step.clock = clock;
       step.replaced_by = replaced_by;
       tcp_->end_side(step);
-      steps_[step_count_++] = step;
+      store_whole(steps_ + step_count_++, step);
     }
     tcp_->forget_session();
   }
@@ -73,6 +69,27 @@ class FlowWalk {
  private:
   BALEEN_HD bool is_live() const { return flow_.deadline != no_deadline; }
   BALEEN_HD u8 side_of(bool from_lower) const { return from_lower == flow_.record.client_is_lower ? client : server; }
+
+  // An ICMP error about the flow neither starts it nor keeps it alive.
+  BALEEN_HD void add_error(const Packet& packet, bool from_lower) {
+    Step step{&packet};
+    step.clock = packet.clock;
+    if (is_live()) {
+      step.side = side_of(from_lower);
+      count(packet, step);
+      if (tcp_ != nullptr) step.established = tcp_->session().state >= TcpState::established;
+    }
+    store_whole(steps_ + step_count_++, step);
+  }
+
+  BALEEN_HD void count(const Packet& packet, Step& step) {
+    FlowTotals& totals = flow_.record.totals;
+    totals.latest_us = greater(totals.latest_us, packet.time_us);
+    totals.packets[step.side] += totals.packets[step.side] < max_u32 ? 1 : 0;
+    totals.bytes[step.side] += packet.frame_size;
+    step.totals = totals;
+    step.established = totals.packets[server] > 0;
+  }
 
   BALEEN_HD bool reopens(const Packet& packet, bool from_lower) const {
     return tcp_ != nullptr && !packet.bad_checksum && tcp_->session().is_reopened_by(packet.tcp, side_of(from_lower));
@@ -143,7 +160,7 @@ struct TrackFlows {
       walk.add(*packets[i]);
     }
     if (packets.empty()) walk.end(flow.deadline);
-    if (is_tcp) *flow.tcp = tcp.close(assembly.heap, !packets.empty());
+    if (is_tcp) *flow.tcp = tcp.close(assembly.heap, walk.flow().deadline != no_deadline);
     result.steps = walk.steps();
     work[group] = result;
     tracked[group] = walk.flow();

@@ -44,19 +44,26 @@ class GramChooser {
   std::unordered_map<u32, u32> occurrences_;
 };
 
+// The filters of short grams are nearly exact. For long ones a word for each literal passes about one stray in 200, and
+// 2^13 words still fit a GPU block's memory.
+u32 filter_index_bits(u32 width, u32 count_bits) {
+  if (width < 4) return width == 2 ? 10 : 8;
+  return count_bits > 13 ? 14 : std::clamp(count_bits + 1, 8U, 13U);
+}
+
 GramTable build_table(std::vector<FiledLiteral> literals, u32 width, std::vector<u32>& filters, ImageBuilder& image) {
-  // A word for each literal passes about one stray gram in 200; the floor makes small tables far tighter.
   const u32 bucket_bits = std::bit_width(literals.size());
-  const u32 filter_bits = std::clamp(bucket_bits + 1, 8U, 17U);
+  const u32 filter_bits = filter_index_bits(width, bucket_bits);
   GramTable table{{}, {}, static_cast<u32>(filters.size()), width, 32 - filter_bits, 32 - bucket_bits, 0};
-  std::ranges::stable_sort(literals, {},
-                           [&](const FiledLiteral& filed) { return hash_gram(filed.gram) >> table.bucket_shift; });
+  std::ranges::stable_sort(
+      literals, {}, [&](const FiledLiteral& filed) { return filed.gram * gram_factor(width) >> table.bucket_shift; });
 
   filters.resize(filters.size() + (size_t{1} << filter_bits));
   std::vector<u32> starts((size_t{1} << bucket_bits) + 1);
   for (const FiledLiteral& filed : literals) {
-    const u32 hash = hash_gram(filed.gram);
-    filters[table.filter_offset + (hash >> table.filter_shift)] |= GramTable::filter_bits(hash);
+    const u32 hash = filed.gram * gram_factor(width);
+    filters[table.filter_offset + (hash >> table.filter_shift)] |=
+        1U << GramTable::first_bit(hash, width == 4) | (width == 4 ? 1U << GramTable::second_bit(hash) : 0);
     ++starts[(hash >> table.bucket_shift) + 1];
     table.reach = std::max(table.reach, filed.latest_end);
   }

@@ -29,7 +29,8 @@ struct FiledLiteral {
   bool nocase;
 };
 
-BALEEN_HD constexpr u32 hash_gram(u32 gram) { return gram * 0x9e3779b1; }
+// A gram is hashed by multiplying. This factor also drops the bytes of a word that lie beyond the gram.
+BALEEN_HD constexpr u32 gram_factor(u32 width) { return 0x9e3779b1 << (32 - 8 * width); }
 
 BALEEN_HD inline u32 gram_at(Bytes text, u32 offset, u32 width) {
   u32 gram = 0;
@@ -47,43 +48,49 @@ struct GramTable {
   u32 bucket_shift;
   u32 reach;  // no literal ends later in a text
 
-  // Two bits of one word, which costs one load and passes far fewer strays than one bit.
-  BALEEN_HD static constexpr u32 filter_bits(u32 hash) { return 1U << (hash >> 5 & 31) | 1U << (hash >> 10 & 31); }
+  // A gram sets two bits of one word, which costs one load and passes far fewer strays than one bit. The hash of a
+  // short gram has no bits to spare for the second.
+  BALEEN_HD static constexpr u32 first_bit(u32 hash, bool wide) { return hash >> (wide ? 13 : 16) & 31; }
+  BALEEN_HD static constexpr u32 second_bit(u32 hash) { return hash >> 8 & 31; }
 
   // The members of a team take the text's aligned words in turn. Each filters eight before it compares anything, so
   // that on a GPU they mostly compare at the same time.
   template <class Hit>
   BALEEN_HD void scan(Image image, const u32* filters, ScanText text, u32 from, u32 to, Team team,
                       const Hit& hit) const {
-    const AlignedWords words{text.bytes};
-    // These two bound a gram's last byte, and count from the first word's start.
-    const u32 first = words.skew() + from + width - 1;
-    const u32 end = words.skew() + lesser(text.size_within(reach), to + width - 1);
-    for (u32 round = first / 8 + team.rank; first < end && round * 8 < end; round += 8 * team.size) {
-      u64 passed = 0;
-      u64 word = 0;
-      for (u32 i = 0, index = round; i < 8 && index * 8 < end; ++i, index += team.size) {
-        const bool follows_on = i > 0 && team.size == 1;
-        const u64 earlier = follows_on || index == 0 ? word : to_lower_word(words[index - 1]);
-        word = to_lower_word(words[index]);
-        passed |= u64{filter(filters + filter_offset, static_cast<u32>(earlier >> 32), word)} << 8 * i;
-      }
+    const u32 size = text.size_within(reach);
+    if (size < from + width) return;
+    const AlignedWords words{text.bytes.first(size)};
+    // These two bound a gram's start, and count from the first word's.
+    const u32 first = words.skew() + from;
+    const u32 end = words.skew() + lesser(size - width + 1, to);
+    for (u32 round = first / 8 + team.rank; round * 8 < end; round += 8 * team.size) {
+      u64 passed = width == 4 ? filter_round<true>(filters + filter_offset, words, round, end, team.size)
+                              : filter_round<false>(filters + filter_offset, words, round, end, team.size);
       for (; passed != 0; passed &= passed - 1) {
-        const u32 last = (round + lowest_bit(passed) / 8 * team.size) * 8 + lowest_bit(passed) % 8;
-        if (last >= first && last < end) compare(image, text, last + 1 - width - words.skew(), hit);
+        const u32 start = (round + lowest_bit(passed) / 8 * team.size) * 8 + lowest_bit(passed) % 8;
+        if (start >= first && start < end) compare(image, text, start - words.skew(), hit);
       }
     }
   }
 
-  // A bit for each byte of the word at which a filed gram may end.
-  BALEEN_HD u32 filter(const u32* words, u32 earlier_bytes, u64 word) const {
-    u32 passed = 0;
-    BALEEN_UNROLL
-    for (u32 i = 0; i < 8; ++i) {
-      const auto window = static_cast<u32>(i < 3 ? (word << 32 | earlier_bytes) >> 8 * (i + 1) : word >> 8 * (i - 3));
-      const u32 hash = hash_gram(window >> (32 - 8 * width));
-      const u32 bits = words[hash >> filter_shift];
-      passed |= (bits >> (hash >> 5 & 31) & bits >> (hash >> 10 & 31) & 1) << i;
+  // A bit for each byte of eight words, set if a filed gram may start there.
+  template <bool wide>
+  BALEEN_HD u64 filter_round(const u32* filter, const AlignedWords& words, u32 index, u32 end, u32 stride) const {
+    const u32 factor = gram_factor(width);
+    u64 passed = 0;
+    for (u32 shift = 0; shift < 64 && index * 8 < end; shift += 8, index += stride) {
+      const u64 word = to_lower_word(words[index]);
+      const u32 next = index + 1 < words.size() ? to_lower_word(static_cast<u32>(words[index + 1])) : 0;
+      const u64 straddling = word >> 32 | u64{next} << 32;
+      u32 bits = 0;
+      BALEEN_UNROLL
+      for (int i = 7; i >= 0; --i) {
+        const u32 hash = static_cast<u32>((i < 4 ? word : straddling) >> i % 4 * 8) * factor;
+        const u32 entry = filter[hash >> filter_shift];
+        bits = 2 * bits + (entry >> first_bit(hash, wide) & (wide ? entry >> second_bit(hash) : 1) & 1);
+      }
+      passed |= u64{bits} << shift;
     }
     return passed;
   }
@@ -91,7 +98,7 @@ struct GramTable {
   template <class Hit>
   BALEEN_HD void compare(Image image, ScanText text, u32 gram_start, const Hit& hit) const {
     const u32 gram = gram_at(text.bytes, gram_start, width);
-    const u32 bucket = hash_gram(gram) >> bucket_shift;
+    const u32 bucket = gram * gram_factor(width) >> bucket_shift;
     const u32 last = image[bucket_starts][bucket + 1];
     for (u32 i = image[bucket_starts][bucket]; i < last; ++i) {
       const FiledLiteral& filed = image[literals][i];

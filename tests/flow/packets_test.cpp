@@ -88,6 +88,17 @@ TEST_P(Packets, FragmentsAreJoined) {
   }
 }
 
+TEST_P(Packets, UnreachableBelongsToTheFlowThatItQuotes) {
+  const Route from_router{"198.51.100.1", "10.0.0.1"};
+  const std::string rules = rule(1, "alert icmp", "flow:to_client;") + rule(2, "alert icmp", "itype:3;");
+  for (const std::string& sent : {udp_frame("x"), frame({}, tcp({}, {"S"}))}) {
+    const std::string error = frame(from_router, icmp(from_router, 3, 1, sent.substr(14, 28)));
+    const Inspection seen = run(rules, traffic_of({error, sent, error}));
+    EXPECT_EQ(seen.summary(), "2@1 1@3 2@3");
+    EXPECT_EQ(seen.counts[Counter::flows], 1U);
+  }
+}
+
 TEST_P(Packets, EspAndSctpHaveFlows) {
   const Transport esp{50, hex("00000001 00000001") + "needle"};
   const Transport sctp{132, hex("1388 0050 00000000 00000000") + "needle"};

@@ -203,6 +203,12 @@ TEST_P(Http, WhatAProxyTunnelsIsRecognised) {
 }
 // clang-format on
 
+TEST_P(Tls, OneMarkNegatesAListOfVersions) {
+  expect_alerts(
+      conversation({tls_client_hello("example.com")}), "alert tls",
+      {{1, "ssl_version:!sslv3,tls1.0;"}, {0, "ssl_version:!sslv3,tls1.2;"}, {1, "ssl_version:sslv3,tls1.2;"}});
+}
+
 TEST_P(Tls, ARecordTooShortForSsl2IsCounted) {
   const Traffic traffic = conversation({tls_client_hello("example.com"), hex("8000000000")});
   EXPECT_EQ(run(rule(1, "alert tls", "tls.version:1.2;"), traffic).skipped(), "tls_invalid=1");

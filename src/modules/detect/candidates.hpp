@@ -33,7 +33,7 @@ struct Candidates {
         !(rule.bidirectional && admits_ends(rule.destination, rule.source, ends))) {
       return false;
     }
-    if ((rule.directions != direction::both || !rule.flowbits.empty()) && !units.has_flow(unit)) return false;
+    if ((rule.directions != direction::both || !rule.flowbits.empty()) && !unit.step->has_flow()) return false;
     for (const Instruction test : rules.image[rule.step_tests]) {
       if (!StepInstructions::run<bool>(rules.image, test, *unit.step)) return false;
     }

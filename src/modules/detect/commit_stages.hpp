@@ -61,7 +61,7 @@ struct CommitMatches {
     const Step* closing_step = nullptr;
     for (u32 i = first; i < labels.size() && labels[i] >> 32 == flow; ++i) {
       const Match match = Match::unpack(matches[static_cast<u32>(labels[i])]);
-      if (id == no_flow || apply_to_flow(match, id, closing_step)) report(match);
+      if (!units[match.unit].step->has_flow() || apply_to_flow(match, id, closing_step)) report(match);
     }
   }
 

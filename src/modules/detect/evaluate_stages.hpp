@@ -25,7 +25,7 @@ struct Evaluator {
     const u32 rule = rule_of(candidate);
     const Unit& unit = units[unit_of(candidate)];
     const u64 start = costs.empty() ? 0 : now_ns();
-    Evaluation evaluation{rules, rules.image[rules.rules][rule], unit, units.is_tcp(unit), frames, team};
+    Evaluation evaluation{rules, rules.image[rules.rules][rule], unit, unit.step->is_tcp(), frames, team};
     const bool matched = evaluation.matches();
     const ClauseResult fault = evaluation.fault();
     if (!costs.empty() && team.leads()) costs[rule].add(now_ns() - start);

@@ -76,7 +76,7 @@ struct Extractor {
   BALEEN_HD void extract(u32 index, const AddFields& add_fields) const {
     Unit& unit = units[index];
     const Extraction job{settings, rules.fields, heap, tally};
-    TextSink sink{rules, job, tiles, tile_size, index, View::variant(unit.to_server, units.is_tcp(unit))};
+    TextSink sink{rules, job, tiles, tile_size, index, View::variant(unit.to_server, unit.step->is_tcp())};
     add_fields(unit, job, sink);
     unit.texts = sink.texts();
   }

@@ -46,7 +46,9 @@ struct ParseFlows {
       if (result.stream == nullptr) return;
       StreamProgress progress = flow.was_live ? state.streams[flow.flow] : StreamProgress{};
       StreamWalk walk{settings, flow, index, result.identity, progress, slots, tally};
-      for_each_step([&](const Step& step) { walk.add(step); });
+      for_each_step([&](const Step& step) {
+        step.is_tcp() ? walk.add(step) : add_datagram(index, step, result.identity, slots);
+      });
       walk.keep_unfinished();
       *result.stream = progress;
     }
@@ -56,7 +58,7 @@ struct ParseFlows {
   BALEEN_HD void add_datagram(u32 index, const Step& step, AppIdentity& identity, UnitSlots& slots) const {
     const Packet& packet = *step.packet;
     const bool has_data = packet.layer == Layer::udp && packet.payload_size > 0;
-    if (step.starts_flow) identity = {};
+    if (step.starts_flow || !step.has_flow()) identity = {};
     if (has_data && identity.protocol <= AppProtocol::failed && !identity.probe_failed[step.side]) {
       const Recognition found = recognise_datagram(settings.proto, packet.ends, packet.payload(), step.side == 0);
       identity.protocol = found.protocol;

@@ -66,7 +66,7 @@ class StreamWalk {
   }
 
   BALEEN_HD void keep_unfinished() const {
-    for (u32 side = 0; side < 2; ++side) {
+    for (u32 side = 0; side < 2 && flow_.streams[side].lives_on; ++side) {
       const SideProgress& own = progress_.sides[side];
       Stream& stream = flow_.streams[side];
       if (own.chunk_from < own.raw_end) stream.keep(own.look_back_from);
@@ -150,7 +150,7 @@ class StreamWalk {
       own.look_back_from = greater(own.look_back_from, lesser(boundary, own.chunk_from));
     if (at_gap) own.look_back_from = own.chunk_from;
     own.released = end;
-    if (slot != nullptr) *slot = unit;
+    if (slot != nullptr) store_whole(slot, unit);
   }
 
   // Gives the end of the last whole message among the new bytes, or 0.

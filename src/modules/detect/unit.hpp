@@ -26,7 +26,7 @@ struct ScanTile {
 };
 
 // What rules are evaluated on. Units close on events in the traffic, never at a batch's end.
-struct Unit {
+struct alignas(16) Unit {
   enum class Kind : u8 {
     packet,  // with the chunk of the stream that it releases, if any
     chunk,   // released at a gap or at the flow's end
@@ -65,7 +65,7 @@ class UnitSlots {
     return slot;
   }
   BALEEN_HD void push(const Unit& unit) {
-    if (Unit* slot = take()) *slot = unit;
+    if (Unit* slot = take()) store_whole(slot, unit);
   }
 
   BALEEN_HD void end_step() {
@@ -86,11 +86,7 @@ struct Units {
 
   BALEEN_HD u32 size() const { return units.size(); }
   BALEEN_HD Unit& operator[](u32 index) const { return units[index]; }
-  BALEEN_HD bool has_flow(const Unit& unit) const { return flows[unit.flow].flow != no_flow; }
   BALEEN_HD Endpoints ends(const Unit& unit) const { return flows[unit.flow].ends(*unit.step); }
-  BALEEN_HD bool is_tcp(const Unit& unit) const {
-    return unit.step->packet == nullptr || unit.step->packet->ends.protocol == ip_protocol::tcp;
-  }
 };
 
 }  // namespace baleen

@@ -5,7 +5,7 @@
 
 namespace baleen::http {
 
-// Undoes a body's chunking and content codings. Only the leader's result counts.
+// Undoes a body's chunking and content codings.
 class BodyDecoder {
  public:
   BALEEN_HD BodyDecoder(const HttpSettings& settings, Heap heap, Tally tally, Team team)
@@ -15,25 +15,29 @@ class BodyDecoder {
     const BodyLayout& layout = message.body;
     Bytes body = message.wire.from(message.head_size);
     body = layout.chunked ? dechunk(body, layout.size) : body.first(layout.size);
-    if (!team_.leads()) return {};
     const u32 limit = to_server ? settings_.request.limit : settings_.response.limit;
     const bool is_last = (message.milestones & milestone::complete) != 0;
     for (u32 layer = 0; layer < 2 && layout.codings[layer] != ContentCoding::identity; ++layer) {
       const ContentCoding coding = layer < settings_.decompress_layers ? layout.codings[layer] : ContentCoding::unknown;
       Counter fault = Counter::http_body_undecodable;
       if (coding != ContentCoding::unknown) body = decompress(coding, body, limit, fault);
-      if (is_last && fault != Counter::none) tally_.add(fault);
+      if (is_last && team_.leads() && fault != Counter::none) tally_.add(fault);
       if (fault == Counter::http_body_undecodable) break;
     }
     return body;
   }
 
  private:
+  template <class T>
+  BALEEN_HD T* allocate(u32 count) const {
+    T* own = team_.leads() ? heap_.allocate<T>(count) : nullptr;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a warp shares values, not pointers
+    return reinterpret_cast<T*>(team_.from_leader(reinterpret_cast<std::uintptr_t>(own)));
+  }
+
   // The parser has checked the framing of these `size` bytes.
   BALEEN_HD Bytes dechunk(Bytes wire, u32 size) const {
-    u8* own = team_.leads() ? heap_.allocate<u8>(size) : nullptr;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): a warp shares values, not pointers
-    u8* body = reinterpret_cast<u8*>(team_.from_leader(reinterpret_cast<std::uintptr_t>(own)));
+    u8* body = allocate<u8>(size);
     u32 written = 0;
     while (body != nullptr && written < size && !wire.empty()) {
       const Bytes line = take_line(wire);
@@ -52,11 +56,12 @@ class BodyDecoder {
   BALEEN_HD Bytes decompress(ContentCoding coding, Bytes body, u32 limit, Counter& fault) const {
     constexpr u64 highest_ratio = 1032;
     const auto room = static_cast<u32>(lesser<u64>(limit, highest_ratio * body.size()));
-    auto* tables = heap_.allocate<InflateTables>(1);
-    u8* output = heap_.allocate<u8>(room);
+    auto* tables = allocate<InflateTables>(1);
+    u8* output = allocate<u8>(room);
     if (tables == nullptr || output == nullptr) return {};
     const Inflated result = inflate(coding == ContentCoding::gzip ? Compression::gzip : Compression::deflate, body,
-                                    {output, room}, *tables);
+                                    {output, room}, *tables, team_);
+    team_.meet();
     if (result.end == InflateEnd::corrupt) return result.size == 0 ? body : Bytes{output, result.size};
     fault = result.end == InflateEnd::output_full ? Counter::http_body_truncated : Counter::none;
     return {output, result.size};

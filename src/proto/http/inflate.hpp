@@ -49,7 +49,7 @@ BALEEN_HD inline bool opens_with_stored_block(Bytes input) {
 // that can be read in two ways. All that could be decoded before a fault is in the output. Checksums are not verified,
 // and what follows the first stream is ignored. Time is linear in the input plus the output.
 BALEEN_HD BALEEN_OUTLINE inline Inflated inflate(Compression declared, Bytes input, Span<u8> output,
-                                                 InflateTables& tables) {
+                                                 InflateTables& tables, Team team = {}) {
   if (inflation::has_gzip_magic(input)) {
     if (input.size() > 2 && input[2] != inflation::deflate_method) return {0, InflateEnd::corrupt};
     input = inflation::after_gzip_header(input);
@@ -58,7 +58,7 @@ BALEEN_HD BALEEN_OUTLINE inline Inflated inflate(Compression declared, Bytes inp
   } else if (inflation::has_zlib_header(input)) {
     if (declared != Compression::deflate || !inflation::opens_with_stored_block(input)) input = input.from(2);
   }
-  return inflation::BlockDecoder{input, output, tables}.run();
+  return inflation::BlockDecoder{input, output, tables, team}.run();
 }
 
 }  // namespace baleen

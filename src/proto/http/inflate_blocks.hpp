@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/team.hpp"
 #include "proto/http/inflate_codes.hpp"
 
 namespace baleen {
@@ -26,10 +27,11 @@ struct InflateTables {
 namespace inflation {
 
 // Decodes a raw stream (RFC 1951). Each step gives false once it has set the reason to stop.
+// Every member of the team decodes every symbol, which costs a warp nothing, and they share the copying.
 class BlockDecoder {
  public:
-  BALEEN_HD BlockDecoder(Bytes input, Span<u8> output, InflateTables& tables)
-      : bits_{input}, output_{output}, tables_{tables} {}
+  BALEEN_HD BlockDecoder(Bytes input, Span<u8> output, InflateTables& tables, Team team)
+      : bits_{input}, output_{output}, tables_{tables}, team_{team} {}
 
   BALEEN_HD Inflated run() {
     for (bool last = false; !last;) {
@@ -44,7 +46,6 @@ class BlockDecoder {
   static constexpr u32 used_literal_symbols = 286;
   static constexpr u32 used_distance_symbols = 30;
   static constexpr u32 code_length_symbols = 19;
-  static constexpr u32 copy_group = 8;
 
   // Whatever was made of bits beyond the input is no fault of the stream's.
   BALEEN_HD bool stop(InflateEnd end) {
@@ -53,6 +54,7 @@ class BlockDecoder {
   }
 
   BALEEN_HD bool decode_block(u32 type) {
+    team_.meet();  // before the tables change
     if (bits_.overrun() || type == 3) return stop(InflateEnd::corrupt);
     if (type == 0) return copy_stored_block();
     return (type == 1 ? use_fixed_codes() : read_dynamic_codes()) && decode_symbols();
@@ -65,7 +67,8 @@ class BlockDecoder {
     if (bits_.overrun() || (length ^ complement) != 0xffff) return stop(InflateEnd::corrupt);
     const Bytes stored = bits_.input().slice(bits_.byte_offset(), length);
     const u32 count = lesser(stored.size(), room());
-    copy_in_groups(stored.data(), count);
+    team_.copy(output_.data() + size_, stored.first(count));
+    size_ += count;
     if (count < length) return stop(count < stored.size() ? InflateEnd::output_full : InflateEnd::input_cut);
     bits_.seek(bits_.byte_offset() + length);
     return true;
@@ -98,7 +101,7 @@ class BlockDecoder {
       const u32 symbol = i < 3 ? 16 + i : i == 3 ? 0 : i % 2 == 0 ? 6 + i / 2 : 9 - i / 2;
       tables_.lengths[symbol] = static_cast<u8>(i < count ? bits_.refill_and_take(3) : 0);
     }
-    const auto shape = tables_.distances.build({tables_.lengths, code_length_symbols});
+    const auto shape = build(tables_.distances, {tables_.lengths, code_length_symbols});
     return shape == InflateTables::DistanceCode::Shape::complete || stop(InflateEnd::corrupt);
   }
 
@@ -114,12 +117,20 @@ class BlockDecoder {
     return true;
   }
 
+  template <class Code>
+  BALEEN_HD typename Code::Shape build(Code& code, Bytes lengths) const {
+    team_.meet();
+    const u64 shape = team_.from_leader(team_.leads() ? static_cast<u64>(code.build(lengths)) : 0);
+    team_.meet();
+    return static_cast<typename Code::Shape>(shape);
+  }
+
   BALEEN_HD bool build_codes(u32 literal_count, u32 distance_count) {
     const Bytes lengths{tables_.lengths, literal_count + distance_count};
     const bool usable =
         lengths[end_of_block] != 0 &&
-        tables_.literals.build(lengths.first(literal_count)) != InflateTables::LiteralCode::Shape::broken &&
-        tables_.distances.build(lengths.from(literal_count)) != InflateTables::DistanceCode::Shape::broken;
+        build(tables_.literals, lengths.first(literal_count)) != InflateTables::LiteralCode::Shape::broken &&
+        build(tables_.distances, lengths.from(literal_count)) != InflateTables::DistanceCode::Shape::broken;
     return usable || stop(InflateEnd::corrupt);
   }
 
@@ -130,7 +141,8 @@ class BlockDecoder {
       if (bits_.overrun()) return stop(InflateEnd::input_cut);
       if (symbol < end_of_block) {
         if (room() == 0) return stop(InflateEnd::output_full);
-        output_[size_++] = static_cast<u8>(symbol);
+        if (team_.leads()) output_[size_] = static_cast<u8>(symbol);
+        ++size_;
       } else if (symbol == end_of_block) {
         return true;
       } else if (!decode_match(symbol)) {
@@ -162,34 +174,18 @@ class BlockDecoder {
     const u32 distance = read_distance(distance_symbol);
     if (bits_.overrun() || distance > size_) return stop(InflateEnd::corrupt);
     const u32 count = lesser(length, room());
-    const u8* const source = output_.data() + (size_ - distance);
-    if (distance >= lesser(count, copy_group))
-      copy_in_groups(source, count);
-    else
-      repeat_short_period(source, distance, count);
+    copy_match(distance, count);
     return count == length || stop(InflateEnd::output_full);
   }
 
-  // A group's loads all come before its stores, so that they wait for memory together.
-  BALEEN_HD void copy_in_groups(const u8* source, u32 count) {
+  // A match that overlaps itself repeats its first `distance` bytes, so no member needs what another is writing.
+  BALEEN_HD void copy_match(u32 distance, u32 count) {
     u8* const target = output_.data() + size_;
+    const u8* const source = target - distance;
     size_ += count;
-    for (u32 done = 0; done < count; done += copy_group) {
-      u8 group[copy_group];
-      for (u32 i = 0; i < copy_group; ++i) group[i] = done + i < count ? source[done + i] : 0;
-      for (u32 i = 0; i < copy_group; ++i)
-        if (done + i < count) target[done + i] = group[i];
-    }
-  }
-
-  // The period turns in a register, so nothing just stored is read back.
-  BALEEN_HD void repeat_short_period(const u8* source, u32 period, u32 count) {
-    u64 bytes = 0;
-    for (u32 i = 0; i < copy_group - 1; ++i) bytes |= u64{i < period ? source[i] : u8{0}} << 8 * i;
-    for (u32 i = 0; i < count; ++i) {
-      output_[size_++] = static_cast<u8>(bytes);
-      bytes = bytes >> 8 | (bytes & 0xff) << 8 * (period - 1);
-    }
+    team_.meet();
+    const bool overlaps = team_.size > 1 && distance < count;
+    for (u32 i = team_.rank; i < count; i += team_.size) target[i] = source[overlaps ? i % distance : i];
   }
 
   BALEEN_HD u32 room() const { return output_.size() - size_; }
@@ -197,6 +193,7 @@ class BlockDecoder {
   BitReader bits_;
   Span<u8> output_;
   InflateTables& tables_;
+  Team team_;
   u32 size_ = 0;
   InflateEnd end_ = InflateEnd::stream_end;
   bool has_fixed_codes_ = false;

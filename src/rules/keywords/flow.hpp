@@ -9,7 +9,7 @@ struct FlowCondition {
   Kind kind;
 
   BALEEN_HD bool match(const Step& step) const {
-    if (kind <= Kind::not_established && step.totals.first_packet == 0) return false;
+    if (kind <= Kind::not_established && !step.has_flow()) return false;
     if (kind == Kind::any_state) return true;
     if (kind <= Kind::not_established) return step.established == (kind == Kind::established);
     return (step.packet != nullptr && step.packet->rebuilt) == (kind == Kind::from_fragments);

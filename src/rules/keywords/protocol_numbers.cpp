@@ -44,10 +44,7 @@ void add_protocol_number_keywords(KeywordTable& table) {
   table.add("ssl_version", [](RuleDraft& draft, std::string_view value) {
     FieldNumber test;
     for (std::string_view name : split(value, ',')) {
-      const bool negated = take_prefix(name, "!");
-      if (test.range_count > 0 && negated != test.negated)
-        throw Unsupported("negated and plain versions cannot be mixed");
-      test.negated = negated;
+      test.negated = take_prefix(name, "!") || test.negated;  // one mark negates the whole list
       add_version(test, choose<u64>(name, {{"sslv2", 0x0002},
                                            {"sslv3", 0x0300},
                                            {"tls1.0", 0x0301},

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "base/cursor.hpp"
+#include "decode/packet.hpp"
+
+namespace baleen {
+
+// The ends by which a packet belongs to a flow. They are its own, except that ICMP's "destination unreachable" belongs
+// to the TCP or UDP flow that it quotes, as an answer to the quoted packet (RFC 792).
+BALEEN_HD inline Endpoints flow_ends(const Packet& packet) {
+  constexpr u8 unreachable = 3;
+  // A rebuilt datagram is already in the lane of its own addresses.
+  if (packet.layer != Layer::icmp || packet.ends.ip_version != 4 || packet.icmp.type != unreachable || packet.rebuilt) {
+    return packet.ends;
+  }
+  Cursor in{packet.payload()};
+  Endpoints answer = packet.ends;
+  const u32 header_size = (in.byte() & 0x0fU) * 4;
+  in.skip(8);
+  answer.protocol = in.byte();
+  in.skip(2);
+  answer.destination.low = in.be32();
+  answer.source.low = in.be32();
+  in.skip(header_size - 20);
+  answer.destination_port = in.be16();
+  answer.source_port = in.be16();
+  answer.has_ports = answer.protocol == ip_protocol::tcp || answer.protocol == ip_protocol::udp;
+  return answer.has_ports && !in.overrun ? answer : packet.ends;
+}
+
+}  // namespace baleen
