@@ -76,14 +76,12 @@ GramTable build_table(std::vector<FiledLiteral> literals, u32 width, std::vector
 }  // namespace
 
 LiteralSet compile_literals(const std::vector<Literal>& literals, u32 first_id, ImageBuilder& image) {
-  // Short literals that must lie near the start get tables of their own, which the rest of a text is spared.
-  constexpr u32 near_start = 256;
   GramChooser chooser{literals};
   std::map<std::pair<u32, bool>, std::vector<FiledLiteral>> by_table;
   for (u32 id = first_id; const Literal& literal : literals) {
     const auto width = static_cast<u32>(std::min<size_t>(std::bit_floor(literal.bytes.size()), 4));
     const u16 offset = chooser.choose(literal.bytes, width);
-    by_table[{width, width < 4 && literal.latest_end <= near_start}].push_back(
+    by_table[{width, width < 4 && literal.latest_end <= GramTable::near_start}].push_back(
         {image.add(bytes_of(literal.bytes)), gram_at(bytes_of(literal.bytes), offset, width), id++,
          literal.earliest_start, literal.latest_end, offset, literal.nocase});
   }

@@ -27,6 +27,12 @@ struct FiledLiteral {
   u32 latest_end;
   u16 gram_offset;
   bool nocase;
+
+  BALEEN_HD bool lies_at(Image image, ScanText text, u32 start) const {
+    if (earliest_start != 0 && i64{start} - text.origin < earliest_start) return false;
+    const Bytes here = text.bytes.first(text.size_within(latest_end)).from(start);
+    return nocase ? starts_with_nocase(here, image[bytes]) : starts_with(here, image[bytes]);
+  }
 };
 
 // A gram is hashed by multiplying. This factor also drops the bytes of a word that lie beyond the gram.
@@ -40,6 +46,9 @@ BALEEN_HD inline u32 gram_at(Bytes text, u32 offset, u32 width) {
 
 // The literals that share a gram width.
 struct GramTable {
+  // Short literals that must end this near the start get tables of their own, which the rest of a text is spared.
+  static constexpr u32 near_start = 256;
+
   Ref<u32> bucket_starts;
   Ref<FiledLiteral> literals;
   u32 filter_offset;  // among the filter words of its set
@@ -103,11 +112,7 @@ struct GramTable {
     for (u32 i = image[bucket_starts][bucket]; i < last; ++i) {
       const FiledLiteral& filed = image[literals][i];
       if (filed.gram != gram || gram_start < filed.gram_offset) continue;
-      const u32 start = gram_start - filed.gram_offset;
-      if (filed.earliest_start != 0 && i64{start} - text.origin < filed.earliest_start) continue;
-      const Bytes here = text.bytes.first(text.size_within(filed.latest_end)).from(start);
-      const Bytes wanted = image[filed.bytes];
-      if (filed.nocase ? starts_with_nocase(here, wanted) : starts_with(here, wanted)) hit(filed.id);
+      if (filed.lies_at(image, text, gram_start - filed.gram_offset)) hit(filed.id);
     }
   }
 };

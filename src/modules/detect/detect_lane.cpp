@@ -14,10 +14,11 @@ u64 DetectLane::bytes_per_flow(const RuleImage& rules) {
 }
 
 DetectLane::DetectLane(Backend backend, u32 flow_capacity, const RuleImage& rules, const DetectSettings& settings,
-                       Span<RuleCost> costs)
+                       Span<RuleCost> costs, const std::optional<CpuScanner>& cpu_scanner)
     : rules_{rules},
       settings_{settings},
       costs_{costs},
+      cpu_scanner_{cpu_scanner},
       identities_{backend, flow_capacity},
       progress_{backend, flow_capacity},
       marks_{backend, flow_capacity},
@@ -68,20 +69,28 @@ Span<const ScanTile> DetectLane::extract(Workspace& work, Span<const u64> messag
   return work.close(extractor.tiles);
 }
 
-Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile> tiles) const {
-  Span<u64> labels;
-  u32 long_count = 0;
-  if (work.backend() == Backend::gpu) {
-    const u32 set_bits = std::bit_width(rules_.views.count * View::variants);
-    const LabelTiles label{tiles, set_bits, work.allocate<u64>(tiles.size()), work.allocate_zeroed<u64>(1).data()};
-    work.for_each(tiles.size(), label);
-    labels = work.sort(label.labels, 32, 32 + set_bits + 1);
-    long_count = static_cast<u32>(work.read(label.long_count));
-  }
+Candidates DetectLane::scan_on_gpu(Workspace& work, Span<const ScanTile> tiles) const {
+  const u32 set_bits = std::bit_width(rules_.views.count * View::variants);
+  const LabelTiles label{tiles, set_bits, work.allocate<u64>(tiles.size()), work.allocate_zeroed<u64>(1).data()};
+  work.for_each(tiles.size(), label);
+  const Span<const u64> labels = work.sort(label.labels, 32, 32 + set_bits + 1);
+  const auto long_count = static_cast<u32>(work.read(label.long_count));
+
   const Candidates candidates{rules_, units_, unit_bits(), work.open_list<u64>()};
   const u32 crews = round_up(long_count, ScanLongTiles::tiles_per_crew) / ScanLongTiles::tiles_per_crew;
   work.for_each(crews, ScanLongTiles{{candidates, tiles}, labels.first(long_count)});
-  work.for_each(tiles.size() - long_count, ScanTiles{{candidates, tiles}, labels.from(long_count)});
+  work.for_each(tiles.size() - long_count, ScanShortTiles{{candidates, tiles}, labels.from(long_count)});
+  return candidates;
+}
+
+Candidates DetectLane::scan_on_cpu(Workspace& work, Span<const ScanTile> tiles) {
+  const Candidates candidates{rules_, units_, unit_bits(), work.open_list<u64>()};
+  work.timed("scan", [&] { cpu_scanner_->scan(tiles, candidates); });
+  return candidates;
+}
+
+Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile> tiles) {
+  const Candidates candidates = cpu_scanner_ ? scan_on_cpu(work, tiles) : scan_on_gpu(work, tiles);
   work.for_each(units_.size(), OfferUnfiltered{candidates});
   return work.sort(work.close(candidates.list), 0, unit_bits() + std::bit_width(rules_.rules.count));
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <utility>
 
 #include "modules/detect/alert.hpp"
 #include "modules/detect/commit_stages.hpp"
+#include "modules/detect/cpu_scanner.hpp"
 #include "modules/detect/detect_settings.hpp"
 #include "modules/detect/parse_stages.hpp"
 #include "modules/detect/rule_cost.hpp"
@@ -17,7 +19,7 @@ class DetectLane final : public ModuleLane {
   static u64 bytes_per_flow(const RuleImage& rules);
 
   DetectLane(Backend backend, u32 flow_capacity, const RuleImage& rules, const DetectSettings& settings,
-             Span<RuleCost> costs);
+             Span<RuleCost> costs, const std::optional<CpuScanner>& cpu_scanner);
 
   void inspect(Workspace& work, FlowBatch flows) override;
   void commit(Workspace& work, FlowBatch flows) override;
@@ -27,7 +29,9 @@ class DetectLane final : public ModuleLane {
   void parse(Workspace& work, FlowBatch flows);
   Span<const u64> prepare_messages(Workspace& work) const;
   Span<const ScanTile> extract(Workspace& work, Span<const u64> messages) const;
-  Span<const u64> find_candidates(Workspace& work, Span<const ScanTile> tiles) const;
+  Candidates scan_on_gpu(Workspace& work, Span<const ScanTile> tiles) const;
+  Candidates scan_on_cpu(Workspace& work, Span<const ScanTile> tiles);
+  Span<const u64> find_candidates(Workspace& work, Span<const ScanTile> tiles);
   Span<u64> evaluate(Workspace& work, Span<const u64> candidates) const;
   void order_matches(Workspace& work, Span<u64> matches);
   u32 unit_bits() const;
@@ -35,6 +39,7 @@ class DetectLane final : public ModuleLane {
   RuleImage rules_;
   DetectSettings settings_;
   Span<RuleCost> costs_;
+  std::optional<CpuScanner> cpu_scanner_;
   Buffer<AppIdentity> identities_;
   Buffer<StreamProgress> progress_;
   Buffer<FlowMarks> marks_;

@@ -15,8 +15,9 @@ std::unique_ptr<ModuleLane> DetectModule::make_lane(Backend backend, u32 flow_ca
   if (image_.data() == nullptr) image_ = Executor{backend}.upload(rules_.bytes.bytes());
   RuleImage layout = rules_.layout;
   layout.image = {image_.data()};
+  if (backend == Backend::cpu && !cpu_scanner_) cpu_scanner_.emplace(layout);
   const Span<RuleCost> costs = lane_costs_.emplace_back(backend, settings_.profile ? layout.rules.count : 0).span();
-  return std::make_unique<DetectLane>(backend, flow_capacity, layout, settings_, costs);
+  return std::make_unique<DetectLane>(backend, flow_capacity, layout, settings_, costs, cpu_scanner_);
 }
 
 std::vector<RuleCost> DetectModule::rule_costs(Backend backend) const {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <optional>
 #include <unordered_set>
 
 #include "modules/detect/alert.hpp"
+#include "modules/detect/cpu_scanner.hpp"
 #include "modules/detect/detect_settings.hpp"
 #include "modules/detect/rule_cost.hpp"
 #include "modules/detect/thresholds.hpp"
@@ -31,6 +33,7 @@ class DetectModule final : public Module {
   DetectSettings settings_;
   AlertSink& sink_;
   Memory image_;  // shared by the lanes
+  std::optional<CpuScanner> cpu_scanner_;
   std::vector<Buffer<RuleCost>> lane_costs_;
   Thresholds thresholds_;
   std::unordered_set<u64> closed_flows_;  // passed or dropped by a rule that had to reach a count, by first packet

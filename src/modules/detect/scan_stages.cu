@@ -2,6 +2,6 @@
 #include "modules/detect/scan_stages.hpp"
 
 BALEEN_KERNEL(baleen::LabelTiles);
-BALEEN_KERNEL(baleen::ScanTiles);
+BALEEN_KERNEL(baleen::ScanShortTiles);
 BALEEN_KERNEL(baleen::ScanLongTiles);
 BALEEN_KERNEL(baleen::OfferUnfiltered);

@@ -46,15 +46,12 @@ struct TileScanner {
   }
 };
 
-// A thread for each of the labelled tiles, or with no labels for every tile.
-struct ScanTiles {
-  static constexpr const char* name = "scan";
+struct ScanShortTiles {
+  static constexpr const char* name = "scan: short";
   TileScanner scanner;
   Span<const u64> labels;
 
-  BALEEN_HD void operator()(u32 i) const {
-    scanner.scan(scanner.tiles[labels.empty() ? i : static_cast<u32>(labels[i])], nullptr, {});
-  }
+  BALEEN_HD void operator()(u32 i) const { scanner.scan(scanner.tiles[static_cast<u32>(labels[i])], nullptr, {}); }
 };
 
 // A team for each tile. Random reads of a filter are several times as fast from a crew's memory as from the cache, and

@@ -35,9 +35,10 @@ void add_flow_keywords(KeywordTable& table) {
     using Sides = StreamSize::Sides;
     const std::vector<std::string_view> parts = split(value, ',');
     if (parts.size() != 3) refuse("it takes a side, an operator and a size");
-    const auto sides = choose<Sides>(
-        parts[0],
-        {{"client", Sides::client}, {"server", Sides::server}, {"both", Sides::both}, {"either", Sides::either}});
+    const auto sides = choose<Sides>(parts[0], {{"client", Sides::only_client},
+                                                {"server", Sides::only_server},
+                                                {"both", Sides::both},
+                                                {"either", Sides::either}});
     draft.step_tests.emplace_back(StreamSize{sides, parse_range(fmt::format("{}{}", parts[1], parts[2]), max_u32)});
   });
 }

@@ -17,7 +17,7 @@ struct FlowCondition {
 };
 
 struct StreamSize {
-  enum class Sides : u8 { client, server, both, either };
+  enum class Sides : u8 { only_client, only_server, both, either };
   Sides sides;
   Range allowed;
 
@@ -26,7 +26,7 @@ struct StreamSize {
     const bool by_server = allowed.contains(step.stream_sizes[1]);
     if (!step.has_session) return false;
     if (sides == Sides::both) return by_client && by_server;
-    return (by_client && sides != Sides::server) || (by_server && sides != Sides::client);
+    return (by_client && sides != Sides::only_server) || (by_server && sides != Sides::only_client);
   }
 };
 
