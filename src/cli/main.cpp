@@ -43,7 +43,8 @@ void inspect(const Command& command) {
   const Placement placement = choose_placement(settings.engine.backend);
   const RuleSet rules = load_rules(command);
   AlertLogs logs{settings.output};
-  DetectModule detect{rules,
+  const PlacedRules placed{rules, placement.backend};
+  DetectModule detect{placed,
                       {settings.proto, settings.engine.flow, settings.prevention, logs.wants_frames(),
                        settings.packet_alert_max, settings.engine.profile},
                       logs};
@@ -59,7 +60,7 @@ void inspect(const Command& command) {
   const RunResult result = engine.run(capture);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   console::summarise(result, rules, detect.alert_count(), elapsed.count());
-  if (settings.engine.profile) console::show_profile(result.times, rules, detect.rule_costs(plan.backend));
+  if (settings.engine.profile) console::show_profile(result.times, rules, detect.rule_costs());
   warn_of_likely_silence(result);
   if (result.fault) throw Error(fmt::format("cannot read the capture {}: {}", capture.name(), *result.fault));
 }

@@ -1,7 +1,7 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "rules/rule_set.hpp"
+#include "modules/detect/placed_rules.hpp"
 #include "support/harness.hpp"
 #include "support/messages.hpp"
 #include "support/mixed_traffic.hpp"
@@ -108,7 +108,8 @@ Options options_of(u8 switches) {
 }
 
 void inspect_in_two_batch_sizes(const std::string& capture, Options options) {
-  static const RuleSet rules = compile_fixed_rules();
+  static const RuleSet compiled = compile_fixed_rules();
+  static const PlacedRules rules{compiled, Backend::cpu};
   const Inspection whole = inspect(rules, capture, options);
   options.engine.batch_size = EngineSettings::smallest_batch;
   options.alter_plan = [&](Plan& plan) {

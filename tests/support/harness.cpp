@@ -108,6 +108,10 @@ std::string Inspection::skipped() const {
 }
 
 Inspection inspect(const RuleSet& rules, const std::string& capture, const Options& options) {
+  return inspect(PlacedRules{rules, choose_placement(options.engine.backend).backend}, capture, options);
+}
+
+Inspection inspect(const PlacedRules& rules, const std::string& capture, const Options& options) {
   Inspection seen;
   const EveSettings& eve = options.output.eve.front();
   Recorder recorder{eve, seen};

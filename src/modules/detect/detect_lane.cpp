@@ -13,16 +13,16 @@ u64 DetectLane::bytes_per_flow(const RuleImage& rules) {
   return sizeof(AppIdentity) + sizeof(StreamProgress) + sizeof(FlowMarks) + rules.flowbit_words * sizeof(u32);
 }
 
-DetectLane::DetectLane(Backend backend, u32 flow_capacity, const RuleImage& rules, const DetectSettings& settings,
-                       Span<RuleCost> costs, const std::optional<CpuScanner>& cpu_scanner)
-    : rules_{rules},
+DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& rules, const DetectSettings& settings,
+                       Span<RuleCost> costs)
+    : rules_{rules.image()},
       settings_{settings},
       costs_{costs},
-      cpu_scanner_{cpu_scanner},
+      cpu_scanner_{rules.cpu_scanner()},
       identities_{backend, flow_capacity},
       progress_{backend, flow_capacity},
       marks_{backend, flow_capacity},
-      flowbits_{backend, u64{flow_capacity} * rules.flowbit_words * sizeof(u32)} {}
+      flowbits_{backend, u64{flow_capacity} * rules_.flowbit_words * sizeof(u32)} {}
 
 void DetectLane::inspect(Workspace& work, FlowBatch flows) {
   parse(work, flows);

@@ -5,9 +5,9 @@
 
 #include "modules/detect/alert.hpp"
 #include "modules/detect/commit_stages.hpp"
-#include "modules/detect/cpu_scanner.hpp"
 #include "modules/detect/detect_settings.hpp"
 #include "modules/detect/parse_stages.hpp"
+#include "modules/detect/placed_rules.hpp"
 #include "modules/detect/rule_cost.hpp"
 #include "modules/module.hpp"
 
@@ -18,8 +18,8 @@ class DetectLane final : public ModuleLane {
  public:
   static u64 bytes_per_flow(const RuleImage& rules);
 
-  DetectLane(Backend backend, u32 flow_capacity, const RuleImage& rules, const DetectSettings& settings,
-             Span<RuleCost> costs, const std::optional<CpuScanner>& cpu_scanner);
+  DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& rules, const DetectSettings& settings,
+             Span<RuleCost> costs);
 
   void inspect(Workspace& work, FlowBatch flows) override;
   void commit(Workspace& work, FlowBatch flows) override;

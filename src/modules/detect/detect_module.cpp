@@ -6,25 +6,22 @@
 
 namespace baleen {
 
-DetectModule::DetectModule(const RuleSet& rules, const DetectSettings& settings, AlertSink& sink)
+DetectModule::DetectModule(const PlacedRules& rules, const DetectSettings& settings, AlertSink& sink)
     : rules_{rules}, settings_{settings}, sink_{sink} {}
 
-u64 DetectModule::bytes_per_flow() const { return DetectLane::bytes_per_flow(rules_.layout); }
+u64 DetectModule::bytes_per_flow() const { return DetectLane::bytes_per_flow(rules_.image()); }
 
 std::unique_ptr<ModuleLane> DetectModule::make_lane(Backend backend, u32 flow_capacity) {
-  if (image_.data() == nullptr) image_ = Executor{backend}.upload(rules_.bytes.bytes());
-  RuleImage layout = rules_.layout;
-  layout.image = {image_.data()};
-  if (backend == Backend::cpu && !cpu_scanner_) cpu_scanner_.emplace(layout);
-  const Span<RuleCost> costs = lane_costs_.emplace_back(backend, settings_.profile ? layout.rules.count : 0).span();
-  return std::make_unique<DetectLane>(backend, flow_capacity, layout, settings_, costs, cpu_scanner_);
+  const Span<RuleCost> costs =
+      lane_costs_.emplace_back(backend, settings_.profile ? rules_.image().rules.count : 0).span();
+  return std::make_unique<DetectLane>(backend, flow_capacity, rules_, settings_, costs);
 }
 
-std::vector<RuleCost> DetectModule::rule_costs(Backend backend) const {
-  std::vector<RuleCost> totals(settings_.profile ? rules_.infos.size() : 0);
+std::vector<RuleCost> DetectModule::rule_costs() const {
+  std::vector<RuleCost> totals(settings_.profile ? rules_.infos().size() : 0);
   for (const Buffer<RuleCost>& lane : lane_costs_) {
     std::vector<RuleCost> costs;
-    Executor{backend}.download(lane.span(), costs);
+    Executor{rules_.backend()}.download(lane.span(), costs);
     for (size_t i = 0; i < costs.size(); ++i) {
       totals[i] = {totals[i].evaluations + costs[i].evaluations, totals[i].total_ns + costs[i].total_ns,
                    std::max(totals[i].longest_ns, costs[i].longest_ns)};
@@ -59,7 +56,7 @@ void DetectModule::settle_packet(std::span<const HostEvent* const> matches, std:
   u32 logged = 0;
   for (const HostEvent* match : matches) {
     const Event& event = match->event;
-    const RuleInfo& rule = rules_.infos[event.rule];
+    const RuleInfo& rule = rules_.infos()[event.rule];
     const auto verdict = thresholds_.apply(rule, event);
     if (verdict == Thresholds::Verdict::short_of_count) continue;
 

@@ -1,26 +1,24 @@
 #pragma once
 
-#include <optional>
 #include <unordered_set>
 
 #include "modules/detect/alert.hpp"
-#include "modules/detect/cpu_scanner.hpp"
 #include "modules/detect/detect_settings.hpp"
+#include "modules/detect/placed_rules.hpp"
 #include "modules/detect/rule_cost.hpp"
 #include "modules/detect/thresholds.hpp"
 #include "modules/module.hpp"
-#include "rules/rule_set.hpp"
 
 namespace baleen {
 
 // Intrusion detection. The lanes find matches; this side puts them in packet order and settles which are alerts.
 class DetectModule final : public Module {
  public:
-  DetectModule(const RuleSet& rules, const DetectSettings& settings, AlertSink& sink);
+  DetectModule(const PlacedRules& rules, const DetectSettings& settings, AlertSink& sink);
 
   u64 alert_count() const { return alert_count_; }
   // By rule, once the lanes are done. Empty unless profiling.
-  std::vector<RuleCost> rule_costs(Backend backend) const;
+  std::vector<RuleCost> rule_costs() const;
 
   u64 bytes_per_flow() const override;
   std::unique_ptr<ModuleLane> make_lane(Backend backend, u32 flow_capacity) override;
@@ -29,11 +27,9 @@ class DetectModule final : public Module {
  private:
   void settle_packet(std::span<const HostEvent* const> matches, std::vector<Alert>& alerts, Counts& counts);
 
-  const RuleSet& rules_;
+  const PlacedRules& rules_;
   DetectSettings settings_;
   AlertSink& sink_;
-  Memory image_;  // shared by the lanes
-  std::optional<CpuScanner> cpu_scanner_;
   std::vector<Buffer<RuleCost>> lane_costs_;
   Thresholds thresholds_;
   std::unordered_set<u64> closed_flows_;  // passed or dropped by a rule that had to reach a count, by first packet

@@ -1,0 +1,16 @@
+#include "modules/detect/placed_rules.hpp"
+
+#include "exec/executor.hpp"
+
+namespace baleen {
+
+PlacedRules::PlacedRules(const RuleSet& rules, Backend backend)
+    : backend_{backend},
+      infos_{rules.infos},
+      bytes_{Executor{backend}.upload(rules.bytes.bytes())},
+      layout_{rules.layout} {
+  layout_.image = {bytes_.data()};
+  if (backend == Backend::cpu) cpu_scanner_.emplace(layout_);
+}
+
+}  // namespace baleen

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "exec/memory.hpp"
+#include "modules/detect/cpu_scanner.hpp"
+#include "rules/rule_set.hpp"
+
+namespace baleen {
+
+// Compiled rules, made ready for one back end. Any number of lanes and runs can share them.
+class PlacedRules {
+ public:
+  PlacedRules(const RuleSet& rules, Backend backend);
+
+  Backend backend() const { return backend_; }
+  const std::vector<RuleInfo>& infos() const { return infos_; }
+  const RuleImage& image() const { return layout_; }
+  const std::optional<CpuScanner>& cpu_scanner() const { return cpu_scanner_; }
+
+ private:
+  Backend backend_;
+  const std::vector<RuleInfo>& infos_;
+  Memory bytes_;
+  RuleImage layout_;
+  std::optional<CpuScanner> cpu_scanner_;
+};
+
+}  // namespace baleen
