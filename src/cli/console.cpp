@@ -1,6 +1,6 @@
 #include "cli/console.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>
@@ -58,6 +58,10 @@ void describe_rules(const RuleSet& rules, bool verbose) {
   }
   if (!verbose && unsupported > few)
     warn(fmt::format("{} more rules are not supported; -v or -T names them", unsupported - few));
+  if (!rules.flowbits_never_set.empty()) {
+    warn(
+        fmt::format("rules wait for flowbits that no loaded rule sets: {}", fmt::join(rules.flowbits_never_set, ", ")));
+  }
   say(fmt::format("{} rules successfully loaded, {} invalid, {} not supported", rules.infos.size(), invalid,
                   unsupported));
 }

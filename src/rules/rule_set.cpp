@@ -1,6 +1,7 @@
 #include "rules/rule_set.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "rules/classification.hpp"
 #include "rules/image_writer.hpp"
@@ -58,6 +59,20 @@ std::vector<const RuleDraft*> in_order_of_application(const LoadedRules& rules, 
   return drafts;
 }
 
+std::vector<std::string> find_flowbits_never_set(const std::vector<const RuleDraft*>& drafts) {
+  std::set<std::string> awaited;
+  std::set<std::string> ever_set;
+  for (const RuleDraft* draft : drafts) {
+    for (const auto& [kind, names] : draft->flowbits) {
+      if (kind == Flowbit::Kind::is_set) awaited.insert(names.begin(), names.end());
+      if (kind == Flowbit::Kind::set || kind == Flowbit::Kind::toggle) ever_set.insert(names.begin(), names.end());
+    }
+  }
+  std::vector<std::string> never_set;
+  std::ranges::set_difference(awaited, ever_set, std::back_inserter(never_set));
+  return never_set;
+}
+
 }  // namespace
 
 std::vector<RuleText> read_rule_files(const RuleSettings& settings) {
@@ -87,6 +102,7 @@ RuleSet compile_rules(const std::vector<RuleText>& texts, const RuleSettings& se
   const std::vector<const RuleDraft*> drafts = in_order_of_application(loaded, settings);
   set.layout = write_image(drafts, set.bytes);
   set.layout.recursion_limit = settings.recursion_limit;
+  set.flowbits_never_set = find_flowbits_never_set(drafts);
   set.infos.reserve(drafts.size());
   for (const RuleDraft* draft : drafts) set.infos.push_back(draft->info);
   return set;

@@ -26,6 +26,7 @@ struct RuleSet {
   RuleImage layout;  // its `image` is to be pointed at a copy of the bytes
   std::vector<RuleInfo> infos;
   std::vector<SkippedRule> skipped;
+  std::vector<std::string> flowbits_never_set;  // by a loaded rule, though one waits for them
 };
 
 // Throws Error if a file cannot be read.

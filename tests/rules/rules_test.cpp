@@ -241,6 +241,22 @@ TEST(RuleLoading, ReportsWhatIsLeftOutAndLoadsTheRest) {
   }
 }
 
+TEST(RuleLoading, LinesEndAsOnAnySystem) {
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    const std::string text =
+        "# a comment" + end + "alert tcp any any -> any any \\" + end + "(sid:1;)" + end + "broken";
+    const RuleSet rules = compile_rules({{"my.rules", text}}, {});
+    EXPECT_EQ(rules.infos.size(), 1U);
+    EXPECT_THAT(rules.skipped, testing::ElementsAre(testing::Field(&SkippedRule::line, 4U)));
+  }
+}
+
+TEST(RuleLoading, FlowbitsThatNoLoadedRuleSetsAreNamed) {
+  const std::string text = rule(1, "alert smb", "flowbits:set,lost;") + rule(2, "alert tcp", "flowbits:set,kept;") +
+                           rule(3, "alert tcp", "flowbits:isset,lost; flowbits:isset,kept; flowbits:isnotset,other;");
+  EXPECT_THAT(compile_rules({{"my.rules", text}}, {}).flowbits_never_set, testing::ElementsAre("lost"));
+}
+
 TEST(RuleLoading, TheLatestRevisionOfASidIsUsed) {
   const RuleSet rules = compile_rules({{"a.rules", rule(1, "alert tcp", "rev:2;")},
                                        {"b.rules", rule(1, "alert tcp", "rev:3;") + rule(1, "alert tcp", "")}},
