@@ -21,7 +21,7 @@ list(FILTER host_sources EXCLUDE REGEX "src/cli/main.cpp$")
 add_library(baleen_core STATIC ${host_sources})
 target_include_directories(baleen_core PUBLIC src)
 target_compile_definitions(baleen_core PUBLIC BALEEN_CUDA=$<BOOL:${BALEEN_CUDA}> BALEEN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(baleen_core PUBLIC Threads::Threads ${fmt_library} static::hs static::yaml-cpp CLI11::CLI11
+target_link_libraries(baleen_core PUBLIC Threads::Threads ${fmt_library} static::yaml-cpp CLI11::CLI11
                                          nlohmann_json::nlohmann_json OpenSSL::Crypto)
 
 if(BALEEN_CUDA)

@@ -5,7 +5,6 @@
 #include "decode/checksum.hpp"
 #include "engine_test.hpp"
 #include "match/literal_compiler.hpp"
-#include "match/vector_literal_set.hpp"
 #include "proto/tls/digests.hpp"
 #include "regex_oracle.hpp"
 
@@ -123,28 +122,6 @@ TEST(LiteralSet, FindsEachOccurrenceOnceUnderAnyTiling) {
         to = lesser<u32>(from + random.between(1, random.pick({3, 500})), text.size());
         set.scan(image.image(), {placed.bytes(), origin}, from, to, [&](u32 id) { ++found.at(id - first_id); });
       }
-      for (u32 i = 0; i < literals.size(); ++i)
-        ASSERT_EQ(found[i], naive_count(literals[i], text, origin)) << "round " << round << ", literal " << i;
-    }
-  }
-}
-
-TEST(VectorLiteralSet, FindsEachOccurrenceOnce) {
-  Random random{5};
-  for (u32 round = 0; round < 100; ++round) {
-    std::vector<Literal> literals = random_literals(random, random.pick({1, 5, 100}));
-    literals.push_back({random.text(100, alphabet)});
-    literals.push_back({patched(literals.back().bytes, 0, "!")});
-    ImageBuilder image;
-    const LiteralSet plain = compile_literals(literals, 0, image);
-    const VectorLiteralSet set{image.image(), plain};
-    VectorLiteralSet::Scratch scratch;
-    scratch.make_room_for(set);
-    for (u32 scan = 0; scan < 10; ++scan) {
-      const std::string text = text_with_some_of(literals, random);
-      const i32 origin = random.one_in(2) ? 0 : static_cast<i32>(random.below(60)) - 30;
-      std::vector<u32> found(literals.size());
-      set.scan({bytes_of(text), origin}, scratch, [&](u32 id) { ++found.at(id); });
       for (u32 i = 0; i < literals.size(); ++i)
         ASSERT_EQ(found[i], naive_count(literals[i], text, origin)) << "round " << round << ", literal " << i;
     }

@@ -18,7 +18,6 @@ DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& ru
     : rules_{rules.image()},
       settings_{settings},
       costs_{costs},
-      cpu_scanner_{rules.cpu_scanner()},
       identities_{backend, flow_capacity},
       progress_{backend, flow_capacity},
       marks_{backend, flow_capacity},
@@ -69,7 +68,7 @@ Span<const ScanTile> DetectLane::extract(Workspace& work, Span<const u64> messag
   return work.close(extractor.tiles);
 }
 
-Candidates DetectLane::scan_on_gpu(Workspace& work, Span<const ScanTile> tiles) const {
+Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile> tiles) const {
   const u32 set_bits = std::bit_width(rules_.views.count * View::variants);
   const LabelTiles label{tiles, set_bits, work.allocate<u64>(tiles.size()), work.allocate_zeroed<u64>(1).data()};
   work.for_each(tiles.size(), label);
@@ -80,17 +79,6 @@ Candidates DetectLane::scan_on_gpu(Workspace& work, Span<const ScanTile> tiles) 
   const u32 crews = round_up(long_count, ScanLongTiles::tiles_per_crew) / ScanLongTiles::tiles_per_crew;
   work.for_each(crews, ScanLongTiles{{candidates, tiles}, labels.first(long_count)});
   work.for_each(tiles.size() - long_count, ScanShortTiles{{candidates, tiles}, labels.from(long_count)});
-  return candidates;
-}
-
-Candidates DetectLane::scan_on_cpu(Workspace& work, Span<const ScanTile> tiles) {
-  const Candidates candidates{rules_, units_, unit_bits(), work.open_list<u64>()};
-  work.timed("scan", [&] { cpu_scanner_->scan(tiles, candidates); });
-  return candidates;
-}
-
-Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile> tiles) {
-  const Candidates candidates = cpu_scanner_ ? scan_on_cpu(work, tiles) : scan_on_gpu(work, tiles);
   work.for_each(units_.size(), OfferUnfiltered{candidates});
   return work.sort(work.close(candidates.list), 0, unit_bits() + std::bit_width(rules_.rules.count));
 }

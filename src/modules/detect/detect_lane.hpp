@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <utility>
 
 #include "modules/detect/alert.hpp"
@@ -29,9 +28,7 @@ class DetectLane final : public ModuleLane {
   void parse(Workspace& work, FlowBatch flows);
   Span<const u64> prepare_messages(Workspace& work) const;
   Span<const ScanTile> extract(Workspace& work, Span<const u64> messages) const;
-  Candidates scan_on_gpu(Workspace& work, Span<const ScanTile> tiles) const;
-  Candidates scan_on_cpu(Workspace& work, Span<const ScanTile> tiles);
-  Span<const u64> find_candidates(Workspace& work, Span<const ScanTile> tiles);
+  Span<const u64> find_candidates(Workspace& work, Span<const ScanTile> tiles) const;
   Span<u64> evaluate(Workspace& work, Span<const u64> candidates) const;
   void order_matches(Workspace& work, Span<u64> matches);
   u32 unit_bits() const;
@@ -39,7 +36,6 @@ class DetectLane final : public ModuleLane {
   RuleImage rules_;
   DetectSettings settings_;
   Span<RuleCost> costs_;
-  std::optional<CpuScanner> cpu_scanner_;
   Buffer<AppIdentity> identities_;
   Buffer<StreamProgress> progress_;
   Buffer<FlowMarks> marks_;

@@ -10,7 +10,6 @@ PlacedRules::PlacedRules(const RuleSet& rules, Backend backend)
       bytes_{Executor{backend}.upload(rules.bytes.bytes())},
       layout_{rules.layout} {
   layout_.image = {bytes_.data()};
-  if (backend == Backend::cpu) cpu_scanner_.emplace(layout_);
 }
 
 }  // namespace baleen

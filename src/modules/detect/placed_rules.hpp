@@ -1,9 +1,6 @@
 #pragma once
 
-#include <optional>
-
 #include "exec/memory.hpp"
-#include "modules/detect/cpu_scanner.hpp"
 #include "rules/rule_set.hpp"
 
 namespace baleen {
@@ -16,14 +13,12 @@ class PlacedRules {
   Backend backend() const { return backend_; }
   const std::vector<RuleInfo>& infos() const { return infos_; }
   const RuleImage& image() const { return layout_; }
-  const std::optional<CpuScanner>& cpu_scanner() const { return cpu_scanner_; }
 
  private:
   Backend backend_;
   const std::vector<RuleInfo>& infos_;
   Memory bytes_;
   RuleImage layout_;
-  std::optional<CpuScanner> cpu_scanner_;
 };
 
 }  // namespace baleen
