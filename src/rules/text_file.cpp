@@ -22,10 +22,11 @@ std::string read_text_file(const std::filesystem::path& path, std::string_view r
 
 std::vector<TextLine> logical_lines(std::string_view text) {
   std::vector<TextLine> lines;
+  const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
   bool continued = false;
   for (u32 number = 1; !text.empty(); ++number) {
-    const std::string_view whole = text.substr(0, text.find_first_of("\r\n"));
-    text.remove_prefix(std::min(whole.size() + (text.substr(whole.size(), 2) == "\r\n" ? 2 : 1), text.size()));
+    const std::string_view whole = text.substr(0, text.find(line_end));
+    text.remove_prefix(std::min(whole.size() + 1, text.size()));
     std::string_view line = trimmed(whole);
     take_prefix(line, "\xef\xbb\xbf");  // a byte-order mark, which joining files leaves on any line
     if (line.starts_with('#') || (line.empty() && !continued)) continue;
