@@ -15,6 +15,7 @@ find_package(fmt REQUIRED)
 # Debian has no static fmt, and its headers alone triple the time that a small file takes to compile. Builds without
 # CUDA do not travel to other hosts, so they take the shared library.
 set(fmt_library $<IF:$<BOOL:${BALEEN_CUDA}>,fmt::fmt-header-only,fmt::fmt>)
+find_package(cereal REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(OpenSSL REQUIRED COMPONENTS Crypto)

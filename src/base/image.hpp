@@ -43,9 +43,9 @@ class ImageBuilder {
     return add(span_of(items));
   }
 
-  // Both are valid until the next add.
+  // Valid until the next add.
   Image image() const { return {bytes_.data()}; }
-  Bytes bytes() const { return span_of(bytes_); }
+  std::vector<u8> finish() && { return std::move(bytes_); }
 
  private:
   std::vector<u8> bytes_;

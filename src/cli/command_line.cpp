@@ -9,6 +9,7 @@
 #include "config/size.hpp"
 #include "config/sources.hpp"
 #include "config/text.hpp"
+#include "rules/rule_cache.hpp"
 
 namespace baleen {
 namespace {
@@ -35,6 +36,7 @@ struct Flags {
   bool prevention = false;
   bool rule_errors_fatal = false;
   bool profile = false;
+  bool no_rule_cache = false;
   bool version = false;
 };
 
@@ -102,6 +104,7 @@ void add_baleen_flags(CLI::App& app, Flags& flags) {
   app.add_option("--gpu-lanes", flags.gpu_lanes, "Lanes on the GPU")->type_name("N")->transform(count);
   app.add_option("--batch-size", flags.batch_size, "Bytes of capture in a batch")->type_name("BYTES")->transform(batch);
   app.add_option("--gpu-memory", flags.gpu_memory, "GPU memory to use")->type_name("BYTES")->transform(memory);
+  app.add_flag("--no-rule-cache", flags.no_rule_cache, "Neither read nor write the cache of compiled rules");
   app.add_flag("--profile", flags.profile, "Print the time that each stage took");
 }
 
@@ -181,6 +184,7 @@ Command parse_command_line(const std::vector<std::string>& arguments) {
   }
   return {.kind = flags.test ? Command::Kind::test_configuration : Command::Kind::inspect,
           .capture = flags.capture,
+          .rule_cache = flags.no_rule_cache ? "" : rule_cache_folder(),
           .verbosity = static_cast<u32>(flags.verbosity),
           .gpu_memory = flags.gpu_memory,
           .settings = read_settings(flags)};

@@ -14,6 +14,7 @@ struct Command {
   Kind kind = Kind::inspect;
   std::string text;  // print_text: the help or the version
   std::filesystem::path capture;
+  std::filesystem::path rule_cache;  // a folder; empty for none
   u32 verbosity = 0;
   u64 gpu_memory = 0;  // becomes the engine's budget if the GPU is chosen
   Settings settings;

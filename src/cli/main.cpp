@@ -1,30 +1,17 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <future>
 #include <iostream>
 
 #include "base/error.hpp"
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
+#include "cli/rule_loading.hpp"
 #include "modules/detect/detect_module.hpp"
 #include "output/alert_logs.hpp"
 
 namespace baleen {
 namespace {
-
-RuleSet load_rules(const Command& command) {
-  const Settings& settings = command.settings;
-  const bool testing = command.kind == Command::Kind::test_configuration;
-  const std::vector<RuleText> texts = read_rule_files(settings.rules);
-  RuleSet rules = compile_rules(texts, settings.rules);
-  for (const std::string& notice : settings.notices) console::warn(notice);
-  console::describe_rules(rules, testing || command.verbosity > 0);
-  if (rules.infos.empty()) console::warn("no rules are loaded, so nothing can alert; -S names a rule file");
-  if ((testing || settings.rule_errors_fatal) && std::ranges::any_of(rules.skipped, &SkippedRule::invalid)) {
-    throw Error("some rules are invalid");
-  }
-  return rules;
-}
 
 void warn_of_likely_silence(const RunResult& result) {
   const Counts& counts = result.counts;
@@ -40,8 +27,11 @@ void inspect(const Command& command) {
   const Settings& settings = command.settings;
   const CaptureFile capture{command.capture};
   capture.check_format();
-  const Placement placement = choose_placement(settings.engine.backend);
-  const RuleSet rules = load_rules(command);
+  std::future<LoadedRuleSet> loading = std::async(std::launch::async, load_rules, std::cref(command));
+  const Placement placement = choose_placement(settings.engine, capture.size());
+  const LoadedRuleSet loaded = loading.get();
+  review_rules(loaded, command);
+  const RuleSet& rules = loaded.rules;
   AlertLogs logs{settings.output};
   const PlacedRules placed{rules, placement.backend};
   DetectModule detect{placed,
@@ -71,7 +61,7 @@ void run(const Command& command) {
     std::cout << command.text;
     return;
   }
-  load_rules(command);
+  review_rules(load_rules(command), command);
   console::say("The configuration and the rules were loaded");
 }
 

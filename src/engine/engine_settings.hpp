@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/types.hpp"
+#include "exec/host_threads.hpp"
 #include "flow/flow_settings.hpp"
 
 namespace baleen {
@@ -27,6 +27,8 @@ struct EngineSettings {
   bool profile = false;
   ChecksumPolicy checksums = ChecksumPolicy::automatic;
   FlowSettings flow;
+
+  u32 thread_count() const { return threads != 0 ? threads : lesser(usable_cores(), most_threads); }
 };
 
 }  // namespace baleen

@@ -8,6 +8,9 @@
 namespace baleen {
 namespace {
 
+// About what a core inspects in the half second that CUDA and its memory take to set up.
+constexpr u64 bytes_while_cuda_starts = 32 * u64{mib};
+
 Placement on_cpu(std::string reason) {
   return {Backend::cpu, std::move(reason),
           static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGESIZE))};
@@ -23,8 +26,11 @@ Placement on_gpu() {
 
 }  // namespace
 
-Placement choose_placement(BackendChoice choice) {
+Placement choose_placement(const EngineSettings& settings, u64 input_size) {
+  const BackendChoice choice = settings.backend;
   if (choice == BackendChoice::cpu) return on_cpu("--backend cpu was given");
+  if (choice == BackendChoice::automatic && input_size / settings.thread_count() < bytes_while_cuda_starts)
+    return on_cpu("the capture is too small to repay starting a GPU");
   try {
     return on_gpu();
   } catch (const Error& error) {

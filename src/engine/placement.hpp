@@ -15,6 +15,6 @@ struct Placement {
 };
 
 // Throws Error if the GPU is demanded and cannot be had.
-Placement choose_placement(BackendChoice choice);
+Placement choose_placement(const EngineSettings& settings, u64 input_size = max_u64);
 
 }  // namespace baleen

@@ -1,7 +1,6 @@
 #include "engine/plan.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 
@@ -16,13 +15,6 @@ namespace {
 constexpr u64 smallest_lane = 8 * u64{mib};
 constexpr u64 most_flows = 1 << 28;
 
-u32 usable_cores() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0
-             ? std::min<u32>(CPU_COUNT(&cores), EngineSettings::most_threads)
-             : 1;
-}
-
 // On the CPU this only reserves addresses. On the GPU a small capture gets less, since memory takes time to set up.
 u64 default_budget(const Placement& placement, u64 capture_size) {
   if (placement.backend == Backend::cpu) return placement.available_memory / 2;
@@ -31,7 +23,7 @@ u64 default_budget(const Placement& placement, u64 capture_size) {
 
 void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 capture_size) {
   const bool on_gpu = plan.backend == Backend::gpu;
-  const u32 threads = settings.threads != 0 ? settings.threads : usable_cores();
+  const u32 threads = settings.thread_count();
   const u32 gpu_lanes = settings.gpu_lanes != 0 ? settings.gpu_lanes : 2;
   plan.lanes = on_gpu ? gpu_lanes : threads;
 

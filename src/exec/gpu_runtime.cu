@@ -11,6 +11,10 @@ namespace {
 
 constexpr size_t largest_stack = 3 * kib;
 
+// Otherwise each kernel is loaded at its first launch, which stalls the first batch. It is set before any thread that
+// might read the environment starts.
+[[maybe_unused]] const int eager_loading = setenv("CUDA_MODULE_LOADING", "EAGER", 0);
+
 void check(cudaError_t status, const std::string& action) {
   if (status != cudaSuccess) throw Error("the GPU failed to " + action + ": " + cudaGetErrorString(status));
 }
@@ -20,8 +24,6 @@ cudaStream_t native(Stream stream) { return static_cast<cudaStream_t>(stream); }
 }  // namespace
 
 Device open_device() {
-  // Otherwise each kernel is loaded at its first launch, which stalls the first batch.
-  setenv("CUDA_MODULE_LOADING", "EAGER", 0);
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) throw Error("no NVIDIA driver is installed");
   cudaDeviceProp properties{};

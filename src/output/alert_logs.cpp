@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <future>
 #include <span>
-#include <thread>
 
+#include "exec/host_threads.hpp"
 #include "output/fast_alert.hpp"
 
 namespace baleen {
@@ -29,7 +29,7 @@ void write_in_parts(std::span<const Alert> alerts, size_t threads, LogFile& file
 
 }  // namespace
 
-AlertLogs::AlertLogs(const OutputSettings& settings) : threads_{std::max(1U, std::thread::hardware_concurrency())} {
+AlertLogs::AlertLogs(const OutputSettings& settings) : threads_{usable_cores()} {
   for (const EveSettings& eve : settings.eve) {
     LogFile file{settings.folder, eve.file};
     if (eve.alerts) eve_.push_back({std::move(file), {threads_, EveAlertFormat{eve}}});

@@ -1,5 +1,7 @@
 #include "rules/image_writer.hpp"
 
+#include <unordered_map>
+
 #include "rules/prefilter.hpp"
 
 namespace baleen {
@@ -66,8 +68,10 @@ class ImageWriter {
 
   Pcre operation_of(const DraftPcre& draft) {
     Pcre pcre = draft.operation;
-    const auto [program, fresh] = programs_.try_emplace(draft.regex);
-    if (fresh) program->second = image_.add(draft.regex->words);
+    const std::vector<u32>& words = draft.regex->words;
+    const auto [program, fresh] =
+        programs_.try_emplace({reinterpret_cast<const char*>(words.data()), words.size() * sizeof(u32)});
+    if (fresh) program->second = image_.add(words);
     pcre.program = program->second;
     return pcre;
   }
@@ -120,7 +124,7 @@ class ImageWriter {
   std::vector<std::vector<u32>> views_of_field_;
   std::map<std::pair<Field, std::vector<Transform>>, u32> view_ids_;
   std::map<const ValueSet*, EndFilter> sets_;
-  std::map<const CompiledRegex*, Ref<u32>> programs_;
+  std::unordered_map<std::string_view, Ref<u32>> programs_;  // by their bytes
   std::map<std::string, u32> bits_;
 };
 

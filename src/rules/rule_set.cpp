@@ -1,8 +1,10 @@
 #include "rules/rule_set.hpp"
 
 #include <algorithm>
+#include <deque>
 #include <set>
 
+#include "exec/host_threads.hpp"
 #include "rules/classification.hpp"
 #include "rules/image_writer.hpp"
 #include "rules/rule_parser.hpp"
@@ -12,21 +14,57 @@ namespace baleen {
 namespace {
 
 struct LoadedRule {
-  RuleDraft draft;
+  const RuleDraft* draft;
   const std::string* file;
   u32 line;
 };
+
+// Consecutive lines of a file, which one thread parses.
+struct Part {
+  static constexpr size_t most_lines = 1024;
+
+  const std::string& file;
+  std::vector<TextLine> lines;
+  std::optional<RuleParser> parser;
+  std::vector<std::variant<RuleDraft, SkippedRule>> outcomes;  // for each line
+
+  void parse(const RuleSettings& settings, const Classification& classification) {
+    parser.emplace(settings);
+    outcomes.reserve(lines.size());
+    for (const TextLine& line : lines) {
+      try {
+        RuleDraft draft = parser->parse(line.text);
+        classification.apply(draft.class_name, draft.info);
+        outcomes.emplace_back(std::move(draft));
+      } catch (const Error& error) {
+        const bool invalid = dynamic_cast<const Unsupported*>(&error) == nullptr;
+        outcomes.emplace_back(SkippedRule{file, line.number, RuleParser::find_sid(line.text), invalid, error.what()});
+      }
+    }
+  }
+};
+
+std::deque<Part> cut_into_parts(const std::vector<RuleText>& texts) {
+  std::deque<Part> parts;
+  for (const RuleText& text : texts) {
+    for (size_t count = 0; TextLine& line : logical_lines(text.text)) {
+      if (count++ % Part::most_lines == 0) parts.push_back({text.file});
+      parts.back().lines.push_back(std::move(line));
+    }
+  }
+  return parts;
+}
 
 // Of two rules with one id, the later revision stays.
 class LoadedRules {
  public:
   void add(LoadedRule rule, std::vector<SkippedRule>& skipped) {
-    const auto [place, fresh] = places_.try_emplace({rule.draft.info.gid, rule.draft.info.sid}, rules_.size());
-    if (fresh) return rules_.push_back(std::move(rule));
+    const auto [place, fresh] = places_.try_emplace({rule.draft->info.gid, rule.draft->info.sid}, rules_.size());
+    if (fresh) return rules_.push_back(rule);
     LoadedRule& kept = rules_[place->second];
-    const bool supersedes = rule.draft.info.revision > kept.draft.info.revision;
+    const bool supersedes = rule.draft->info.revision > kept.draft->info.revision;
     if (supersedes) std::swap(kept, rule);
-    skipped.push_back({*rule.file, rule.line, rule.draft.info.sid, !supersedes,
+    skipped.push_back({*rule.file, rule.line, rule.draft->info.sid, !supersedes,
                        fmt::format("a duplicate: {}:{} has the same sid and is used", *kept.file, kept.line)});
   }
 
@@ -48,7 +86,7 @@ int flowbit_rank(const RuleDraft& draft) {
 std::vector<const RuleDraft*> in_order_of_application(const LoadedRules& rules, const RuleSettings& settings) {
   std::vector<std::pair<std::tuple<std::ptrdiff_t, int, u32, u32, u32>, const RuleDraft*>> ranked;
   for (const LoadedRule& rule : rules.all()) {
-    const RuleDraft& draft = rule.draft;
+    const RuleDraft& draft = *rule.draft;
     const auto action_rank = std::ranges::find(settings.action_order, draft.action) - settings.action_order.begin();
     ranked.push_back({{action_rank, flowbit_rank(draft), draft.info.priority, draft.info.sid, draft.info.gid}, &draft});
   }
@@ -83,24 +121,25 @@ std::vector<RuleText> read_rule_files(const RuleSettings& settings) {
 }
 
 RuleSet compile_rules(const std::vector<RuleText>& texts, const RuleSettings& settings) {
-  RuleSet set;
-  RuleParser parser{settings};
   const Classification classification{settings.classification_file};
+  std::deque<Part> parts = cut_into_parts(texts);
+  run_on_all_cores(parts.size(), [&](size_t i) { parts[i].parse(settings, classification); });
+
+  RuleSet set;
   LoadedRules loaded;
-  for (const RuleText& text : texts) {
-    for (const TextLine& line : logical_lines(text.text)) {
-      try {
-        RuleDraft draft = parser.parse(line.text);
-        classification.apply(draft.class_name, draft.info);
-        loaded.add({std::move(draft), &text.file, line.number}, set.skipped);
-      } catch (const Error& error) {
-        const bool invalid = dynamic_cast<const Unsupported*>(&error) == nullptr;
-        set.skipped.push_back({text.file, line.number, RuleParser::find_sid(line.text), invalid, error.what()});
+  for (const Part& part : parts) {
+    for (size_t i = 0; i < part.lines.size(); ++i) {
+      if (const auto* draft = std::get_if<RuleDraft>(&part.outcomes[i])) {
+        loaded.add({draft, &part.file, part.lines[i].number}, set.skipped);
+      } else {
+        set.skipped.push_back(std::get<SkippedRule>(part.outcomes[i]));
       }
     }
   }
   const std::vector<const RuleDraft*> drafts = in_order_of_application(loaded, settings);
-  set.layout = write_image(drafts, set.bytes);
+  ImageBuilder image;
+  set.layout = write_image(drafts, image);
+  set.bytes = std::move(image).finish();
   set.layout.recursion_limit = settings.recursion_limit;
   set.flowbits_never_set = find_flowbits_never_set(drafts);
   set.infos.reserve(drafts.size());

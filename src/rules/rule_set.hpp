@@ -22,7 +22,7 @@ struct SkippedRule {
 };
 
 struct RuleSet {
-  ImageBuilder bytes;
+  std::vector<u8> bytes;
   RuleImage layout;  // its `image` is to be pointed at a copy of the bytes
   std::vector<RuleInfo> infos;
   std::vector<SkippedRule> skipped;
@@ -32,7 +32,8 @@ struct RuleSet {
 // Throws Error if a file cannot be read.
 std::vector<RuleText> read_rule_files(const RuleSettings& settings);
 
-// A rule that cannot be honoured in full is left out, and listed as skipped.
+// A rule that cannot be honoured in full is left out, and listed as skipped. The work is shared among all cores, and
+// the result does not depend on their number.
 RuleSet compile_rules(const std::vector<RuleText>& texts, const RuleSettings& settings);
 
 }  // namespace baleen

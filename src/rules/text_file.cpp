@@ -8,16 +8,21 @@
 
 namespace baleen {
 
-std::string read_text_file(const std::filesystem::path& path, std::string_view role) {
+std::string read_file(const std::filesystem::path& path, std::string_view role) {
   std::ifstream file{path, std::ios::binary};
   if (!file) refuse("cannot read the {} {}: {}", role, path.string(), std::generic_category().message(errno));
   if (is_directory(path)) refuse("cannot read the {} {}: it is a folder", role, path.string());
-  std::ostringstream text;
-  text << file.rdbuf();
-  if (text.view().find('\0') != std::string_view::npos) {
+  std::ostringstream bytes;
+  bytes << file.rdbuf();
+  return std::move(bytes).str();
+}
+
+std::string read_text_file(const std::filesystem::path& path, std::string_view role) {
+  std::string text = read_file(path, role);
+  if (text.find('\0') != std::string::npos) {
     refuse("cannot read the {} {}: it is not UTF-8 text (is it compressed, or UTF-16?)", role, path.string());
   }
-  return std::move(text).str();
+  return text;
 }
 
 std::vector<TextLine> logical_lines(std::string_view text) {

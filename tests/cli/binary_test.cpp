@@ -12,6 +12,7 @@ namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
+using testing::Not;
 
 class Binary : public testing::Test {
  protected:
@@ -36,7 +37,8 @@ class Binary : public testing::Test {
   }
 
   Run run(const std::string& arguments) const {
-    const std::string command = "cd '" + folder.path("") + "' && TZ=UTC '" BALEEN_BINARY "' " + arguments;
+    const std::string command =
+        "cd '" + folder.path("") + "' && TZ=UTC XDG_CACHE_HOME=$PWD/cache '" BALEEN_BINARY "' " + arguments;
     const int status = std::system((command + " >out 2>errors").c_str());
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("out"), read("errors")};
   }
@@ -99,6 +101,30 @@ TEST_F(Binary, BadInputGivesOneMessageAndFails) {
     EXPECT_THAT(result.errors, AllOf(testing::StartsWith("Error: "), HasSubstr(named))) << arguments;
     EXPECT_EQ(std::ranges::count(result.errors, '\n'), 1) << result.errors;
   }
+}
+
+TEST_F(Binary, ASmallCaptureStaysOnTheCpu) {
+  EXPECT_THAT(run("-r web.pcap -S my.rules -l .").out, AllOf(HasSubstr("on the CPU"), HasSubstr("too small")));
+}
+
+TEST_F(Binary, CompiledRulesAreCachedUntilTheyChange) {
+  const std::string arguments = "-v -r web.pcap -S my.rules -l .";
+  const auto from_cache = HasSubstr("compiled rules were read from");
+  EXPECT_THAT(run(arguments).out, Not(from_cache));
+  const std::string alert = read("eve.json");
+  EXPECT_THAT(run(arguments).out, from_cache);
+  EXPECT_EQ(read("eve.json"), alert + alert);
+  EXPECT_THAT(run(arguments + " --no-rule-cache").out, Not(from_cache));
+  write_rule(R"(content:"thread";)");
+  EXPECT_THAT(run(arguments).out, AllOf(Not(from_cache), HasSubstr(" 0 alerts")));
+}
+
+TEST_F(Binary, ACacheThatCannotBeWrittenOnlyWarns) {
+  folder.write("cache", "a file, where a folder is needed");
+  const Run result = run("-r web.pcap -S my.rules -l .");
+  EXPECT_EQ(result.status, 0);
+  EXPECT_THAT(result.out, HasSubstr(" 1 alerts"));
+  EXPECT_THAT(result.errors, AllOf(HasSubstr("not cached"), HasSubstr("cache/baleen/rules")));
 }
 
 TEST_F(Binary, ADemandedGpuIsUsedOrTheRunFails) {

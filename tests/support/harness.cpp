@@ -108,7 +108,7 @@ std::string Inspection::skipped() const {
 }
 
 Inspection inspect(const RuleSet& rules, const std::string& capture, const Options& options) {
-  return inspect(PlacedRules{rules, choose_placement(options.engine.backend).backend}, capture, options);
+  return inspect(PlacedRules{rules, choose_placement(options.engine).backend}, capture, options);
 }
 
 Inspection inspect(const PlacedRules& rules, const std::string& capture, const Options& options) {
@@ -123,7 +123,7 @@ Inspection inspect(const PlacedRules& rules, const std::string& capture, const O
   u64 bytes_per_flow = 0;
   for (const Module* module : modules) bytes_per_flow += module->bytes_per_flow();
 
-  Plan plan = make_plan(options.engine, choose_placement(options.engine.backend), capture.size(), bytes_per_flow);
+  Plan plan = make_plan(options.engine, choose_placement(options.engine), capture.size(), bytes_per_flow);
   if (options.alter_plan) options.alter_plan(plan);
   const RunResult result = Engine{options.engine, plan, modules}.run(MemoryCapture{capture});
   seen.counts = result.counts;
@@ -147,7 +147,7 @@ std::string rule(u32 sid, const std::string& header, const std::string& keywords
 }
 
 const std::string& why_no_gpu() {
-  static const Placement placement = choose_placement(BackendChoice::automatic);
+  static const Placement placement = choose_placement({});
   static const std::string reason = placement.backend == Backend::gpu ? "" : placement.detail;
   return reason;
 }

@@ -7,7 +7,7 @@ namespace baleen {
 PlacedRules::PlacedRules(const RuleSet& rules, Backend backend)
     : backend_{backend},
       infos_{rules.infos},
-      bytes_{Executor{backend}.upload(rules.bytes.bytes())},
+      bytes_{Executor{backend}.upload(span_of(rules.bytes))},
       layout_{rules.layout} {
   layout_.image = {bytes_.data()};
 }

@@ -1,0 +1,45 @@
+#include "cli/rule_loading.hpp"
+
+#include <algorithm>
+
+#include "cli/console.hpp"
+#include "rules/rule_cache.hpp"
+
+namespace baleen {
+
+LoadedRuleSet load_rules(const Command& command) {
+  const RuleSettings& settings = command.settings.rules;
+  const std::vector<RuleText> texts = read_rule_files(settings);
+  if (command.rule_cache.empty() || texts.empty()) return {compile_rules(texts, settings)};
+
+  std::optional<RuleCacheEntry> entry;
+  LoadedRuleSet loaded;
+  const auto use_cache = [&](const auto& action) {
+    try {
+      action();
+    } catch (const Error& error) {
+      loaded.cache_fault = error.what();
+    }
+  };
+  use_cache([&] { entry.emplace(command.rule_cache, texts, settings); });
+  if (std::optional<RuleSet> cached = entry ? entry->load() : std::nullopt) return {std::move(*cached), true};
+  loaded.rules = compile_rules(texts, settings);
+  if (entry) use_cache([&] { entry->store(loaded.rules); });
+  return loaded;
+}
+
+void review_rules(const LoadedRuleSet& loaded, const Command& command) {
+  const RuleSet& rules = loaded.rules;
+  const bool testing = command.kind == Command::Kind::test_configuration;
+  for (const std::string& notice : command.settings.notices) console::warn(notice);
+  if (!loaded.cache_fault.empty()) console::warn("the compiled rules are not cached: " + loaded.cache_fault);
+  if (loaded.from_cache && command.verbosity > 0)
+    console::say("The compiled rules were read from " + command.rule_cache.string());
+  console::describe_rules(rules, testing || command.verbosity > 0);
+  if (rules.infos.empty()) console::warn("no rules are loaded, so nothing can alert; -S names a rule file");
+  if ((testing || command.settings.rule_errors_fatal) && std::ranges::any_of(rules.skipped, &SkippedRule::invalid)) {
+    throw Error("some rules are invalid");
+  }
+}
+
+}  // namespace baleen

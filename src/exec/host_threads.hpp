@@ -1,0 +1,15 @@
+#pragma once
+
+#include <functional>
+
+#include "base/types.hpp"
+
+namespace baleen {
+
+// The cores that this process may run on.
+u32 usable_cores();
+
+// Calls work(i) for each i below `count`, on up to a thread for each core. Throws what any call throws.
+void run_on_all_cores(size_t count, const std::function<void(size_t)>& work);
+
+}  // namespace baleen

@@ -1,0 +1,138 @@
+#include "rules/rule_cache.hpp"
+
+#include <fmt/format.h>
+#include <openssl/sha.h>
+
+#include <cereal/archives/binary.hpp>
+#include <cereal/types/map.hpp>
+#include <cereal/types/string.hpp>
+#include <cereal/types/utility.hpp>
+#include <cereal/types/vector.hpp>
+#include <cstdlib>
+#include <fstream>
+#include <random>
+#include <sstream>
+
+#include "rules/text_file.hpp"
+
+namespace baleen {
+
+// The bindings stop the build if one of these types gains a member that is not stored.
+
+template <class Archive>
+void serialize(Archive& archive, Threshold& threshold) {
+  auto& [kind, track, count, seconds, multiplier] = threshold;
+  archive(kind, track, count, seconds, multiplier);
+}
+
+template <class Archive>
+void serialize(Archive& archive, RuleInfo& info) {
+  auto& [gid, sid, revision, priority, action, target, silent, message, category, metadata, thresholds] = info;
+  archive(gid, sid, revision, priority, action, target, silent, message, category, metadata, thresholds);
+}
+
+template <class Archive>
+void serialize(Archive& archive, SkippedRule& rule) {
+  auto& [file, line, sid, invalid, cause] = rule;
+  archive(file, line, sid, invalid, cause);
+}
+
+template <class Archive>
+void serialize(Archive& archive, RuleSet& rules) {
+  auto& [bytes, layout, infos, skipped, flowbits_never_set] = rules;
+  archive(bytes, cereal::binary_data(&layout, sizeof layout), infos, skipped, flowbits_never_set);
+}
+
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string digest_of(std::string_view bytes) {
+  std::string digest(SHA256_DIGEST_LENGTH, '\0');
+  SHA256(bytes_of(bytes).data(), bytes.size(), reinterpret_cast<u8*>(digest.data()));
+  return digest;
+}
+
+std::string name_for(const std::vector<RuleText>& texts, const RuleSettings& settings) {
+  const auto& [files, address_groups, port_groups, classification_file, action_order, recursion_limit] = settings;
+  std::ostringstream inputs;
+  cereal::BinaryOutputArchive archive{inputs};
+  archive(digest_of(read_file("/proc/self/exe", "program")), address_groups, port_groups, action_order, recursion_limit,
+          classification_file.empty() ? "" : digest_of(read_file(classification_file, "classification file")));
+  for (const RuleText& text : texts) archive(text.file, digest_of(text.text));
+  const std::string digest = digest_of(inputs.view());
+  return fmt::format("{:02x}", fmt::join(bytes_of(digest), ""));
+}
+
+// Another process may be doing the same, so a file that has vanished is no fault.
+void remove_oldest(const fs::path& folder) {
+  std::error_code ignored;
+  std::vector<std::tuple<fs::file_time_type, u64, fs::path>> files;
+  for (const fs::directory_entry& entry : fs::directory_iterator{folder, ignored}) {
+    const u64 size = entry.file_size(ignored);
+    if (!ignored) files.emplace_back(entry.last_write_time(ignored), size, entry.path());
+  }
+  std::ranges::sort(files, std::greater{});
+  u64 total = 0;
+  for (size_t rank = 0; const auto& [time, size, path] : files) {
+    total += size;
+    if (++rank > RuleCacheEntry::most_entries || (rank > 1 && total > RuleCacheEntry::most_bytes))
+      fs::remove(path, ignored);
+  }
+}
+
+}  // namespace
+
+RuleCacheEntry::RuleCacheEntry(const fs::path& folder, const std::vector<RuleText>& texts, const RuleSettings& settings)
+    : path_{folder / name_for(texts, settings)} {}
+
+// A file is the rules, and then a digest of its name and of them.
+std::optional<RuleSet> RuleCacheEntry::load() const {
+  std::string stored;
+  try {
+    stored = read_file(path_, "cache");
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+  const std::string_view body = std::string_view{stored}.substr(0, stored.size() - SHA256_DIGEST_LENGTH);
+  if (stored.substr(body.size()) != digest_of(path_.filename().string() + digest_of(body))) return std::nullopt;
+
+  std::istringstream stream{std::move(stored)};
+  RuleSet rules;
+  cereal::BinaryInputArchive{stream}(rules);
+  std::error_code read_only;
+  fs::last_write_time(path_, fs::file_time_type::clock::now(), read_only);
+  return rules;
+}
+
+void RuleCacheEntry::store(const RuleSet& rules) const {
+  std::ostringstream body;
+  cereal::BinaryOutputArchive{body}(rules);
+
+  // Rules can be confidential.
+  std::error_code error;
+  if (fs::create_directories(path_.parent_path(), error))
+    fs::permissions(path_.parent_path(), fs::perms::owner_all, error);
+  const fs::path partial = fmt::format("{}.{:x}", path_.string(), std::random_device{}());
+  if (!error) {
+    std::ofstream file{partial, std::ios::binary};
+    file << body.view() << digest_of(path_.filename().string() + digest_of(body.view())) << std::flush;
+    if (!file) error = {errno, std::generic_category()};
+  }
+  if (!error) fs::rename(partial, path_, error);
+  if (!error) return remove_oldest(path_.parent_path());
+
+  const std::string cause = error.message();
+  fs::remove(partial, error);
+  throw Error(fmt::format("cannot write to {}: {}", path_.parent_path().string(), cause));
+}
+
+fs::path rule_cache_folder() {
+  for (const auto& [variable, below] : {std::pair{"XDG_CACHE_HOME", "baleen/rules"}, {"HOME", ".cache/baleen/rules"}}) {
+    const char* base = std::getenv(variable);
+    if (base != nullptr && base[0] == '/') return fs::path{base} / below;
+  }
+  return {};
+}
+
+}  // namespace baleen
