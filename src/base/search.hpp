@@ -21,14 +21,30 @@ BALEEN_HD inline u32 find_masked_byte(Bytes text, u8 wanted, u8 ignored, u32 fro
   return text.size();
 }
 
-BALEEN_HD inline u32 find_byte(Bytes text, u8 wanted, u32 from = 0) { return find_masked_byte(text, wanted, 0, from); }
+BALEEN_HD inline u32 find_byte(Bytes text, u8 wanted, u32 from = 0) {
+#ifdef __CUDA_ARCH__
+  return find_masked_byte(text, wanted, 0, from);
+#else
+  return lesser<size_t>(text_of(text).find(static_cast<char>(wanted), from), text.size());
+#endif
+}
+
+// Passes over the starts at which the needle's first or last byte does not fit, many at a step. It gives the next start
+// that may match, and leaves the last few of a text untested.
+u32 skip_with_vectors(Bytes text, Bytes needle, bool nocase, u32 from);
 
 // The needle is not empty.
 BALEEN_HD inline u32 find_bytes(Bytes text, Bytes needle, bool nocase, u32 from = 0) {
   if (needle.size() > text.size()) return text.size();
   const Bytes starts = text.first(text.size() - needle.size() + 1);
   const u8 ignored = nocase && is_lower(to_lower(needle[0])) ? 0x20 : 0;
-  for (u32 at = from; (at = find_masked_byte(starts, needle[0], ignored, at)) < starts.size(); ++at) {
+  const auto next_start = [&](u32 at) {
+#ifndef __CUDA_ARCH__
+    if (at + 32 < starts.size()) at = skip_with_vectors(text, needle, nocase, at);
+#endif
+    return find_masked_byte(starts, needle[0], ignored, at);
+  };
+  for (u32 at = from; (at = next_start(at)) < starts.size(); ++at) {
     if (nocase ? starts_with_nocase(text.from(at), needle) : starts_with(text.from(at), needle)) return at;
   }
   return text.size();

@@ -7,7 +7,9 @@ namespace baleen {
 Lane::Lane(const Plan& plan, const EngineSettings& settings, std::span<Module* const> modules)
     : work_{plan.backend, plan.lane_arena, settings.profile},
       defragmenter_{plan.backend, settings.flow, plan.datagrams, plan.fragment_store},
-      flows_{plan.backend, settings.flow, plan.flows, plan.stream_store} {
+      flows_{plan.backend, settings.flow, plan.flows, plan.stream_store},
+      largest_slice_{plan.slice_packets},
+      slice_limit_{plan.slice_packets} {
   for (Module* module : modules) modules_.push_back(module->make_lane(plan.backend, plan.flows));
 }
 
@@ -29,7 +31,7 @@ void Lane::process_packets(Span<const Packet* const> packets, bool validate_chec
   while (!packets.empty()) {
     const Span<const Packet* const> slice = packets.first(slice_limit_);
     if (try_slice(slice, validate_checksums)) {
-      if (slice.size() == slice_limit_) slice_limit_ += slice_limit_ / 16 + 1;
+      if (slice.size() == slice_limit_) slice_limit_ = lesser(slice_limit_ + slice_limit_ / 16 + 1, largest_slice_);
     } else if (slice.size() > 1) {
       slice_limit_ = slice.size() / 2;
       continue;

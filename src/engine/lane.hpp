@@ -32,7 +32,8 @@ class Lane {
   Defragmenter defragmenter_;
   FlowTracker flows_;
   std::vector<std::unique_ptr<ModuleLane>> modules_;
-  u32 slice_limit_ = max_u32 / 2;
+  u32 largest_slice_;
+  u32 slice_limit_;
   u32 clock_ = 0;
   Counts counts_;
 };

@@ -61,6 +61,8 @@ Plan make_plan(const EngineSettings& settings, const Placement& placement, u64 c
                             (for_fronts + plan.lanes * smallest_lane) / mib + 1));
   }
   const u64 percent = (budget - for_fronts) / plan.lanes / 100;
+  // What the stages note about a packet takes about 500 bytes, and should stay in the core's own cache.
+  if (plan.backend == Backend::cpu) plan.slice_packets = 2048;
   plan.lane_arena = 45 * percent;
   plan.flows =
       static_cast<u32>(std::min(30 * percent / (FlowTracker::bytes_per_flow + module_bytes_per_flow), most_flows));

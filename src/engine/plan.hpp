@@ -18,6 +18,7 @@ struct Plan {
   u64 front_arena = 0;
 
   // For each lane.
+  u32 slice_packets = max_u32 / 2;  // the most that it takes through the stages at once
   u64 lane_arena = 0;
   u32 flows = 0;
   u64 stream_store = 0;

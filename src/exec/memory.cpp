@@ -18,6 +18,8 @@ Memory::Memory(Backend backend, u64 size) : size_{size} {
   }
   void* pages = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (pages == MAP_FAILED) throw Error(fmt::format("cannot reserve {} bytes of memory", size));
+  // A fault for each small page would cost a tenth of a run. A small block is spared the clearing of a large one.
+  if (size >= 16 * u64{mib}) madvise(pages, size, MADV_HUGEPAGE);
   block_ = {static_cast<u8*>(pages), [size](u8* start) { munmap(start, size); }};
 }
 

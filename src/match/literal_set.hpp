@@ -23,13 +23,14 @@ struct FiledLiteral {
   Ref<u8> bytes;
   u32 gram;
   u32 id;
-  u32 earliest_start;  // 0 is no bound
+  u32 earliest_start;  // only a literal with neither bound may lie before the origin
   u32 latest_end;
   u16 gram_offset;
   bool nocase;
 
   BALEEN_HD bool lies_at(Image image, ScanText text, u32 start) const {
-    if (earliest_start != 0 && i64{start} - text.origin < earliest_start) return false;
+    const bool is_bounded = earliest_start != 0 || latest_end != max_u32;
+    if (is_bounded && i64{start} - text.origin < earliest_start) return false;
     const Bytes here = text.bytes.first(text.size_within(latest_end)).from(start);
     return nocase ? starts_with_nocase(here, image[bytes]) : starts_with(here, image[bytes]);
   }

@@ -1,7 +1,6 @@
 #include "rules/prefilter.hpp"
 
 #include <bitset>
-#include <optional>
 #include <set>
 
 namespace baleen {
@@ -56,16 +55,16 @@ Literal literal_of(const DraftContent& content) {
   return literal;
 }
 
-// How many addresses there are, if they are all IPv4.
-std::optional<u64> ipv4_count(const ValueSet& set) {
-  if (!set.families[1].empty()) return std::nullopt;
+// More than any limit if there are IPv6 addresses.
+u64 count_of(const ValueSet& set) {
+  if (!set.families[1].empty()) return max_u64;
   u64 count = 0;
   for (const auto& interval : set.families[0]) count += static_cast<u64>(interval.last - interval.first) + 1;
   return count;
 }
 
-AddressIndex write_index(const std::vector<std::pair<u32, const ValueSet*>>& rules, ImageBuilder& image) {
-  std::map<u64, std::vector<u32>> changes;  // the rules that begin or cease to apply at an address
+RuleIndex write_index(const std::vector<std::pair<u32, const ValueSet*>>& rules, ImageBuilder& image) {
+  std::map<u64, std::vector<u32>> changes;  // the rules that begin or cease to apply at a value
   for (const auto& [rule, set] : rules) {
     for (const auto& interval : set->families[0]) {
       changes[static_cast<u64>(interval.first)].push_back(rule);
@@ -75,11 +74,11 @@ AddressIndex write_index(const std::vector<std::pair<u32, const ValueSet*>>& rul
   std::vector<u32> starts;
   std::vector<Ref<u32>> lists;
   std::set<u32> active;
-  for (const auto& [address, toggled] : changes) {
+  for (const auto& [value, toggled] : changes) {
     for (const u32 rule : toggled) {
       if (active.erase(rule) == 0) active.insert(rule);
     }
-    starts.push_back(static_cast<u32>(address));
+    starts.push_back(static_cast<u32>(value));
     lists.push_back(image.add(std::vector<u32>{active.begin(), active.end()}));
   }
   return {image.add(starts), image.add(lists)};
@@ -129,18 +128,26 @@ void PrefilterBuilder::write(std::vector<View>& views, RuleImage& layout, ImageB
 }
 
 void PrefilterBuilder::Unfiltered::add(u32 index, const RuleDraft& draft) {
-  // Wide sets would be listed in most runs of the index, which would then grow with the square of the rules.
-  constexpr u64 widest = 1 << 24;
-  const u64 sources = ipv4_count(*draft.source.addresses).value_or(max_u64);
-  const u64 destinations = ipv4_count(*draft.destination.addresses).value_or(max_u64);
-  if (std::min(sources, destinations) >= widest) return listed.push_back(index);
-  const ValueSet* narrower = sources <= destinations ? draft.source.addresses : draft.destination.addresses;
-  if (sources <= destinations || draft.rule.bidirectional) by_source.emplace_back(index, narrower);
-  if (sources > destinations || draft.rule.bidirectional) by_destination.emplace_back(index, narrower);
+  // Wide sets would be listed in most runs of an index, which would then grow with the square of the rules.
+  const auto file_under = [&](std::array<Filed, 2>& by_end, const ValueSet* source, const ValueSet* destination,
+                              u64 widest) {
+    const bool by_source = count_of(*source) <= count_of(*destination);
+    const ValueSet* narrower = by_source ? source : destination;
+    if (count_of(*narrower) >= widest) return false;
+    if (by_source || draft.rule.bidirectional) by_end[0].emplace_back(index, narrower);
+    if (!by_source || draft.rule.bidirectional) by_end[1].emplace_back(index, narrower);
+    return true;
+  };
+  if (!file_under(by_address, draft.source.addresses, draft.destination.addresses, 1 << 24) &&
+      !file_under(by_port, draft.source.ports, draft.destination.ports, 1 << 8)) {
+    listed.push_back(index);
+  }
 }
 
 UnfilteredRules PrefilterBuilder::Unfiltered::write(ImageBuilder& image) const {
-  return {image.add(listed), write_index(by_source, image), write_index(by_destination, image)};
+  return {image.add(listed),
+          {write_index(by_address[0], image), write_index(by_address[1], image)},
+          {write_index(by_port[0], image), write_index(by_port[1], image)}};
 }
 
 }  // namespace baleen

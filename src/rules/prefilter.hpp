@@ -8,7 +8,7 @@
 
 namespace baleen {
 
-// Decides what makes a rule worth evaluating: a fast pattern in one of its buffers, an address, or nothing at all.
+// Decides what makes a rule worth evaluating: a fast pattern in one of its buffers, an address, a port, or nothing.
 class PrefilterBuilder {
  public:
   // `views` has the view of each of the rule's clauses.
@@ -19,9 +19,11 @@ class PrefilterBuilder {
 
  private:
   struct Unfiltered {
+    using Filed = std::vector<std::pair<u32, const ValueSet*>>;
+
     std::vector<u32> listed;
-    std::vector<std::pair<u32, const ValueSet*>> by_source;
-    std::vector<std::pair<u32, const ValueSet*>> by_destination;
+    std::array<Filed, 2> by_address;
+    std::array<Filed, 2> by_port;
 
     void add(u32 index, const RuleDraft& draft);
     UnfilteredRules write(ImageBuilder& image) const;

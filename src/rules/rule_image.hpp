@@ -93,22 +93,22 @@ struct Rule {
   bool looks_back = false;  // nothing in it is anchored to the chunk's start
 };
 
-// The rules without a fast pattern that name few addresses, by address.
-struct AddressIndex {
-  Ref<u32> starts;      // sorted; each begins a run of IPv4 addresses with the same rules
+// Rules by an IPv4 address or a port that they name.
+struct RuleIndex {
+  Ref<u32> starts;      // sorted; each begins a run of values with the same rules
   Ref<Ref<u32>> rules;  // for each run
 
-  BALEEN_HD Span<const u32> find(Image image, u32 address) const {
-    const u32 after = partition_point(image[starts], [&](u32 start) { return start <= address; });
+  BALEEN_HD Span<const u32> find(Image image, u32 value) const {
+    const u32 after = partition_point(image[starts], [&](u32 start) { return start <= value; });
     return after == 0 ? Span<const u32>{} : image[image[rules][after - 1]];
   }
 };
 
-// Rules that no fast pattern stands for, so that they are tried on everything.
+// Rules that no fast pattern stands for. Those that name neither few addresses nor few ports are tried on everything.
 struct UnfilteredRules {
   Ref<u32> listed;
-  AddressIndex by_source;
-  AddressIndex by_destination;
+  RuleIndex by_address[2];  // of the source, and of the destination
+  RuleIndex by_port[2];
 };
 
 // Rules are in the order in which they apply, so an index also sorts alerts.

@@ -1,10 +1,12 @@
 #include <openssl/evp.h>
 
 #include <algorithm>
+#include <set>
 
 #include "decode/checksum.hpp"
 #include "engine_test.hpp"
 #include "match/literal_compiler.hpp"
+#include "match/simd/simd_literal_set.hpp"
 #include "proto/tls/digests.hpp"
 #include "regex_oracle.hpp"
 
@@ -41,8 +43,8 @@ class Misaligned {
 TEST(Search, AgreesWithANaiveOne) {
   Random random{1};
   for (u32 round = 0; round < 20'000; ++round) {
-    const std::string text = random.text(random.below(70), alphabet);
-    const std::string needle = random.text(random.between(1, 3), alphabet);
+    const std::string text = random.text(random.below(random.pick({70, 400})), alphabet);
+    const std::string needle = random.text(random.between(1, 4), alphabet);
     const Misaligned placed{text, random.below(8)};
     const bool nocase = random.one_in(2);
     const u32 from = random.below(text.size() + 3);
@@ -99,7 +101,8 @@ u32 naive_count(const Literal& literal, std::string_view text, i64 origin) {
   u32 count = 0;
   for (u32 at = 0; (at = naive_find(text, literal.bytes, literal.nocase, at)) < text.size(); ++at) {
     const i64 start = at - origin;
-    const bool late_enough = literal.earliest_start == 0 || start >= literal.earliest_start;
+    const bool late_enough =
+        (literal.earliest_start == 0 && literal.latest_end == max_u32) || start >= literal.earliest_start;
     const bool soon_enough = literal.latest_end == max_u32 || start + std::ssize(literal.bytes) <= literal.latest_end;
     if (late_enough && soon_enough) ++count;
   }
@@ -124,6 +127,36 @@ TEST(LiteralSet, FindsEachOccurrenceOnceUnderAnyTiling) {
       }
       for (u32 i = 0; i < literals.size(); ++i)
         ASSERT_EQ(found[i], naive_count(literals[i], text, origin)) << "round " << round << ", literal " << i;
+    }
+  }
+}
+
+// The sizes of the sets and of the texts are such that each kind of filter is used, across the borders of blocks.
+TEST(SimdLiteralSet, FindsWhatThePlainOneDoes) {
+  if (!simd::has_vector_steps()) GTEST_SKIP() << "this processor lacks the instructions";
+  Random random{7};
+  for (u32 round = 0; round < 150; ++round) {
+    std::vector<Literal> literals = random_literals(random, random.pick({1, 5, 30, 200, 1200}));
+    for (Literal& literal : literals) {
+      if (random.one_in(8)) literal.bytes = std::string(random.below(40), literal.bytes[0]) + literal.bytes;
+      if (random.one_in(8)) literal.latest_end = literal.earliest_start + literal.bytes.size() + random.below(3);
+    }
+    ImageBuilder image;
+    const LiteralSet plain = compile_literals(literals, 0, image);
+    const simd::SimdLiteralSet tuned{image.image(), plain};
+    simd::FoundLiterals found{static_cast<u32>(literals.size())};
+    for (u32 scan = 0; scan < 20; ++scan) {
+      std::string text = random.one_in(3) ? std::string(simd::Block::most_bytes - random.below(60), 'z') : "";
+      text += random.one_in(4) ? literals[random.below(literals.size())].bytes : text_with_some_of(literals, random);
+      const Misaligned placed{text, random.below(8)};
+      const ScanText scanned{placed.bytes(), random.one_in(2) ? 0 : static_cast<i32>(random.below(100)) - 50};
+      std::set<u32> wanted;
+      plain.scan(image.image(), scanned, 0, text.size(), [&](u32 id) { wanted.insert(id); });
+      found.clear();
+      tuned.scan(scanned, found);
+      std::vector<u32> ids{found.ids().begin(), found.ids().end()};
+      std::ranges::sort(ids);
+      ASSERT_EQ(ids, std::vector(wanted.begin(), wanted.end())) << "round " << round << ", scan " << scan;
     }
   }
 }

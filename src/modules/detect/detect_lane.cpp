@@ -16,6 +16,8 @@ u64 DetectLane::bytes_per_flow(const RuleImage& rules) {
 DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& rules, const DetectSettings& settings,
                        Span<RuleCost> costs)
     : rules_{rules.image()},
+      simd_sets_{rules.simd_sets()},
+      found_{simd_sets_.empty() ? 0 : rules_.rules_of_literal.count},
       settings_{settings},
       costs_{costs},
       identities_{backend, flow_capacity},
@@ -59,7 +61,7 @@ u32 DetectLane::unit_bits() const { return std::bit_width(units_.size()); }
 
 Span<const ScanTile> DetectLane::extract(Workspace& work, Span<const u64> messages) const {
   // A warp scans 2 KiB in one round, less what alignment wastes.
-  const u32 tile_size = work.backend() == Backend::gpu ? 2 * kib - 16 : gib;
+  const u32 tile_size = work.backend() == Backend::gpu ? 2 * kib - 16 : max_u32;
   const Heap heap = work.open_heap();
   const Extractor extractor{settings_.proto, rules_, units_, tile_size, heap, work.open_list<ScanTile>(), work.tally()};
   work.for_each(messages.size(), ExtractMessages{extractor, messages});
@@ -68,7 +70,13 @@ Span<const ScanTile> DetectLane::extract(Workspace& work, Span<const u64> messag
   return work.close(extractor.tiles);
 }
 
-Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile> tiles) const {
+Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile> tiles) {
+  const Candidates candidates = simd_sets_.empty() ? scan_tiles(work, tiles) : scan_with_simd(work, tiles);
+  work.for_each(units_.size(), OfferUnfiltered{candidates});
+  return work.sort(work.close(candidates.list), 0, unit_bits() + std::bit_width(rules_.rules.count));
+}
+
+Candidates DetectLane::scan_tiles(Workspace& work, Span<const ScanTile> tiles) const {
   const u32 set_bits = std::bit_width(rules_.views.count * View::variants);
   const LabelTiles label{tiles, set_bits, work.allocate<u64>(tiles.size()), work.allocate_zeroed<u64>(1).data()};
   work.for_each(tiles.size(), label);
@@ -79,8 +87,22 @@ Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile
   const u32 crews = round_up(long_count, ScanLongTiles::tiles_per_crew) / ScanLongTiles::tiles_per_crew;
   work.for_each(crews, ScanLongTiles{{candidates, tiles}, labels.first(long_count)});
   work.for_each(tiles.size() - long_count, ScanShortTiles{{candidates, tiles}, labels.from(long_count)});
-  work.for_each(units_.size(), OfferUnfiltered{candidates});
-  return work.sort(work.close(candidates.list), 0, unit_bits() + std::bit_width(rules_.rules.count));
+  return candidates;
+}
+
+// On the CPU a tile is a whole text.
+Candidates DetectLane::scan_with_simd(Workspace& work, Span<const ScanTile> tiles) {
+  const Candidates candidates{rules_, units_, unit_bits(), work.open_list<u64>()};
+  const Image image = rules_.image;
+  work.timed("scan", [&] {
+    for (const ScanTile& tile : tiles) {
+      found_.clear();
+      simd_sets_[tile.set].scan({tile.text->bytes(), tile.text->origin}, found_);
+      for (const u32 literal : found_.ids())
+        candidates.offer(image[image[rules_.rules_of_literal][literal]], tile.unit);
+    }
+  });
+  return candidates;
 }
 
 Span<u64> DetectLane::evaluate(Workspace& work, Span<const u64> candidates) const {

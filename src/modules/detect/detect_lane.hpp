@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "modules/detect/alert.hpp"
+#include "modules/detect/candidates.hpp"
 #include "modules/detect/commit_stages.hpp"
 #include "modules/detect/detect_settings.hpp"
 #include "modules/detect/parse_stages.hpp"
@@ -28,12 +29,16 @@ class DetectLane final : public ModuleLane {
   void parse(Workspace& work, FlowBatch flows);
   Span<const u64> prepare_messages(Workspace& work) const;
   Span<const ScanTile> extract(Workspace& work, Span<const u64> messages) const;
-  Span<const u64> find_candidates(Workspace& work, Span<const ScanTile> tiles) const;
+  Span<const u64> find_candidates(Workspace& work, Span<const ScanTile> tiles);
+  Candidates scan_tiles(Workspace& work, Span<const ScanTile> tiles) const;
+  Candidates scan_with_simd(Workspace& work, Span<const ScanTile> tiles);
   Span<u64> evaluate(Workspace& work, Span<const u64> candidates) const;
   void order_matches(Workspace& work, Span<u64> matches);
   u32 unit_bits() const;
 
   RuleImage rules_;
+  Span<const simd::SimdLiteralSet> simd_sets_;
+  simd::FoundLiterals found_;
   DetectSettings settings_;
   Span<RuleCost> costs_;
   Buffer<AppIdentity> identities_;

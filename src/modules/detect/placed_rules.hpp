@@ -1,6 +1,7 @@
 #pragma once
 
 #include "exec/memory.hpp"
+#include "match/simd/simd_literal_set.hpp"
 #include "rules/rule_set.hpp"
 
 namespace baleen {
@@ -13,12 +14,15 @@ class PlacedRules {
   Backend backend() const { return backend_; }
   const std::vector<RuleInfo>& infos() const { return infos_; }
   const RuleImage& image() const { return layout_; }
+  // By the `set` of a ScanTile. Empty on a GPU, and on a processor that lacks the instructions.
+  Span<const simd::SimdLiteralSet> simd_sets() const { return span_of(simd_sets_); }
 
  private:
   Backend backend_;
   const std::vector<RuleInfo>& infos_;
   Memory bytes_;
   RuleImage layout_;
+  std::vector<simd::SimdLiteralSet> simd_sets_;
 };
 
 }  // namespace baleen

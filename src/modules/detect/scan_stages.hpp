@@ -93,11 +93,17 @@ struct OfferUnfiltered {
     const Image image = candidates.rules.image;
     candidates.offer(image[unfiltered.listed], index);
     const Endpoints ends = candidates.units.ends(candidates.units[index]);
-    if (ends.ip_version != 4) return;
-    for (const Span<const u32> found :
-         {unfiltered.by_source.find(image, static_cast<u32>(ends.source.low)),
-          unfiltered.by_destination.find(image, static_cast<u32>(ends.destination.low))}) {
+    const auto offer_found = [&](const RuleIndex& by_value, u64 value) {
+      const Span<const u32> found = by_value.find(image, static_cast<u32>(value));
       if (!found.empty()) candidates.offer(found, index);
+    };
+    if (ends.ip_version == 4) {
+      offer_found(unfiltered.by_address[0], ends.source.low);
+      offer_found(unfiltered.by_address[1], ends.destination.low);
+    }
+    if (ends.has_ports) {
+      offer_found(unfiltered.by_port[0], ends.source_port);
+      offer_found(unfiltered.by_port[1], ends.destination_port);
     }
   }
 };

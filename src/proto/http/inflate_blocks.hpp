@@ -183,6 +183,13 @@ class BlockDecoder {
     u8* const target = output_.data() + size_;
     const u8* const source = target - distance;
     size_ += count;
+#ifndef __CUDA_ARCH__
+    constexpr u32 run = 16;
+    if (distance >= run && room() >= run) {
+      for (u32 i = 0; i < count; i += run) std::memcpy(target + i, source + i, run);
+      return;
+    }
+#endif
     team_.meet();
     const bool overlaps = team_.size > 1 && distance < count;
     for (u32 i = team_.rank; i < count; i += team_.size) target[i] = source[overlaps ? i % distance : i];

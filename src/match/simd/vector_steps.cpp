@@ -1,0 +1,87 @@
+#include "match/simd/vector_steps.hpp"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#include <cstdlib>
+
+namespace baleen::simd {
+
+#ifdef __x86_64__
+
+// NOLINTBEGIN(portability-simd-intrinsics)
+#define BALEEN_AVX2 __attribute__((target("avx2")))
+
+namespace {
+
+BALEEN_AVX2 __m256i load(const u8* at) { return _mm256_loadu_si256(reinterpret_cast<const __m256i*>(at)); }
+
+BALEEN_AVX2 __m256i twice(const std::array<u8, 16>& table) {
+  return _mm256_broadcastsi128_si256(_mm_loadu_si128(reinterpret_cast<const __m128i*>(table.data())));
+}
+
+BALEEN_AVX2 u32 top_bits(__m256i bytes) { return static_cast<u32>(_mm256_movemask_epi8(bytes)); }
+
+template <u32 stride>
+BALEEN_AVX2 void filter_with_stride(const GramBits& bits, Block block, u64* passed) {
+  const auto* words = reinterpret_cast<const int*>(bits.words.data());
+  const __m256i case_bits = _mm256_set1_epi8(0x20);
+  const __m256i five_bits = _mm256_set1_epi32(31);
+  const __m256i factor = _mm256_set1_epi32(static_cast<int>(bits.factor));
+  const __m256i word_shift = _mm256_set1_epi32(static_cast<int>(bits.word_shift));
+  const __m256i first_shift = _mm256_set1_epi32(static_cast<int>(bits.first_bit_shift()));
+  const __m256i second_shift = _mm256_set1_epi32(static_cast<int>(bits.second_bit_shift()));
+  for (u32 at = 0; at < block.size; at += 32) {
+    u32 found = 0;
+    for (u32 phase = 0; phase < 4; phase += stride) {
+      const __m256i hash = _mm256_mullo_epi32(load(block.bytes + at + phase) | case_bits, factor);
+      const __m256i word = _mm256_i32gather_epi32(words, _mm256_srlv_epi32(hash, word_shift), 4);
+      const __m256i first = _mm256_sllv_epi32(word, _mm256_srlv_epi32(hash, first_shift) & five_bits);
+      const __m256i second = _mm256_sllv_epi32(word, _mm256_srlv_epi32(hash, second_shift) & five_bits);
+      found |= (top_bits(first & second) & 0x88888888) >> (3 - phase);
+    }
+    std::memcpy(reinterpret_cast<u8*>(passed) + at / 8, &found, sizeof found);
+  }
+}
+
+}  // namespace
+
+bool has_vector_steps() { return __builtin_cpu_supports("avx2"); }
+
+BALEEN_AVX2 void filter_by_nibbles(const NibbleTables& tables, const Block& whole, u64* passed, u8* buckets) {
+  const Block block = whole;
+  const __m256i nibble = _mm256_set1_epi8(0x0f);
+  __m256i low[NibbleTables::width];
+  __m256i high[NibbleTables::width];
+  for (u32 i = 0; i < NibbleTables::width; ++i) {
+    low[i] = twice(tables.low[i]);
+    high[i] = twice(tables.high[i]);
+  }
+  for (u32 at = 0; at < block.size; at += 32) {
+    __m256i admitted = _mm256_set1_epi8(-1);
+    for (u32 i = 0; i < NibbleTables::width; ++i) {
+      const __m256i bytes = load(block.bytes + at + i);
+      admitted &= _mm256_shuffle_epi8(low[i], bytes & nibble) &
+                  _mm256_shuffle_epi8(high[i], _mm256_srli_epi16(bytes, 4) & nibble);
+    }
+    _mm256_storeu_si256(reinterpret_cast<__m256i*>(buckets + at), admitted);
+    const u32 found = ~top_bits(_mm256_cmpeq_epi8(admitted, _mm256_setzero_si256()));
+    std::memcpy(reinterpret_cast<u8*>(passed) + at / 8, &found, sizeof found);
+  }
+}
+
+void filter_by_grams(const GramBits& bits, const Block& block, u64* passed) {
+  bits.stride == 1 ? filter_with_stride<1>(bits, block, passed) : filter_with_stride<2>(bits, block, passed);
+}
+// NOLINTEND(portability-simd-intrinsics)
+
+#else
+
+bool has_vector_steps() { return false; }
+void filter_by_nibbles(const NibbleTables&, const Block&, u64*, u8*) { std::abort(); }
+void filter_by_grams(const GramBits&, const Block&, u64*) { std::abort(); }
+
+#endif
+
+}  // namespace baleen::simd
