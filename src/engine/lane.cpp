@@ -7,7 +7,7 @@ namespace baleen {
 Lane::Lane(const Plan& plan, const EngineSettings& settings, std::span<Module* const> modules)
     : work_{plan.backend, plan.lane_arena, settings.profile},
       defragmenter_{plan.backend, settings.flow, plan.datagrams, plan.fragment_store},
-      flows_{plan.backend, settings.flow, plan.flows, plan.stream_store},
+      flows_{plan.backend, settings.flow, plan.flows, plan.stream_store, plan.run_length},
       largest_slice_{plan.slice_packets},
       slice_limit_{plan.slice_packets} {
   for (Module* module : modules) modules_.push_back(module->make_lane(plan.backend, plan.flows));

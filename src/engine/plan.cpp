@@ -63,6 +63,8 @@ Plan make_plan(const EngineSettings& settings, const Placement& placement, u64 c
   const u64 percent = (budget - for_fronts) / plan.lanes / 100;
   // What the stages note about a packet takes about 500 bytes, and should stay in the core's own cache.
   if (plan.backend == Backend::cpu) plan.slice_packets = 2048;
+  // Near the root of a batch's packets, so that leaping over the runs takes about as long as walking one.
+  if (plan.backend == Backend::gpu) plan.run_length = 512;
   plan.lane_arena = 45 * percent;
   plan.flows =
       static_cast<u32>(std::min(30 * percent / (FlowTracker::bytes_per_flow + module_bytes_per_flow), most_flows));

@@ -19,6 +19,7 @@ struct Plan {
 
   // For each lane.
   u32 slice_packets = max_u32 / 2;  // the most that it takes through the stages at once
+  u32 run_length = 0;               // packets of a long flow that one thread walks; 0 for all
   u64 lane_arena = 0;
   u32 flows = 0;
   u64 stream_store = 0;

@@ -6,6 +6,7 @@
 namespace baleen {
 
 BALEEN_HD constexpr bool sequence_before(u32 a, u32 b) { return static_cast<i32>(a - b) < 0; }
+BALEEN_HD constexpr u32 later(u32 a, u32 b) { return sequence_before(a, b) ? b : a; }
 
 // What a stream leaves for the next batch. All zero when its flow is not live.
 // In the store it is the held segments' headers, the kept bytes, and then the held bytes.
@@ -91,8 +92,21 @@ class Assembler {
     return next;
   }
 
-  BALEEN_HD void close(const Heap& heap, u64 keep_from, bool lives_on) {
+  // Gives an assembler for the next arrivals, which come in order and add `size` bytes. This one goes on after them.
+  BALEEN_HD Assembler split_off(u32 arrivals, u32 size) {
+    Assembler part = *this;
+    part.orders_ = orders_.first(arrivals);
+    orders_ = orders_.from(arrivals);
+    end_ += size;
+    return part;
+  }
+
+  BALEEN_HD void void_unused_orders() {
     for (CopyOrder& unused : orders_) unused.size = 0;
+  }
+
+  BALEEN_HD void close(const Heap& heap, u64 keep_from, bool lives_on) {
+    void_unused_orders();
     *stream_ = {heap.allocate<u8>(static_cast<u32>(end_ - begin_)), begin_, end_, keep_from, held(), slot_, lives_on};
   }
 

@@ -47,18 +47,31 @@ struct alignas(16) Step {
   BALEEN_HD Span<const Gap> gaps() const { return {gap_list, gap_count}; }
 };
 
+struct RunRange {
+  u32 first = 0;
+  u32 end = 0;
+
+  BALEEN_HD bool empty() const { return first == end; }
+};
+
 struct FlowWork {
   FlowId flow = no_flow;
   bool was_live = false;  // if not, state kept under this id is left over from another flow
   const FlowKey* key = nullptr;
   Span<const Step> steps;
   Stream* streams = nullptr;  // TCP only: one for each side
+  RunRange runs;              // among the batch's steady runs, in order
 
   BALEEN_HD Endpoints ends(const Step& step) const {
     return step.packet != nullptr ? step.packet->ends : key->ends(step.from_lower);
   }
 };
 
-using FlowBatch = Span<const FlowWork>;
+struct FlowBatch : Span<const FlowWork> {
+  // Stretches of the steps of long flows, for a module that would share one flow among threads. Some are empty. The
+  // others have `run_length` packets of an established TCP session, and no gap.
+  Span<const Span<const Step>> steady_runs;
+  u32 run_length = 0;
+};
 
 }  // namespace baleen

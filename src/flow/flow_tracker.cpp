@@ -2,8 +2,9 @@
 
 namespace baleen {
 
-FlowTracker::FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size)
+FlowTracker::FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size, u32 run_length)
     : settings_{settings},
+      run_length_{run_length},
       table_{backend, capacity, {.with_vlans = settings.vlan_in_key}},
       records_{backend, capacity},
       tcp_records_{backend, capacity},
@@ -31,10 +32,15 @@ FlowBatch FlowTracker::walk(Workspace& work, const Groups& groups) {
   const Span<FlowWork> flows = work.allocate<FlowWork>(groups.size());
   walked_ = groups.flows;
   tracked_ = work.allocate<TrackedFlow>(groups.size());
+  const u32 run_count = run_length_ == 0 ? 0 : groups.packets.size() / run_length_;
+  const Runs runs{run_length_, work.allocate<RunSummary>(run_count), work.allocate<Leap>(run_count),
+                  work.allocate<Span<const Step>>(run_count)};
+  work.for_each(run_count, SummariseRuns{lesser(settings_.tcp.established, longest_timeout), groups, runs});
   const Assembly assembly = store_.open(work, 2 * groups.size());
-  work.for_each(groups.size(), TrackFlows{settings_, groups, state(), assembly, flows, tracked_, work.tally()});
+  work.for_each(groups.size(), TrackFlows{settings_, groups, runs, state(), assembly, flows, tracked_, work.tally()});
+  work.for_each(run_count, TrackRuns{settings_, groups, runs, work.tally()});
   store_.gather(work, assembly);
-  return flows;
+  return {flows, runs.steps, run_length_};
 }
 
 void FlowTracker::commit(Workspace& work) {

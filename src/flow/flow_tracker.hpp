@@ -12,7 +12,8 @@ class FlowTracker {
   static constexpr u64 bytes_per_flow =
       FlowTable::bytes_per_flow + sizeof(FlowRecord) + sizeof(TcpRecord) + 2 * sizeof(Carry);
 
-  FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size);
+  // With a `run_length` of 0, one thread walks all of a flow's packets.
+  FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size, u32 run_length);
 
   FlowBatch track(Workspace& work, Span<const Packet* const> packets);
 
@@ -33,6 +34,7 @@ class FlowTracker {
   FlowState state() const { return {table_.keys(), table_.deadlines(), records_.span(), tcp_records_.span()}; }
 
   FlowSettings settings_;
+  u32 run_length_;
   FlowTable table_;
   Buffer<FlowRecord> records_;
   Buffer<TcpRecord> tcp_records_;

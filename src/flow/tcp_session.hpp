@@ -41,6 +41,11 @@ struct TcpSession {
 
   BALEEN_HD bool both_finished() const { return senders[client].finished && senders[server].finished; }
 
+  BALEEN_HD u32 window_scale(u8 side) const {
+    const u8 own = senders[side].window_scale;
+    return own == TcpSummary::no_scale || senders[1 - side].window_scale == TcpSummary::no_scale ? 0 : own;
+  }
+
   // Whether the packet opens a new connection on the ports of this one.
   BALEEN_HD bool is_reopened_by(const TcpSummary& tcp, u8 side) const {
     if ((tcp.flags & (tcp_flag::syn | tcp_flag::ack | tcp_flag::rst)) != tcp_flag::syn) return false;
@@ -148,17 +153,13 @@ struct TcpSession {
     const bool fin = (tcp.flags & tcp_flag::fin) != 0;
     sender.highest = later(sender.highest, tcp.sequence + size + (fin ? 1 : 0));
     if (has_ack(tcp)) {
-      const bool scaled = sender.window_scale != TcpSummary::no_scale && peer.window_scale != TcpSummary::no_scale;
       peer.acknowledged = later(peer.acknowledged, tcp.acknowledgement);
-      peer.window_end =
-          later(peer.window_end, peer.acknowledged + (u32{tcp.window} << (scaled ? sender.window_scale : 0)));
+      peer.window_end = later(peer.window_end, peer.acknowledged + (u32{tcp.window} << window_scale(side)));
     }
     if (fin && state < TcpState::closing) state = TcpState::closing;
     if (!fin && both_finished() && peer.acknowledged == peer.highest) state = TcpState::closed;
     sender.finished = sender.finished || fin;
   }
-
-  BALEEN_HD static u32 later(u32 a, u32 b) { return sequence_before(a, b) ? b : a; }
 
   u16 offered_window_[2] = {};
 };

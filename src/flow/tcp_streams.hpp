@@ -2,7 +2,7 @@
 
 #include "flow/flow_batch.hpp"
 #include "flow/flow_settings.hpp"
-#include "flow/tcp_session.hpp"
+#include "flow/steady_run.hpp"
 
 namespace baleen {
 
@@ -14,7 +14,15 @@ struct TcpRecord {
 // Puts the segments of one key's connections in order, and decides how far each step releases them.
 class TcpStreams {
  public:
+  // What is needed to walk a steady run.
+  struct Part {
+    TcpRecord record;
+    Assembler assemblers[2];
+  };
+
   BALEEN_HD TcpStreams(const FlowSettings& settings, Tally tally) : settings_{settings}, tally_{tally} {}
+  BALEEN_HD TcpStreams(const FlowSettings& settings, Tally tally, const Part& part)
+      : settings_{settings}, tally_{tally}, record_{part.record}, assemblers_{part.assemblers[0], part.assemblers[1]} {}
 
   // Gives the two streams, or null if there is no room.
   BALEEN_HD Stream* open(const Assembly& assembly, FlowId flow, const TcpRecord& record, u32 packets) {
@@ -56,7 +64,50 @@ class TcpStreams {
     release(step, true);
   }
 
+  // Moves past a steady run, and leaves `part` for walking it. False, with nothing done, if the streams are not steady.
+  BALEEN_HD bool leap(const RunSide& by_client, const RunSide& by_server, Part& part) {
+    if (!can_leap(client, by_client, by_server) || !can_leap(server, by_server, by_client)) return false;
+    part.record = record_;
+    const u32 packets = by_client.packets + by_server.packets;
+    part.assemblers[client] = leap_stream(client, by_client, by_server, packets);
+    part.assemblers[server] = leap_stream(server, by_server, by_client, packets);
+    observe_run(record_.session, client, by_client);
+    observe_run(record_.session, server, by_server);
+    return true;
+  }
+
+  BALEEN_HD void close_part() {
+    for (Assembler& assembler : assemblers_) assembler.void_unused_orders();
+  }
+
  private:
+  // Whether more bytes in order would all join the stream.
+  BALEEN_HD bool grows_by(const TcpSender& sender, u32 size) const {
+    return sender.next == sender.highest && !sender.depth_reached &&
+           (settings_.stream_depth == 0 || sender.length + size <= settings_.stream_depth);
+  }
+
+  // A stream either takes all of the run's bytes, or is at rest and takes none.
+  BALEEN_HD bool can_leap(u8 side, const RunSide& own, const RunSide& other) const {
+    const TcpSender& sender = record_.session.senders[side];
+    if (!takes_run(record_.session, side, own, other) || !assemblers_[side].held().empty()) return false;
+    if (grows_by(sender, own.payload)) return true;
+    const bool past_depth = sender.depth_reached && sender.length >= settings_.stream_depth;
+    return record_.released[side] == assemblers_[side].end() && (own.payload == 0 || past_depth);
+  }
+
+  BALEEN_HD Assembler leap_stream(u8 side, const RunSide& own, const RunSide& other, u32 packets) {
+    TcpSender& sender = record_.session.senders[side];
+    const u32 size = grows_by(sender, own.payload) ? own.payload : 0;
+    const Assembler part = assemblers_[side].split_off(packets, size);
+    move_next(sender, sender.next + size);
+    if (own.packets == 0) return part;
+    record_.released[side] = settings_.release == Release::immediate
+                                 ? assemblers_[side].end()
+                                 : position_of(side, other.answered ? other.answered_ack : sender.acknowledged);
+    return part;
+  }
+
   BALEEN_HD bool add_payload(const Packet& packet, u8 side) {
     TcpSender& sender = record_.session.senders[side];
     Bytes payload = packet.payload();
@@ -113,9 +164,14 @@ class TcpStreams {
   }
 
   BALEEN_HD u64 acknowledged_position(u8 side) const {
+    return position_of(side, record_.session.senders[side].acknowledged);
+  }
+
+  // Among the bytes that are not yet released.
+  BALEEN_HD u64 position_of(u8 side, u32 sequence) const {
     const TcpSender& sender = record_.session.senders[side];
     const u64 unreleased = assemblers_[side].end() - record_.released[side];
-    const u32 pending = sequence_before(sender.acknowledged, sender.next) ? sender.next - sender.acknowledged : 0;
+    const u32 pending = sequence_before(sequence, sender.next) ? sender.next - sequence : 0;
     return assemblers_[side].end() - lesser<u64>(pending, unreleased);
   }
 

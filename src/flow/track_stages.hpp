@@ -1,13 +1,8 @@
 #pragma once
 
-#include "flow/tcp_streams.hpp"
+#include "flow/flow_walk.hpp"
 
 namespace baleen {
-
-struct FlowRecord {
-  FlowTotals totals;
-  bool client_is_lower = false;
-};
 
 struct FlowState {
   Span<const FlowKey> keys;
@@ -16,110 +11,41 @@ struct FlowState {
   Span<TcpRecord> tcp_records;
 };
 
-// A flow's state after this batch, which takes effect only on commit.
-struct TrackedFlow {
-  FlowRecord record;
-  u32 deadline = no_deadline;
-  TcpRecord* tcp = nullptr;
+// The grouped packets, cut into runs of one length whatever their flows.
+struct Runs {
+  u32 length = 0;
+  Span<RunSummary> summaries;
+  Span<Leap> leaps;
+  Span<Span<const Step>> steps;  // of each run that was leapt over; empty for the others
+
+  // The runs that lie wholly within a group's packets.
+  BALEEN_HD RunRange within(const Groups& groups, u32 group) const {
+    if (summaries.empty()) return {};
+    const u32 first = (groups.starts[group] + length - 1) / length;
+    return {first, greater(first, groups.starts[group + 1] / length)};
+  }
 };
 
-// Walks the packets of one key, and splits them into successive flows at a timeout or a new handshake.
-class FlowWalk {
- public:
-  BALEEN_HD FlowWalk(const FlowSettings& settings, Tally tally, TcpStreams* tcp, TrackedFlow flow, Step* steps)
-      : settings_{settings}, tally_{tally}, tcp_{tcp}, flow_{flow}, steps_{steps} {}
+struct SummariseRuns {
+  static constexpr const char* name = "track: sum up runs";
+  static constexpr bool diverges = true;
+  static constexpr u32 packets_ahead = 4;
+  u32 timeout;
+  Groups groups;
+  Runs runs;
 
-  BALEEN_HD const TrackedFlow& flow() const { return flow_; }
-  BALEEN_HD Span<const Step> steps() const { return {steps_, step_count_}; }
-
-  BALEEN_HD void add(const Packet& packet) {
-    const Endpoints ends = flow_ends(packet);
-    const bool from_lower = is_from_lower(ends);
-    if (is_live() && packet.clock >= flow_.deadline) end(flow_.deadline);
-    if (ends.protocol != packet.ends.protocol) return add_error(packet, from_lower);
-    if (is_live() && (packet.own_clock() >= flow_.deadline || reopens(packet, from_lower))) end(packet.clock, &packet);
-    Step step{&packet};
-    step.starts_flow = !is_live();
-    if (step.starts_flow) start(packet, from_lower);
-    step.side = side_of(from_lower);
-    step.from_lower = from_lower;
-    step.clock = packet.clock;
-    count(packet, step);
-    if (tcp_ != nullptr) tcp_->add_packet(packet, step);
-    flow_.deadline = packet.own_clock() + lesser(timeout(packet), longest_timeout) + 1;
-    store_whole(steps_ + step_count_++, step);
-  }
-
-  // The end steps of a flow that a packet replaces are ordered by that packet, and others by their deadline.
-  BALEEN_HD void end(u32 clock, const Packet* replaced_by = nullptr) {
-    flow_.deadline = no_deadline;
-    if (tcp_ == nullptr || tcp_->session().state == TcpState::none) return;
-    for (u8 side = 0; side < 2; ++side) {
-      Step step{nullptr, flow_.record.totals};
-      step.side = side;
-      step.from_lower = flow_.record.client_is_lower == (side == client);
-      step.clock = clock;
-      step.replaced_by = replaced_by;
-      tcp_->end_side(step);
-      store_whole(steps_ + step_count_++, step);
+  BALEEN_HD void operator()(u32 run) const {
+    const Span<const u64> origins = groups.origins.slice(run * runs.length, runs.length);
+    const Span<const Packet* const> packets = groups.packets.slice(run * runs.length, runs.length);
+    RunSummary summary;
+    summary.steady = origins[0] >> 32 == origins.back() >> 32;
+    for (u32 i = 0; summary.steady && i < packets.size(); ++i) {
+      if (i + packets_ahead < packets.size()) prefetch(*packets[i + packets_ahead]);
+      summary.steady = summary.add(*packets[i], timeout);
     }
-    tcp_->forget_session();
+    runs.summaries[run] = summary;
+    runs.steps[run] = {};
   }
-
- private:
-  BALEEN_HD bool is_live() const { return flow_.deadline != no_deadline; }
-  BALEEN_HD u8 side_of(bool from_lower) const { return from_lower == flow_.record.client_is_lower ? client : server; }
-
-  // An ICMP error about the flow neither starts it nor keeps it alive.
-  BALEEN_HD void add_error(const Packet& packet, bool from_lower) {
-    Step step{&packet};
-    step.clock = packet.clock;
-    if (is_live()) {
-      step.side = side_of(from_lower);
-      count(packet, step);
-      if (tcp_ != nullptr) step.established = tcp_->session().state >= TcpState::established;
-    }
-    store_whole(steps_ + step_count_++, step);
-  }
-
-  BALEEN_HD void count(const Packet& packet, Step& step) {
-    FlowTotals& totals = flow_.record.totals;
-    totals.latest_us = greater(totals.latest_us, packet.time_us);
-    totals.packets[step.side] += totals.packets[step.side] < max_u32 ? 1 : 0;
-    totals.bytes[step.side] += packet.frame_size;
-    step.totals = totals;
-    step.established = totals.packets[server] > 0;
-  }
-
-  BALEEN_HD bool reopens(const Packet& packet, bool from_lower) const {
-    return tcp_ != nullptr && !packet.bad_checksum && tcp_->session().is_reopened_by(packet.tcp, side_of(from_lower));
-  }
-
-  BALEEN_HD void start(const Packet& packet, bool from_lower) {
-    constexpr u8 syn_ack = tcp_flag::syn | tcp_flag::ack;
-    const bool from_server =
-        settings_.midstream && packet.layer == Layer::tcp && (packet.tcp.flags & syn_ack) == syn_ack;
-    flow_.record = {{packet.number, packet.time_us}, from_lower != from_server};
-    tally_.add(Counter::flows);
-  }
-
-  BALEEN_HD u32 timeout(const Packet& packet) const {
-    if (tcp_ != nullptr) {
-      const TcpSession& session = tcp_->session();
-      if (session.state == TcpState::closed || session.both_finished()) return settings_.tcp.closed;
-      return session.state >= TcpState::established ? settings_.tcp.established : settings_.tcp.fresh;
-    }
-    const Timeouts& timeouts =
-        packet.layer == Layer::udp ? settings_.udp : (packet.layer == Layer::icmp ? settings_.icmp : settings_.other);
-    return flow_.record.totals.packets[server] > 0 ? timeouts.established : timeouts.fresh;
-  }
-
-  const FlowSettings& settings_;
-  Tally tally_;
-  TcpStreams* tcp_;
-  TrackedFlow flow_;
-  Step* steps_;
-  u32 step_count_ = 0;
 };
 
 // A group with no packets is a flow to be ended.
@@ -129,6 +55,7 @@ struct TrackFlows {
   static constexpr u32 packets_ahead = 2;
   FlowSettings settings;
   Groups groups;
+  Runs runs;
   FlowState state;
   Assembly assembly;
   Span<FlowWork> work;
@@ -155,15 +82,31 @@ struct TrackFlows {
       if (result.streams == nullptr || flow.tcp == nullptr) return;
     }
     FlowWalk walk{settings, tally, is_tcp ? &tcp : nullptr, flow, steps};
-    for (u32 i = 0; i < packets.size(); ++i) {
+    if (is_tcp) result.runs = runs.within(groups, group);
+    u32 run = result.runs.first;
+    u32 run_start = result.runs.empty() ? max_u32 : run * runs.length - groups.starts[group];
+    for (u32 i = 0; i < packets.size();) {
+      if (i == run_start) {
+        const bool leapt = leap(walk, run);
+        run_start = ++run < result.runs.end ? i + runs.length : max_u32;
+        if (leapt) i += runs.length;
+        continue;
+      }
       if (i + packets_ahead < packets.size()) prefetch(*packets[i + packets_ahead]);
-      walk.add(*packets[i]);
+      walk.add(*packets[i++]);
     }
     if (packets.empty()) walk.end(flow.deadline);
     if (is_tcp) *flow.tcp = tcp.close(assembly.heap, walk.flow().deadline != no_deadline);
     result.steps = walk.steps();
     work[group] = result;
     tracked[group] = walk.flow();
+  }
+
+  BALEEN_HD bool leap(FlowWalk& walk, u32 run) const {
+    if (run + 1 < runs.summaries.size()) prefetch(runs.summaries[run + 1]);
+    if (!walk.leap(runs.summaries[run], runs.leaps[run])) return false;
+    runs.steps[run] = {runs.leaps[run].steps, runs.length};
+    return true;
   }
 
   // Any packet may be preceded by the two end steps of the flow before it.
@@ -175,6 +118,29 @@ struct TrackFlows {
     *step = {&packet};
     step->clock = packet.clock;
     work[group] = {no_flow, false, nullptr, {step, 1}};
+  }
+};
+
+struct TrackRuns {
+  static constexpr const char* name = "track: runs";
+  static constexpr bool diverges = true;
+  FlowSettings settings;
+  Groups groups;
+  Runs runs;
+  Tally tally;
+
+  BALEEN_HD void operator()(u32 run) const {
+    if (runs.steps[run].empty()) return;
+    const Span<const Packet* const> packets = groups.packets.slice(run * runs.length, runs.length);
+    const Leap& leap = runs.leaps[run];
+    TcpStreams tcp{settings, tally, leap.tcp};
+    FlowWalk walk{settings, tally, &tcp, leap.flow, leap.steps};
+    for (u32 i = 0; i < packets.size(); ++i) {
+      if (i + TrackFlows::packets_ahead < packets.size()) prefetch(*packets[i + TrackFlows::packets_ahead]);
+      walk.add(*packets[i]);
+    }
+    assert(walk.steps().size() == runs.length);
+    tcp.close_part();
   }
 };
 

@@ -66,6 +66,12 @@ class StreamParser {
     return position;
   }
 
+  // Moves a side on to `end` without reading, if parsing up to there would find no message. It counts nothing.
+  BALEEN_HD bool skip_to(u32 side, u64 end, bool needs_boundaries) {
+    if (protocol_ == AppProtocol::http) return states_.http.skip_to(side, end, needs_boundaries);
+    return protocol_ == AppProtocol::tls && states_.tls.skip_to(side, end, needs_boundaries);
+  }
+
   // Calls act(parser) with something that has advance(), cross_gap(missing) and finish().
   template <class Input, class Act>
   BALEEN_HD void parse(Input& in, const Act& act) {

@@ -1,6 +1,4 @@
-#include <algorithm>
-
-#include "engine_test.hpp"
+#include "engine/same_result.hpp"
 #include "support/mixed_traffic.hpp"
 
 namespace baleen::test {
@@ -9,20 +7,6 @@ namespace {
 BALEEN_ENGINE_SUITE(Determinism);
 
 constexpr u32 flow_count = 160;
-
-// The line of `text` in which it first differs from `other`.
-std::string first_difference(const std::string& text, const std::string& other) {
-  if (text == other) return "";
-  const size_t at = std::ranges::mismatch(text, other).in1 - text.begin();
-  const size_t start = at == 0 ? 0 : text.rfind('\n', at - 1) + 1;
-  return "byte " + std::to_string(at) + ": " + text.substr(start, text.find('\n', at) - start);
-}
-
-void expect_same(const Inspection& seen, const Inspection& reference, const char* variant) {
-  EXPECT_EQ(first_difference(seen.eve, reference.eve), first_difference(reference.eve, seen.eve)) << variant;
-  EXPECT_EQ(seen.skipped(), reference.skipped()) << variant;
-  EXPECT_EQ(seen.counts.values, reference.counts.values) << variant;
-}
 
 // The reference is always one lane of the CPU.
 void expect_one_result(u64 seed, Options options) {
@@ -52,6 +36,9 @@ void expect_one_result(u64 seed, Options options) {
     varied.engine.batch_size = variant.batch_size;
     expect_same(inspect(mixed_rules(), capture, varied), reference, variant.name);
   }
+
+  options.alter_plan = [](Plan& plan) { plan.run_length = 3; };
+  expect_same(inspect(mixed_rules(), capture, options), reference, "short runs");
 
   options.alter_plan = [](Plan& plan) { plan.lane_arena = 3 * mib / 2; };
   const Inspection split = inspect(mixed_rules(), capture, options);

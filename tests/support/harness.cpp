@@ -48,26 +48,39 @@ class Recorder final : public AlertSink {
 
 class SliceCounter final : public Module {
  public:
-  explicit SliceCounter(u64& total) : total_{total} {}
+  explicit SliceCounter(Inspection& seen) : seen_{seen} {}
 
   u64 bytes_per_flow() const override { return 0; }
   std::unique_ptr<ModuleLane> make_lane(Backend /*backend*/, u32 /*flow_capacity*/) override {
     return std::make_unique<CountingLane>();
   }
   void report(std::span<std::any> outputs, Counts& /*counts*/) override {
-    for (const std::any& output : outputs) total_ += std::any_cast<u64>(output);
+    for (const std::any& output : outputs) {
+      seen_.slices += std::any_cast<const Totals&>(output).slices;
+      seen_.steady_steps += std::any_cast<const Totals&>(output).steady_steps;
+    }
   }
 
  private:
-  struct CountingLane final : ModuleLane {
-    u64 commits = 0;
-
-    void inspect(Workspace& /*work*/, FlowBatch /*flows*/) override {}
-    void commit(Workspace& /*work*/, FlowBatch /*flows*/) override { ++commits; }
-    std::any take_output() override { return std::exchange(commits, 0); }
+  struct Totals {
+    u64 slices = 0;
+    u64 steady_steps = 0;
   };
 
-  u64& total_;
+  struct CountingLane final : ModuleLane {
+    Totals totals;
+
+    void inspect(Workspace& /*work*/, FlowBatch /*flows*/) override {}
+    void commit(Workspace& work, FlowBatch flows) override {
+      ++totals.slices;
+      std::vector<Span<const Step>> runs;
+      work.download(flows.steady_runs, runs);
+      for (const Span<const Step> run : runs) totals.steady_steps += run.size();
+    }
+    std::any take_output() override { return std::exchange(totals, {}); }
+  };
+
+  Inspection& seen_;
 };
 
 void add_word(std::string& text, const std::string& word) { text += (text.empty() ? "" : " ") + word; }
@@ -117,7 +130,7 @@ Inspection inspect(const PlacedRules& rules, const std::string& capture, const O
   Recorder recorder{eve, seen};
   DetectModule detect{
       rules, {options.proto, options.engine.flow, options.prevention, eve.packet, options.packet_alert_max}, recorder};
-  SliceCounter slices{seen.slices};
+  SliceCounter slices{seen};
   std::vector<Module*> modules = options.other_modules;
   modules.insert(modules.end(), {&detect, &slices});
   u64 bytes_per_flow = 0;

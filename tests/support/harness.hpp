@@ -39,7 +39,8 @@ struct Inspection {
   std::string eve;
   std::string fast;
   Counts counts;
-  u64 slices = 0;  // the pieces of work that all lanes finished
+  u64 slices = 0;        // the pieces of work that all lanes finished
+  u64 steady_steps = 0;  // those in runs that tracking leapt over
   bool gave_up_checksums = false;
   std::optional<std::string> fault;
 

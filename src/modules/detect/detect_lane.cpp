@@ -35,11 +35,15 @@ void DetectLane::parse(Workspace& work, FlowBatch flows) {
   const FlowSettings& flow = settings_.flow;
   const WalkSettings settings{settings_.proto, flow.release, flow.midstream, settings_.prevention && !flow.midstream};
   parsed_ = work.allocate<ParsedFlow>(flows.size());
+  const Span<ParsedRun> runs = work.allocate<ParsedRun>(flows.steady_runs.size());
+  work.for_each(2 * runs.size(),
+                FindRunCuts{settings, flows, work.allocate<RunCuts::Place>(2 * runs.size() * flows.run_length), runs});
   const Heap heap = work.open_heap();
   const List<Unit> units = work.open_list<Unit>();
   work.for_each(
       flows.size(),
-      ParseFlows{settings, flows, {identities_.span(), progress_.span()}, parsed_, heap, units, work.tally()});
+      ParseFlows{settings, flows, {identities_.span(), progress_.span()}, parsed_, runs, heap, units, work.tally()});
+  work.for_each(runs.size(), ParseRuns{settings, flows, runs, work.tally()});
   work.close(heap);
   units_ = {work.close(units), flows};
 }

@@ -15,6 +15,32 @@ struct ParsedFlow {
   StreamProgress* stream = nullptr;
 };
 
+// A steady run, which the flow's thread may leap over and leave to another.
+struct ParsedRun {
+  RunCuts cuts[2];
+  Unit* units;  // null unless it was leapt over; the rest is as it was before the run
+  u32 flow;
+  AppIdentity identity;
+  StreamProgress progress;
+};
+
+// An item is one side of a run.
+struct FindRunCuts {
+  static constexpr const char* name = "parse: sum up runs";
+  static constexpr bool diverges = true;
+  WalkSettings settings;
+  FlowBatch flows;
+  Span<RunCuts::Place> places;
+  Span<ParsedRun> runs;
+
+  BALEEN_HD void operator()(u32 i) const {
+    const auto side = static_cast<u8>(i % 2);
+    runs[i / 2].cuts[side] = RunCuts::find(flows.steady_runs[i / 2], side, settings.least_chunk(side == 0),
+                                           places.slice(i * flows.run_length, flows.run_length));
+    if (side == 0) runs[i / 2].units = nullptr;
+  }
+};
+
 struct ParseFlows {
   static constexpr const char* name = "parse";
   static constexpr bool diverges = true;
@@ -23,6 +49,7 @@ struct ParseFlows {
   FlowBatch flows;
   ParseState state;
   Span<ParsedFlow> parsed;
+  Span<ParsedRun> runs;
   Heap heap;
   List<Unit> units;
   Tally tally;
@@ -32,27 +59,47 @@ struct ParseFlows {
     ParsedFlow result;
     if (flow.was_live) result.identity = state.identities[flow.flow];
     UnitSlots slots{units, flow.steps.size()};
-    const auto for_each_step = [&](const auto& add) {
-      for (u32 i = 0; i < flow.steps.size(); ++i) {
-        if (i + steps_ahead < flow.steps.size()) prefetch(flow.steps[i + steps_ahead]);
-        add(flow.steps[i]);
-        slots.end_step();
-      }
+    const auto take_step = [&](u32 i) -> const Step& {
+      if (i + steps_ahead < flow.steps.size()) prefetch(flow.steps[i + steps_ahead]);
+      return flow.steps[i];
     };
     if (flow.streams == nullptr) {
-      for_each_step([&](const Step& step) { add_datagram(index, step, result.identity, slots); });
+      for (u32 i = 0; i < flow.steps.size(); ++i, slots.end_steps(1))
+        add_datagram(index, take_step(i), result.identity, slots);
     } else {
       result.stream = heap.allocate<StreamProgress>(1);
       if (result.stream == nullptr) return;
       StreamProgress progress = flow.was_live ? state.streams[flow.flow] : StreamProgress{};
       StreamWalk walk{settings, flow, index, result.identity, progress, slots, tally};
-      for_each_step([&](const Step& step) {
+      RunRange ahead = flow.runs;
+      for (u32 i = 0, run_start = find_run(flow, ahead); i < flow.steps.size();) {
+        if (i == run_start) {
+          ParsedRun& run = runs[ahead.first++];
+          run_start = find_run(flow, ahead);
+          run.flow = index;
+          run.identity = result.identity;
+          run.progress = progress;
+          if (walk.leap(run.cuts)) {
+            run.units = slots.split_off(flows.run_length);
+            i += flows.run_length;
+            continue;
+          }
+          progress = run.progress;
+        }
+        const Step& step = take_step(i++);
         step.is_tcp() ? walk.add(step) : add_datagram(index, step, result.identity, slots);
-      });
+        slots.end_steps(1);
+      }
       walk.keep_unfinished();
       *result.stream = progress;
     }
     parsed[index] = result;
+  }
+
+  // Drops the empty runs from the front of the range, and gives the step at which the next starts.
+  BALEEN_HD u32 find_run(const FlowWork& flow, RunRange& ahead) const {
+    while (!ahead.empty() && flows.steady_runs[ahead.first].empty()) ++ahead.first;
+    return ahead.empty() ? max_u32 : static_cast<u32>(flows.steady_runs[ahead.first].data() - flow.steps.data());
   }
 
   BALEEN_HD void add_datagram(u32 index, const Step& step, AppIdentity& identity, UnitSlots& slots) const {
@@ -73,6 +120,27 @@ struct ParseFlows {
     unit.stream = packet.payload();
     unit.message = {packet.payload(), 0, step.totals.packets[0] + step.totals.packets[1] - 1, {}, dns::all_milestones};
     slots.push(unit);
+  }
+};
+
+struct ParseRuns {
+  static constexpr const char* name = "parse: runs";
+  static constexpr bool diverges = true;
+  WalkSettings settings;
+  FlowBatch flows;
+  Span<const ParsedRun> runs;
+  Tally tally;
+
+  BALEEN_HD void operator()(u32 index) const {
+    if (runs[index].units == nullptr) return;
+    ParsedRun run = runs[index];
+    const Span<const Step> steps = flows.steady_runs[index];
+    UnitSlots slots{{run.units, steps.size()}};
+    StreamWalk walk{settings, flows[run.flow], run.flow, run.identity, run.progress, slots, tally};
+    for (u32 i = 0; i < steps.size(); ++i, slots.end_steps(1)) {
+      if (i + ParseFlows::steps_ahead < steps.size()) prefetch(steps[i + ParseFlows::steps_ahead]);
+      walk.add(steps[i]);
+    }
   }
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "flow/flow_settings.hpp"
+#include "modules/detect/run_cuts.hpp"
 #include "modules/detect/unit.hpp"
 #include "proto/protocols.hpp"
 
@@ -36,6 +37,14 @@ struct WalkSettings {
   Release release = Release::passive;
   bool midstream = false;
   bool drops_sessionless = false;  // as an inline sensor does with a connection that it cannot follow
+
+  BALEEN_HD u64 chunk_size(bool to_server) const {
+    return to_server ? proto.chunk_size_to_server : proto.chunk_size_to_client;
+  }
+  // The fewest new bytes that make a chunk unless something forces one.
+  BALEEN_HD u64 least_chunk(bool to_server) const {
+    return release == Release::immediate ? 1 : greater<u64>(chunk_size(to_server), 1);
+  }
 };
 
 // Cuts the steps of one TCP key into units: runs its parser, and decides where raw chunks begin and end.
@@ -65,6 +74,12 @@ class StreamWalk {
     release(step, step.released, 0);
   }
 
+  // Moves past a steady run as adding each step would, but makes no units. False, with the progress spoilt, if the
+  // run might hold a message or anything else but plain chunks.
+  BALEEN_HD bool leap(const RunCuts (&cuts)[2]) {
+    return identity_.protocol != AppProtocol::unknown && leap_side(0, cuts[0]) && leap_side(1, cuts[1]);
+  }
+
   BALEEN_HD void keep_unfinished() const {
     for (u32 side = 0; side < 2 && flow_.streams[side].lives_on; ++side) {
       const SideProgress& own = progress_.sides[side];
@@ -91,6 +106,29 @@ class StreamWalk {
 
   BALEEN_HD Unit unit_of(const Step& step, Unit::Kind kind) const {
     return {&step, flow_index_, kind, identity_.protocol, identity_.to_server(step.side), progress_.encrypted};
+  }
+
+  BALEEN_HD bool leap_side(u32 side, const RunCuts& cuts) {
+    if (cuts.places.empty()) return true;
+    SideProgress& own = progress_.sides[side];
+    const u64 end = cuts.places.back().released;
+    const bool to_server = identity_.to_server(side);
+    const bool has_raw = own.chunk_from < own.raw_end;
+    if (identity_.protocol > AppProtocol::failed) {
+      if (cuts.stream_ends && !own.finished) return false;
+      if (own.parsed != end && !progress_.parser.skip_to(to_server ? 0 : 1, end, has_raw)) return false;
+      own.parsed = end;
+    }
+    own.released = end;
+    if (!has_raw || own.chunk_from == end) return true;
+    if (cuts.forces_cuts || own.raw_end != max_u64 || cuts.least_chunk != settings_.least_chunk(to_server))
+      return false;
+    const u64 cut = cuts.last_after(own.chunk_from);
+    if (cut == own.chunk_from) return true;
+    const u64 look_back = settings_.release == Release::immediate ? settings_.chunk_size(to_server) : longest_look_back;
+    own.look_back_from = cut - lesser(look_back, cut - own.look_back_from);
+    own.chunk_from = cut;
+    return true;
   }
 
   BALEEN_HD void restart() {
@@ -190,7 +228,7 @@ class StreamWalk {
   // A passive sensor inspects each byte once, in chunks. An inline one inspects a window that ends with each packet.
   BALEEN_HD void cut_chunk(const Step& step, u64 end, bool forced, Unit& unit) {
     SideProgress& own = progress_.sides[step.side];
-    const u64 chunk_size = unit.to_server ? settings_.proto.chunk_size_to_server : settings_.proto.chunk_size_to_client;
+    const u64 chunk_size = settings_.chunk_size(unit.to_server);
     const u64 fresh = end - own.chunk_from;
     const auto back_from_end = [&](u64 size) { return end - lesser(size, end - own.look_back_from); };
     if (settings_.release == Release::immediate) {

@@ -52,6 +52,7 @@ struct alignas(16) Unit {
 class UnitSlots {
  public:
   BALEEN_HD UnitSlots(List<Unit> list, u32 steps) : list_{list}, steps_left_{steps} {}
+  BALEEN_HD explicit UnitSlots(Span<Unit> reserved) : free_{reserved}, steps_left_{reserved.size()} {}
 
   // Null if the list is full.
   BALEEN_HD Unit* take() {
@@ -68,12 +69,28 @@ class UnitSlots {
     if (Unit* slot = take()) store_whole(slot, unit);
   }
 
-  BALEEN_HD void end_step() {
-    if (--steps_left_ > 0 || free_.data() == nullptr) return;
-    for (Unit& unit : free_) unit = {nullptr, 0, Unit::Kind::unused};
+  // Gives a place for each of the next steps, for another thread to fill. Null if the list is full.
+  BALEEN_HD Unit* split_off(u32 steps) {
+    if (free_.size() < steps) {
+      void_unused();
+      free_ = {list_.reserve(steps_left_), steps_left_};
+    }
+    Unit* part = free_.data();
+    if (part != nullptr) free_ = free_.from(steps);
+    end_steps(steps);
+    return part;
+  }
+
+  BALEEN_HD void end_steps(u32 count) {
+    if ((steps_left_ -= count) == 0) void_unused();
   }
 
  private:
+  BALEEN_HD void void_unused() {
+    if (free_.data() == nullptr) return;
+    for (Unit& unit : free_) unit = {nullptr, 0, Unit::Kind::unused};
+  }
+
   List<Unit> list_;
   Span<Unit> free_;
   u32 steps_left_;

@@ -50,6 +50,18 @@ struct State {
   BALEEN_HD u64 keep_from(u32 side) const {
     return sides[side].message.settled ? sides[side].line_start : sides[side].start;
   }
+
+  BALEEN_HD bool skip_to(u32 side, u64 end, bool /*needs_boundaries*/) {
+    SideState& own = sides[side];
+    const u64 size = end - own.cursor;
+    const bool counted = own.phase == Phase::sized_body || own.phase == Phase::chunk_data;
+    const bool in_body = counted ? size < own.message.remaining : own.phase == Phase::endless_body;
+    if (own.phase != Phase::tunnel && !(in_body && own.message.settled)) return false;
+    if (own.phase == Phase::tunnel) own.start = end;
+    if (counted) own.message.remaining -= size;
+    own.line_start = own.cursor = end;
+    return true;
+  }
 };
 
 }  // namespace baleen::http

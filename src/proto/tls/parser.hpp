@@ -54,6 +54,14 @@ struct State {
 
   BALEEN_HD void start(u32 side, u64 position) { sides[side] = {position, position}; }
   BALEEN_HD u64 keep_from(u32 side) const { return sides[side].settled ? sides[side].cursor : sides[side].start; }
+
+  // Once a side has settled, its records say nothing but where they end.
+  BALEEN_HD bool skip_to(u32 side, u64 end, bool needs_boundaries) {
+    if (!sides[side].lost && (needs_boundaries || !sides[side].settled)) return false;
+    sides[side].lost = true;
+    sides[side].cursor = end;
+    return true;
+  }
 };
 
 // A message is all the records from the stream's start, so that a rule can name both the hello and the certificate.
