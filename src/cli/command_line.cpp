@@ -27,6 +27,7 @@ struct Flags {
   std::string checksums;
   std::string runmode;
   std::string backend;
+  std::string gpus;
   u32 threads = 0;
   u32 gpu_lanes = 0;
   u64 batch_size = 0;
@@ -101,9 +102,12 @@ void add_baleen_flags(CLI::App& app, Flags& flags) {
   app.add_option("--threads", flags.threads, "CPU lanes, or the threads that feed the GPU")
       ->type_name("N")
       ->transform(count);
-  app.add_option("--gpu-lanes", flags.gpu_lanes, "Lanes on the GPU")->type_name("N")->transform(count);
+  app.add_option("--gpus", flags.gpus, "The cards to use, numbered from 0; all by default")
+      ->option_text("all|N,N...")
+      ->default_val("all");
+  app.add_option("--gpu-lanes", flags.gpu_lanes, "Lanes on each GPU")->type_name("N")->transform(count);
   app.add_option("--batch-size", flags.batch_size, "Bytes of capture in a batch")->type_name("BYTES")->transform(batch);
-  app.add_option("--gpu-memory", flags.gpu_memory, "GPU memory to use")->type_name("BYTES")->transform(memory);
+  app.add_option("--gpu-memory", flags.gpu_memory, "Memory to use on each GPU")->type_name("BYTES")->transform(memory);
   app.add_flag("--no-rule-cache", flags.no_rule_cache, "Neither read nor write the cache of compiled rules");
   app.add_flag("--profile", flags.profile, "Print the time that each stage took");
 }
@@ -142,7 +146,22 @@ std::optional<std::string> read_flags(const std::vector<std::string>& arguments,
   return flags.version ? std::optional<std::string>{version_text} : std::nullopt;
 }
 
+std::vector<u32> parse_cards(const std::string& list) {
+  std::vector<u32> cards;
+  if (list == "all") return cards;
+  const std::string terminated = list + ',';
+  for (std::string_view rest = terminated; !rest.empty();) {
+    const std::optional<u32> card = config::parse_number<u32>(config::trimmed(config::take_until(rest, ',')));
+    if (!card) throw Error("--gpus: takes all, or card numbers such as 0,2, not '" + list + "'");
+    cards.push_back(*card);
+  }
+  if (cards.size() > EngineSettings::most_gpus)
+    throw Error("--gpus: takes at most " + std::to_string(EngineSettings::most_gpus) + " cards");
+  return cards;
+}
+
 void override_engine(const Flags& flags, EngineSettings& engine) {
+  engine.gpus = parse_cards(flags.gpus);
   if (flags.backend == "gpu") engine.backend = BackendChoice::gpu;
   if (flags.backend == "cpu") engine.backend = BackendChoice::cpu;
   if (flags.checksums == "all") engine.checksums = ChecksumPolicy::validate;

@@ -67,6 +67,7 @@ void describe_rules(const RuleSet& rules, bool verbose) {
 }
 
 void describe_placement(const Placement& placement, const Plan& plan) {
+  for (const std::string& card : placement.unused_cards) warn("a GPU is not used: " + card);
   if (placement.backend == Backend::gpu) return say(fmt::format("Running on the GPU: {}", placement.detail));
   say(fmt::format("Running on the CPU with {} thread{}, because {}", plan.lanes, plan.lanes == 1 ? "" : "s",
                   placement.detail));

@@ -33,7 +33,7 @@ void inspect(const Command& command) {
   review_rules(loaded, command);
   const RuleSet& rules = loaded.rules;
   AlertLogs logs{settings.output};
-  const PlacedRules placed{rules, placement.backend};
+  const PlacedRules placed{rules, placement.backend, placement.cards};
   DetectModule detect{placed,
                       {settings.proto, settings.engine.flow, settings.prevention, logs.wants_frames(),
                        settings.packet_alert_max, settings.engine.profile},

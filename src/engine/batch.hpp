@@ -3,13 +3,19 @@
 #include <any>
 #include <vector>
 
-#include "decode/packet.hpp"
+#include "engine/parcel.hpp"
 
 namespace baleen {
 
+// One lane's packets: listed where they lie if the lane and the front have the same seat, and otherwise packed.
+struct Share {
+  Span<const Packet* const> packets;
+  Parcel parcel;
+};
+
 // Decoded packets in the back end's memory, dealt out to the lanes.
 struct Batch {
-  std::vector<Span<const Packet* const>> packets_by_lane;
+  std::vector<Share> shares;
   u32 clock = 0;  // after its last packet
   bool validate_checksums = false;
   bool ends_input = false;

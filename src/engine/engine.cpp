@@ -33,8 +33,14 @@ void add_times(StageTimes& total, const StageTimes& times) {
 
 Engine::Engine(const EngineSettings& settings, const Plan& plan, std::vector<Module*> modules)
     : settings_{settings}, plan_{plan}, modules_{std::move(modules)} {
-  while (fronts_.size() < plan.fronts) fronts_.emplace_back(plan, settings.profile);
-  while (lanes_.size() < plan.lanes) lanes_.emplace_back(plan, settings, modules_);
+  for (u32 i = 0; i < plan.fronts; ++i) {
+    take_seat(plan.seat_of_front(i));
+    fronts_.emplace_back(plan, plan.seat_of_front(i), settings.profile);
+  }
+  for (u32 i = 0; i < plan.lanes; ++i) {
+    take_seat(plan.seat_of_lane(i));
+    lanes_.emplace_back(plan, settings, modules_);
+  }
 }
 
 RunResult Engine::run(const CaptureSource& source) {
@@ -43,13 +49,19 @@ RunResult Engine::run(const CaptureSource& source) {
   InputProgress input{Indexer{plan_.index_tile_size}, settings_.checksums};
   {
     std::vector<std::jthread> threads;
+    const auto start_thread = [&](u32 seat, const std::function<void()>& work) {
+      threads.emplace_back([&, seat, work] {
+        guarded(handover, [&] {
+          take_seat(seat);
+          work();
+        });
+      });
+    };
     guarded(handover, [&] {
-      for (u32 i = 0; i < plan_.fronts; ++i) {
-        threads.emplace_back([&, i] { guarded(handover, [&] { fronts_[i].run(source, i, input, handover); }); });
-      }
-      for (u32 i = 0; i < plan_.lanes; ++i) {
-        threads.emplace_back([&, i] { guarded(handover, [&] { run_lane(lanes_[i], i, handover); }); });
-      }
+      for (u32 i = 0; i < plan_.fronts; ++i)
+        start_thread(plan_.seat_of_front(i), [&, i] { fronts_[i].run(source, i, input, handover); });
+      for (u32 i = 0; i < plan_.lanes; ++i)
+        start_thread(plan_.seat_of_lane(i), [&, i] { run_lane(lanes_[i], i, handover); });
       report(handover, result.counts);
     });
   }

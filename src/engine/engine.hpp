@@ -23,6 +23,7 @@ class Engine {
   RunResult run(const CaptureSource& source);
 
  private:
+  void take_seat(u32 seat) const { select_card(plan_.backend, plan_.cards[seat]); }
   void report(Handover& handover, Counts& counts);
 
   EngineSettings settings_;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "exec/host_threads.hpp"
 #include "flow/flow_settings.hpp"
 
@@ -18,12 +20,14 @@ struct EngineSettings {
   static constexpr u64 smallest_batch = 4 * u64{kib};
   static constexpr u64 largest_batch = gib;
   static constexpr u32 most_threads = 255;
+  static constexpr u32 most_gpus = 16;
 
   BackendChoice backend = BackendChoice::automatic;
-  u32 threads = 0;  // CPU: lanes. GPU: threads that read the file
-  u32 gpu_lanes = 0;
+  u32 threads = 0;        // CPU: lanes. GPU: threads that read the file
+  std::vector<u32> gpus;  // none is all; a card that is listed twice is used as two
+  u32 gpu_lanes = 0;      // on each
   u64 batch_size = 0;
-  u64 memory = 0;  // the budget on the back end in use
+  u64 memory = 0;  // the budget on the CPU, or on each GPU
   bool profile = false;
   ChecksumPolicy checksums = ChecksumPolicy::automatic;
   FlowSettings flow;

@@ -19,8 +19,9 @@ void sample_checksums(const Batch& batch, InputProgress& input) {
 
 }  // namespace
 
-Front::Front(const Plan& plan, bool profile)
+Front::Front(const Plan& plan, u32 seat, bool profile)
     : plan_{plan},
+      seat_{seat},
       loader_{plan.backend, plan.readers_per_front, plan.piece_size},
       piece_{plan.backend, u64{Indexer::headroom} + plan.piece_size},
       work_{plan.backend, plan.front_arena, profile} {}
@@ -75,7 +76,7 @@ void Front::index_piece(Span<u8> piece, bool is_last, InputProgress& input, Hand
 }
 
 void Front::end_input(InputProgress& input, Handover& handover, u64 cut_bytes) const {
-  Batch batch{std::vector<Span<const Packet* const>>(plan_.lanes), input.clock};
+  Batch batch{std::vector<Share>(plan_.lanes), input.clock};
   batch.ends_input = true;
   batch.counts[Counter::capture_cut] = cut_bytes;
   handover.pass_turn(true);
@@ -98,9 +99,9 @@ Batch Front::decode(Span<const Record> records, Span<const u32> clocks, u64 firs
   work_.download(ends_on_device, ends);
 
   Batch batch;
-  for (u32 start = 0; const u32 end : ends) {
-    batch.packets_by_lane.push_back(listed.first(end).from(start));
-    start = end;
+  for (u32 lane = 0; lane < plan_.lanes; ++lane) {
+    const Span<const Packet* const> share = listed.first(ends[lane]).from(lane == 0 ? 0 : ends[lane - 1]);
+    batch.shares.push_back(plan_.seat_of_lane(lane) == seat_ ? Share{share} : Share{{}, pack(work_, share)});
   }
   batch.validate_checksums = validate_checksums;
   batch.counts = work_.read_tally();

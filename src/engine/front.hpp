@@ -24,7 +24,7 @@ struct InputProgress {
 // Takes pieces of the capture from the file to decoded packets.
 class Front {
  public:
-  Front(const Plan& plan, bool profile);
+  Front(const Plan& plan, u32 seat, bool profile);
 
   const StageTimes& times() const { return work_.times(); }
 
@@ -37,6 +37,7 @@ class Front {
   Batch decode(Span<const Record> records, Span<const u32> clocks, u64 first_number, bool validate_checksums);
 
   Plan plan_;
+  u32 seat_;
   PieceLoader loader_;
   Memory piece_;
   Workspace work_;

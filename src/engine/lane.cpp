@@ -6,6 +6,7 @@ namespace baleen {
 
 Lane::Lane(const Plan& plan, const EngineSettings& settings, std::span<Module* const> modules)
     : work_{plan.backend, plan.lane_arena, settings.profile},
+      inbox_{plan.backend, plan.parcel_packets(), plan.parcel_bytes()},
       defragmenter_{plan.backend, settings.flow, plan.datagrams, plan.fragment_store},
       flows_{plan.backend, settings.flow, plan.flows, plan.stream_store, plan.run_length},
       largest_slice_{plan.slice_packets},
@@ -14,13 +15,15 @@ Lane::Lane(const Plan& plan, const EngineSettings& settings, std::span<Module* c
 }
 
 LaneResult Lane::process(const Batch& batch, u32 index) {
-  process_packets(batch.packets_by_lane[index], batch.validate_checksums);
+  const Share& share = batch.shares[index];
+  process_packets(share.parcel.packets.empty() ? share.packets : inbox_.fetch(work_, share.parcel),
+                  batch.validate_checksums);
   // Deadlines are whole seconds, so nothing more is due until the clock moves.
   if (const u32 now = batch.ends_input ? max_u32 : batch.clock; now != clock_) {
     clock_ = now;
     work_.reset();
     defragmenter_.expire(work_, now);
-    end_flows(now, now);
+    end_flows(now);
   }
   LaneResult result{{}, std::exchange(counts_, {})};
   for (const auto& module : modules_) result.module_outputs.push_back(module->take_output());
@@ -52,9 +55,9 @@ bool Lane::try_slice(Span<const Packet* const> packets, bool validate_checksums)
       return true;
     } catch (const WorkspaceFull&) {
       return false;
-    } catch (const StateFull&) {
+    } catch (const StateFull& full) {
       // A large slice may itself be what does not fit, since flows that end within it leave nothing behind.
-      if (packets.size() > largest_evicting_slice || !evict_flows()) return false;
+      if ((packets.size() > largest_evicting_slice && !full.crowded) || !evict_flows(packets)) return false;
     } catch (const DatagramsFull&) {
       work_.reset();
       if (packets.size() > largest_evicting_slice || !defragmenter_.evict(work_)) return false;
@@ -70,16 +73,16 @@ void Lane::run_modules(FlowBatch flows) {
   flows_.commit(work_);
 }
 
-bool Lane::evict_flows() {
+bool Lane::evict_flows(Span<const Packet* const> next) {
   work_.reset();
-  const u32 cutoff = flows_.eviction_cutoff(work_);
-  end_flows(cutoff, clock_);
+  const u32 cutoff = flows_.evict(work_, work_.read(work_.read(next.data())));
+  end_flows(cutoff);
   return cutoff != no_deadline;
 }
 
 // Adds to the workspace's tally, which it then takes.
-void Lane::end_flows(u32 cutoff, u32 clock) {
-  flows_.expire_streamless(work_, cutoff, clock);
+void Lane::end_flows(u32 cutoff) {
+  flows_.expire_streamless(work_, cutoff);
   counts_ += work_.read_tally();
   end_streams(cutoff);
 }

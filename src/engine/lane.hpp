@@ -24,11 +24,12 @@ class Lane {
   void process_packets(Span<const Packet* const> packets, bool validate_checksums);
   bool try_slice(Span<const Packet* const> packets, bool validate_checksums);
   void run_modules(FlowBatch flows);
-  bool evict_flows();
-  void end_flows(u32 cutoff, u32 clock);
+  bool evict_flows(Span<const Packet* const> next);
+  void end_flows(u32 cutoff);
   void end_streams(u32 cutoff);
 
   Workspace work_;
+  Inbox inbox_;
   Defragmenter defragmenter_;
   FlowTracker flows_;
   std::vector<std::unique_ptr<ModuleLane>> modules_;

@@ -1,6 +1,9 @@
 #include "engine/placement.hpp"
 
+#include <fmt/format.h>
 #include <unistd.h>
+
+#include <algorithm>
 
 #include "base/error.hpp"
 #include "exec/gpu.hpp"
@@ -16,10 +19,35 @@ Placement on_cpu(std::string reason) {
           static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGESIZE))};
 }
 
-Placement on_gpu() {
+// Of all cards, one that cannot be used is left out. One that is named has to work.
+Placement on_gpus([[maybe_unused]] std::vector<u32> wanted) {
   if constexpr (gpu::built) {
-    const gpu::Device device = gpu::open_device();
-    return {Backend::gpu, device.name, device.free_memory};
+    const u32 count = gpu::device_count();
+    const bool named = !wanted.empty();
+    for (u32 card = 0; !named && card < lesser(count, EngineSettings::most_gpus); ++card) wanted.push_back(card);
+    Placement placement{Backend::gpu, "", max_u64, {}};
+    for (const u32 card : wanted) {
+      try {
+        if (card >= count) throw Error(fmt::format("the last card is number {}", count - 1));
+        const gpu::Device device = gpu::open_device(card);
+        const auto uses = static_cast<u64>(std::ranges::count(wanted, card));
+        placement.available_memory = lesser(placement.available_memory, device.free_memory / uses);
+        placement.detail += (placement.cards.empty() ? "" : ", ") + device.name;
+        placement.cards.push_back(card);
+      } catch (const Error& error) {
+        placement.unused_cards.push_back(fmt::format("card {}: {}", card, error.what()));
+      }
+    }
+    if (placement.cards.empty() || (named && !placement.unused_cards.empty()))
+      throw Error(fmt::format("{}", fmt::join(placement.unused_cards, "; ")));
+    for (const u32 card : placement.cards) {
+      gpu::select_device(card);
+      for (const u32 peer : placement.cards) {
+        if (peer != card) gpu::reach_peer(peer);
+      }
+    }
+    gpu::select_device(placement.cards.front());
+    return placement;
   }
   throw Error("this build has no CUDA");
 }
@@ -32,7 +60,7 @@ Placement choose_placement(const EngineSettings& settings, u64 input_size) {
   if (choice == BackendChoice::automatic && input_size / settings.thread_count() < bytes_while_cuda_starts)
     return on_cpu("the capture is too small to repay starting a GPU");
   try {
-    return on_gpu();
+    return on_gpus(settings.gpus);
   } catch (const Error& error) {
     const std::string reason = std::string{"no GPU can be used: "} + error.what();
     if (choice == BackendChoice::gpu) throw Error(reason);

@@ -10,11 +10,13 @@ namespace baleen {
 // Where the engine runs.
 struct Placement {
   Backend backend = Backend::cpu;
-  std::string detail;  // the card's name, or why the CPU is used
-  u64 available_memory = 0;
+  std::string detail;        // the cards' names, or why the CPU is used
+  u64 available_memory = 0;  // on the card that has least
+  std::vector<u32> cards{0};
+  std::vector<std::string> unused_cards;  // each with the reason
 };
 
-// Throws Error if the GPU is demanded and cannot be had.
+// Leaves the first card selected. Throws Error if a GPU is demanded and cannot be had.
 Placement choose_placement(const EngineSettings& settings, u64 input_size = max_u64);
 
 }  // namespace baleen

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "capture/indexer.hpp"
 #include "flow/defragmenter.hpp"
 #include "flow/flow_tracker.hpp"
 
@@ -21,26 +20,31 @@ u64 default_budget(const Placement& placement, u64 capture_size) {
   return std::min({placement.available_memory / 4 * 3, 32 * gib, 2 * gib + 64 * capture_size});
 }
 
+u64 parcel_memory(const Plan& plan) {
+  return plan.parcel_bytes() + plan.parcel_packets() * (sizeof(Packet) + sizeof(void*));
+}
+
 void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 capture_size) {
   const bool on_gpu = plan.backend == Backend::gpu;
   const u32 threads = settings.thread_count();
   const u32 gpu_lanes = settings.gpu_lanes != 0 ? settings.gpu_lanes : 2;
-  plan.lanes = on_gpu ? gpu_lanes : threads;
+  plan.lanes = plan.seats() * (on_gpu ? gpu_lanes : threads);
 
   // A batch's longest chains take as long in a large batch as in a small one, but the first and the last batch overlap
   // with nothing.
   const u64 gpu_size = std::clamp(capture_size / 8, 64 * u64{mib}, 512 * u64{mib});
-  const u64 usual_size = std::min(on_gpu ? gpu_size : plan.lanes * u64{mib}, budget / 48);
+  const u64 usual_size = std::min(on_gpu ? gpu_size : plan.lanes * u64{mib}, budget / (plan.seats() == 1 ? 48 : 72));
   const u64 wanted_size = settings.batch_size != 0 ? settings.batch_size : usual_size;
   plan.piece_size = static_cast<u32>(std::max(std::min(wanted_size, capture_size), EngineSettings::smallest_batch));
-  plan.fronts = static_cast<u32>(std::min<u64>(on_gpu ? 3 : 2 + plan.lanes / 2, capture_size / plan.piece_size + 1));
+  const u32 usual_fronts = on_gpu ? std::max(3U, 2 * plan.seats()) : 2 + plan.lanes / 2;
+  plan.fronts = static_cast<u32>(std::min<u64>(usual_fronts, capture_size / plan.piece_size + 1));
   plan.readers_per_front = std::max(1U, threads * 3 / 4 / plan.fronts);
   plan.index_tile_size = on_gpu ? 16 * kib : gib;
 
   // Sorting, tiles and interfaces take the rest.
   constexpr u64 bytes_per_packet = sizeof(Record) + sizeof(Packet) + 48;
   plan.batch_packets = std::max(plan.piece_size / 112, 1024U);
-  plan.front_arena = plan.batch_packets * bytes_per_packet + 4 * u64{mib};
+  plan.front_arena = plan.batch_packets * bytes_per_packet + parcel_memory(plan) + 4 * u64{mib};
 }
 
 }  // namespace
@@ -52,15 +56,17 @@ Plan make_plan(const EngineSettings& settings, const Placement& placement, u64 c
     throw Error(fmt::format("{} MiB of memory were asked for, but only {} MiB are free", budget / mib,
                             placement.available_memory / mib));
   }
-  Plan plan{placement.backend};
+  Plan plan{placement.backend, placement.cards};
   plan_fronts(plan, settings, budget, capture_size);
-  const u64 for_fronts = plan.fronts * (Indexer::headroom + plan.piece_size + plan.front_arena);
-  if (budget < for_fronts + plan.lanes * smallest_lane) {
+  const u32 lanes = plan.lanes / plan.seats();
+  const u32 fronts = (plan.fronts - 1) / plan.seats() + 1;
+  const u64 for_batches =
+      fronts * (Indexer::headroom + plan.piece_size + plan.front_arena) + lanes * parcel_memory(plan);
+  if (budget < for_batches + lanes * smallest_lane) {
     throw Error(fmt::format("{} MiB of memory are too little: batches of {} bytes and {} lanes need at least {} MiB",
-                            budget / mib, plan.piece_size, plan.lanes,
-                            (for_fronts + plan.lanes * smallest_lane) / mib + 1));
+                            budget / mib, plan.piece_size, lanes, (for_batches + lanes * smallest_lane) / mib + 1));
   }
-  const u64 percent = (budget - for_fronts) / plan.lanes / 100;
+  const u64 percent = (budget - for_batches) / lanes / 100;
   // What the stages note about a packet takes about 500 bytes, and should stay in the core's own cache.
   if (plan.backend == Backend::cpu) plan.slice_packets = 2048;
   // Near the root of a batch's packets, so that leaping over the runs takes about as long as walking one.

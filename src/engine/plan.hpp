@@ -1,5 +1,6 @@
 #pragma once
 
+#include "capture/indexer.hpp"
 #include "engine/placement.hpp"
 
 namespace baleen {
@@ -7,7 +8,8 @@ namespace baleen {
 // The sizes of everything, fixed before the first packet.
 struct Plan {
   Backend backend = Backend::cpu;
-  u32 lanes = 1;
+  std::vector<u32> cards{0};  // a front or a lane has a seat, which is an index into these
+  u32 lanes = 1;              // in all; each seat has as many
 
   // A front reads, indexes and decodes a piece of the capture. Several overlap with each other and with the lanes.
   u32 fronts = 1;
@@ -25,6 +27,14 @@ struct Plan {
   u64 stream_store = 0;
   u32 datagrams = 0;
   u64 fragment_store = 0;
+
+  u32 seats() const { return static_cast<u32>(cards.size()); }
+  u32 seat_of_front(u32 front) const { return front % seats(); }
+  u32 seat_of_lane(u32 lane) const { return lane / (lanes / seats()); }
+
+  // What a batch needs to travel from one seat to another.
+  u32 parcel_packets() const { return seats() == 1 ? 0 : batch_packets; }
+  u32 parcel_bytes() const { return seats() == 1 ? 0 : Indexer::headroom + piece_size; }
 };
 
 // Throws Error if the memory is too little for the settings.

@@ -16,8 +16,16 @@ struct Device {
   u64 free_memory = 0;
 };
 
-// Starts CUDA on the first card. The error says why there is none to use.
-Device open_device();
+// At least 1: the error says why there is no card.
+u32 device_count();
+// Starts CUDA on a card, and selects it. The error says why it cannot be used.
+Device open_device(u32 card);
+// Lets the selected card copy straight from another, where the machine allows it. Otherwise copies pass the host.
+void reach_peer(u32 card);
+
+// Streams and memory that a thread makes, and the kernels that it launches, belong to the card that it has selected.
+void select_device(u32 card);
+u32 selected_device();
 
 Stream create_stream();
 void destroy_stream(Stream stream) noexcept;

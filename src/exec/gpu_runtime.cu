@@ -16,29 +16,50 @@ constexpr size_t largest_stack = 3 * kib;
 [[maybe_unused]] const int eager_loading = setenv("CUDA_MODULE_LOADING", "EAGER", 0);
 
 void check(cudaError_t status, const std::string& action) {
-  if (status != cudaSuccess) throw Error("the GPU failed to " + action + ": " + cudaGetErrorString(status));
+  if (status == cudaSuccess) return;
+  cudaGetLastError();  // or the run on the other cards would find it
+  throw Error("the GPU failed to " + action + ": " + cudaGetErrorString(status));
 }
 
 cudaStream_t native(Stream stream) { return static_cast<cudaStream_t>(stream); }
 
 }  // namespace
 
-Device open_device() {
+u32 device_count() {
   int driver = 0;
   if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) throw Error("no NVIDIA driver is installed");
-  cudaDeviceProp properties{};
-  if (const cudaError_t status = cudaGetDeviceProperties(&properties, 0); status != cudaSuccess) {
+  int count = 0;
+  if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess)
     throw Error(cudaGetErrorString(status));
-  }
+  return static_cast<u32>(count);
+}
+
+Device open_device(u32 card) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, static_cast<int>(card)), "describe itself");
   if (properties.major * 10 + properties.minor < 75) {
     throw Error(std::string{properties.name} + " is older than compute capability 7.5");
   }
+  select_device(card);
   size_t free_memory = 0;
   size_t total_memory = 0;
   // Growing the stacks later would wait for every stream.
   check(cudaDeviceSetLimit(cudaLimitStackSize, largest_stack), "reserve its threads' stacks");
   check(cudaMemGetInfo(&free_memory, &total_memory), "start");
   return {properties.name, free_memory};
+}
+
+void reach_peer(u32 card) {
+  // A refusal would otherwise stay behind, and be taken for the next launch's.
+  if (cudaDeviceEnablePeerAccess(static_cast<int>(card), 0) != cudaSuccess) cudaGetLastError();
+}
+
+void select_device(u32 card) { check(cudaSetDevice(static_cast<int>(card)), "start"); }
+
+u32 selected_device() {
+  int card = 0;
+  check(cudaGetDevice(&card), "name itself");
+  return static_cast<u32>(card);
 }
 
 Stream create_stream() {
@@ -78,11 +99,12 @@ void fill(Stream stream, void* target, u8 byte, u64 size) {
 }
 
 u32 resident_threads() {
-  static const u32 threads = [] {
+  thread_local const u32 threads = [] {
+    const auto card = static_cast<int>(selected_device());
     int processors = 0;
     int each = 0;
-    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0), "describe itself");
-    check(cudaDeviceGetAttribute(&each, cudaDevAttrMaxThreadsPerMultiProcessor, 0), "describe itself");
+    check(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, card), "describe itself");
+    check(cudaDeviceGetAttribute(&each, cudaDevAttrMaxThreadsPerMultiProcessor, card), "describe itself");
     return static_cast<u32>(processors * each);
   }();
   return threads;

@@ -8,6 +8,19 @@
 
 namespace baleen {
 
+void select_card(Backend backend, u32 card) {
+  if constexpr (gpu::built) {
+    if (backend == Backend::gpu) gpu::select_device(card);
+  }
+}
+
+u32 selected_card(Backend backend) {
+  if constexpr (gpu::built) {
+    if (backend == Backend::gpu) return gpu::selected_device();
+  }
+  return 0;
+}
+
 Memory::Memory(Backend backend, u64 size) : size_{size} {
   if (size == 0) return;
   if constexpr (gpu::built) {

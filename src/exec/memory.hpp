@@ -9,6 +9,11 @@ namespace baleen {
 
 enum class Backend : u8 { cpu, gpu };
 
+// The GPU to which the calling thread's new memory and executors belong, and on which its stages run. The CPU has only
+// card 0, whatever is selected.
+void select_card(Backend backend, u32 card);
+u32 selected_card(Backend backend);
+
 // A block that never grows, and starts as zeros. On the CPU a page costs nothing until it is touched.
 class Memory {
  public:

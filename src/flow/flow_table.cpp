@@ -70,7 +70,7 @@ void FlowTable::make_room(Workspace& work, u32 incoming) {
   work.zero(index.entries);
   work.for_each(id_limit_, IndexLiveFlows{index, deadlines()});
   // The margin keeps a table that is nearly full from being rebuilt for every batch.
-  if (indexed_ + incoming > capacity() - capacity() / 16) throw StateFull{};
+  if (indexed_ + incoming > capacity() - capacity() / 16) throw StateFull{indexed_, capacity()};
 }
 
 Groups FlowTable::due(Workspace& work, u32 cutoff, u32 limit) {

@@ -7,6 +7,10 @@ namespace baleen {
 
 // Long-lived state has no room. Whoever catches this ends some flows and tries again.
 struct StateFull : std::exception {
+  StateFull(u64 used, u64 capacity) : crowded{used > capacity / 4 * 3} {}
+
+  bool crowded;  // by what earlier work left, and not just by the work at hand
+
   const char* what() const noexcept override { return "the memory for flows is too small"; }
 };
 

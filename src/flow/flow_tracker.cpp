@@ -1,5 +1,9 @@
 #include "flow/flow_tracker.hpp"
 
+#include <numeric>
+
+#include "flow/eviction_stages.hpp"
+
 namespace baleen {
 
 FlowTracker::FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size, u32 run_length)
@@ -14,8 +18,8 @@ FlowBatch FlowTracker::track(Workspace& work, Span<const Packet* const> packets)
   return walk(work, table_.group(work, packets));
 }
 
-void FlowTracker::expire_streamless(Workspace& work, u32 cutoff, u32 clock) {
-  work.for_each(table_.id_limit(), ExpireStreamless{state(), cutoff, clock, work.tally()});
+void FlowTracker::expire_streamless(Workspace& work, u32 cutoff) {
+  work.for_each(table_.id_limit(), ExpireStreamless{state(), cutoff});
 }
 
 FlowBatch FlowTracker::end_due(Workspace& work, u32 cutoff, u32 limit) {
@@ -26,6 +30,21 @@ void FlowTracker::abandon_one_due(Workspace& work, u32 cutoff) {
   const FlowId flow = work.read(table_.due(work, cutoff, 1).flows.data());
   work.zero(table_.deadlines().slice(flow, 1));
   work.zero(store_.carries().slice(2 * flow, 2));
+}
+
+u32 FlowTracker::evict(Workspace& work, const Packet& next) {
+  const u32 clock = greater(next.clock, no_deadline + 1);
+  const Staleness staleness{state(), lesser(next.time_us, (clock + u64{1}) * microseconds_per_second), clock};
+  const Span<u64> counts = work.allocate_zeroed<u64>(Staleness::ranks);
+  work.for_each(table_.id_limit(), CountByStaleness{staleness, counts});
+  std::vector<u64> by_rank;
+  work.download(counts, by_rank);
+  const u64 live = std::reduce(by_rank.begin(), by_rank.end());
+  if (live == 0) return no_deadline;
+  u32 least_rank = Staleness::ranks;
+  for (u64 chosen = 0; 8 * chosen < live;) chosen += by_rank[--least_rank];
+  work.for_each(table_.id_limit(), HastenDeadlines{staleness, least_rank, work.tally()});
+  return clock;
 }
 
 FlowBatch FlowTracker::walk(Workspace& work, const Groups& groups) {

@@ -17,13 +17,15 @@ class FlowTracker {
 
   FlowBatch track(Workspace& work, Span<const Packet* const> packets);
 
-  // Ends the flows other than TCP that are due by `cutoff`, for good. Counts all that are due but not yet by `clock`.
-  void expire_streamless(Workspace& work, u32 cutoff, u32 clock);
+  // Ends the flows other than TCP that are due by `cutoff`, for good.
+  void expire_streamless(Workspace& work, u32 cutoff);
   // Ends at most `limit` of the flows that are due by `cutoff`.
   FlowBatch end_due(Workspace& work, u32 cutoff, u32 limit);
   // Ends one of them for good, with its streams unread.
   void abandon_one_due(Workspace& work, u32 cutoff);
-  u32 eviction_cutoff(Workspace& work) { return table_.eviction_cutoff(work); }
+  // Makes the stalest eighth of the flows due before the next packet, and gives the cutoff for that. It is no_deadline
+  // if no flow is live.
+  u32 evict(Workspace& work, const Packet& next);
 
   // After the modules have said what they keep. Only the first can throw.
   void prepare_commit(Workspace& work) { store_.prepare_commit(work, 2 * table_.id_limit()); }

@@ -31,7 +31,7 @@ void StreamStore::prepare_commit(Workspace& work, u32 slot_limit) {
   // Held segments still point into the space that this leaves, which stays intact until the next compaction.
   compact(work, slot_limit);
   const u64 capacity = spaces_[0].size();
-  if (used_ + needed_ > capacity - capacity / 16) throw StateFull{};
+  if (used_ + needed_ > capacity - capacity / 16) throw StateFull{used_, capacity};
   // A compaction reads every slot and copies every live byte, so at least as much is written between two.
   compact_at_ = lesser(capacity, 3 * (used_ + needed_) + u64{slot_limit} * sizeof(Carry) + mib);
 }

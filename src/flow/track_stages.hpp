@@ -164,14 +164,11 @@ struct ExpireStreamless {
   static constexpr const char* name = "flows: expire";
   FlowState state;
   u32 cutoff;
-  u32 clock;
-  Tally tally;
 
   BALEEN_HD void operator()(FlowId flow) const {
     const u32 deadline = state.deadlines[flow];
-    if (deadline == no_deadline || deadline > cutoff) return;
-    if (deadline > clock) tally.add(Counter::flow_evicted);
-    if (state.keys[flow].protocol != ip_protocol::tcp) state.deadlines[flow] = no_deadline;
+    if (deadline != no_deadline && deadline <= cutoff && state.keys[flow].protocol != ip_protocol::tcp)
+      state.deadlines[flow] = no_deadline;
   }
 };
 

@@ -33,7 +33,7 @@ class Module {
   // What each lane allocates for each flow that it can hold.
   virtual u64 bytes_per_flow() const = 0;
 
-  // Flow ids are below `flow_capacity`.
+  // The lane's card is selected. Flow ids are below `flow_capacity`.
   virtual std::unique_ptr<ModuleLane> make_lane(Backend backend, u32 flow_capacity) = 0;
 
   // Every lane's output for one batch. Batches come in order, on one thread, and the last follows the end of input.

@@ -43,6 +43,8 @@ TEST(CommandLine, ReadsBaleensOwnFlags) {
   EXPECT_EQ(engine.gpu_lanes, 3U);
   EXPECT_EQ(engine.batch_size, 64 * kib);
   EXPECT_TRUE(engine.profile);
+  EXPECT_TRUE(engine.gpus.empty());
+  EXPECT_EQ(parse("-T --gpus 2,0,0").settings.engine.gpus, (std::vector<u32>{2, 0, 0}));
 }
 
 TEST(CommandLine, SimulatingPreventionInspectsAtOnce) {
@@ -91,6 +93,8 @@ TEST(CommandLine, NamesWhatIsWrong) {
       {"-T -k some", "-k: some"},
       {"-T --backend tpu", "--backend: tpu"},
       {"-T --threads 0", "--threads: takes a number from 1 to 255, not '0'"},
+      {"-T --gpus 0,", "--gpus: takes all, or card numbers such as 0,2, not '0,'"},
+      {"-T --gpus -1", "--gpus"},
       {"-T --batch-size 1", "--batch-size: takes a size from 4K to 1G"},
       {"-T --gpu-memory lots", "--gpu-memory: takes a size"},
       {"-T --set stream", "--set takes KEY=VALUE"},

@@ -1,3 +1,5 @@
+#include <deque>
+
 #include "engine/same_result.hpp"
 #include "support/mixed_traffic.hpp"
 
@@ -24,15 +26,15 @@ void expect_one_result(u64 seed, Options options) {
     const char* name;
     u32 lanes;
     u32 batch_size;
+    u32 seats = 1;
   } variants[] = {
-      {"1 lane", 1, 0},
-      {"2 lanes, 4 KiB", 2, 4 * kib},
-      {"5 lanes, 64 KiB", 5, 64 * kib},
-      {"5 lanes", 5, 0},
+      {"1 lane", 1, 0},  {"2 lanes, 4 KiB", 2, 4 * kib}, {"5 lanes, 64 KiB", 5, 64 * kib},
+      {"5 lanes", 5, 0}, {"one card as two", 1, 0, 2},   {"one card as three, 32 KiB", 2, 32 * kib, 3},
   };
   for (const auto& variant : variants) {
     Options varied = options;
     varied.set_lanes(variant.lanes);
+    varied.engine.gpus.resize(variant.seats);
     varied.engine.batch_size = variant.batch_size;
     expect_same(inspect(mixed_rules(), capture, varied), reference, variant.name);
   }
@@ -90,6 +92,25 @@ TEST_P(MemoryPressure, EvictsFlowsAndGoesOn) {
     EXPECT_EQ(seen.count(1), 1U) << c.name;
     EXPECT_EQ(seen.count(2), 400U) << c.name << ": what an evicted flow holds is still inspected";
   }
+}
+
+// Each handshake waits for its answer while other flows are evicted.
+TEST_P(MemoryPressure, SparesHandshakesThatAreUnderWay) {
+  constexpr u16 connections = 600;
+  Traffic traffic;
+  std::deque<Connection> opening;
+  for (u16 port = 0; port < connections + 3; ++port) {
+    opening.emplace_back(traffic, Route{.source_port = static_cast<u16>(1024 + port)}).add_segment(from_client, {"S"});
+    if (port < 3) continue;
+    opening.front().add_segment(from_server, {"SA", 0, 1});
+    opening.front().send(from_client, "needle");
+    opening.pop_front();
+    if (port % 8 == 0) traffic.now_us += 200'000;
+  }
+  options.alter_plan = [](Plan& plan) { plan.flows = 256; };
+  const Inspection seen = run(rule(1, "alert tcp-stream", R"(flow:established; content:"needle";)"), traffic);
+  EXPECT_GT(seen.counts[Counter::flow_evicted], connections / 2);
+  EXPECT_EQ(seen.count(1), connections);
 }
 
 TEST_P(MemoryPressure, MixedTrafficEndsWhenEverythingIsTiny) {

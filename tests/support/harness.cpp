@@ -90,6 +90,7 @@ void add_word(std::string& text, const std::string& word) { text += (text.empty(
 Options::Options(Backend backend) {
   engine.backend = backend == Backend::gpu ? BackendChoice::gpu : BackendChoice::cpu;
   engine.memory = 128 * u64{mib};
+  engine.gpus = {0};
   set_lanes(2);
 }
 
@@ -121,7 +122,8 @@ std::string Inspection::skipped() const {
 }
 
 Inspection inspect(const RuleSet& rules, const std::string& capture, const Options& options) {
-  return inspect(PlacedRules{rules, choose_placement(options.engine).backend}, capture, options);
+  const Placement placement = choose_placement(options.engine);
+  return inspect(PlacedRules{rules, placement.backend, placement.cards}, capture, options);
 }
 
 Inspection inspect(const PlacedRules& rules, const std::string& capture, const Options& options) {
@@ -136,7 +138,9 @@ Inspection inspect(const PlacedRules& rules, const std::string& capture, const O
   u64 bytes_per_flow = 0;
   for (const Module* module : modules) bytes_per_flow += module->bytes_per_flow();
 
-  Plan plan = make_plan(options.engine, choose_placement(options.engine), capture.size(), bytes_per_flow);
+  Placement placement = choose_placement(options.engine);
+  placement.cards = options.engine.gpus;  // so that parcels also pass between seats on the CPU
+  Plan plan = make_plan(options.engine, placement, capture.size(), bytes_per_flow);
   if (options.alter_plan) options.alter_plan(plan);
   const RunResult result = Engine{options.engine, plan, modules}.run(MemoryCapture{capture});
   seen.counts = result.counts;
