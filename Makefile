@@ -4,11 +4,11 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 JOBS ?= $(shell nproc)
 FUZZ_SECONDS ?= 20
 
-sources = $(shell find src tests examples -type f \( $(patsubst %,-name '*.%' -o,$(1)) -false \))
+sources = $(shell find src tests bench examples -type f \( $(patsubst %,-name '*.%' -o,$(1)) -false \))
 cxx_files = $(call sources,cpp hpp cu cuh)
 python_files = $(call sources,py) $(wildcard .ci/*.py scripts/*.py)
 
-.PHONY: baleen demo test sanitize fuzz lint format clean
+.PHONY: baleen demo bench test sanitize fuzz lint format clean
 .NOTPARALLEL:
 
 baleen:
@@ -21,6 +21,11 @@ demo: baleen
 	python3 examples/demo/make_capture.py build/demo/demo.pcap
 	build/baleen -r build/demo/demo.pcap -S examples/demo/demo.rules -l build/demo
 	@echo && cat build/demo/fast.log
+
+bench:
+	@scripts/install-dependencies --bench
+	cmake --preset release --log-level=WARNING
+	cmake --build --preset release --parallel $(JOBS) --target bench
 
 test: baleen
 	cmake --build --preset release --parallel $(JOBS)
@@ -41,7 +46,7 @@ fuzz:
 # clang-tidy reads the build that has assertions and no CUDA. It cannot parse .cu files against NVIDIA's wheels, which
 # lack headers that Clang's CUDA mode includes: nvcc -Werror holds those, and the headers they share are checked here.
 lint:
-	@scripts/install-dependencies --no-cuda --lint
+	@scripts/install-dependencies --no-cuda --lint --bench
 	@clang-format --dry-run --Werror $(cxx_files)
 	ruff format --no-cache --check $(python_files)
 	ruff check --no-cache $(python_files)

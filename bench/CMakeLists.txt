@@ -1,0 +1,23 @@
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bench)
+
+foreach(tool make_trace copy_rate scanners)
+  file(GLOB sources CONFIGURE_DEPENDS ${tool}/*.cpp)
+  if(BALEEN_CUDA)
+    file(GLOB kernels CONFIGURE_DEPENDS ${tool}/*.cu)
+  endif()
+  add_executable(${tool} ${sources} ${kernels})
+  target_include_directories(${tool} PRIVATE .)
+  target_link_libraries(${tool} PRIVATE baleen_core)
+endforeach()
+add_custom_target(bench DEPENDS baleen make_trace copy_rate scanners)
+
+find_library(VECTORSCAN_ARCHIVE libhs.a)
+target_compile_definitions(scanners PRIVATE BALEEN_VECTORSCAN=$<BOOL:${VECTORSCAN_ARCHIVE}>)
+if(VECTORSCAN_ARCHIVE)
+  target_link_libraries(scanners PRIVATE ${VECTORSCAN_ARCHIVE})
+endif()
+
+if(BALEEN_TESTS)
+  add_test(NAME Bench COMMAND python3 -B ${PROJECT_SOURCE_DIR}/tests/bench/test_bench.py)
+  set_tests_properties(Bench PROPERTIES ENVIRONMENT BALEEN_BUILD=${PROJECT_BINARY_DIR})
+endif()

@@ -1,0 +1,48 @@
+#include <fmt/core.h>
+
+#include <future>
+
+#include "capture/piece_loader.hpp"
+#include "engine/plan.hpp"
+#include "tool_main.hpp"
+
+namespace baleen::bench {
+namespace {
+
+// The engine's fronts, with all that follows the reading left out.
+double seconds_to_copy(const CaptureFile& file, const Plan& plan) {
+  std::deque<PieceLoader> loaders;
+  std::deque<Buffer<u8>> pieces;
+  for (u32 front = 0; front < plan.fronts; ++front) {
+    select_card(plan.backend, plan.cards[plan.seat_of_front(front)]);
+    loaders.emplace_back(plan.backend, plan.readers_per_front, plan.piece_size);
+    pieces.emplace_back(plan.backend, plan.piece_size);
+  }
+  const auto copy_pieces = [&](u32 front) {
+    select_card(plan.backend, plan.cards[plan.seat_of_front(front)]);
+    for (u64 at = u64{front} * plan.piece_size; at < file.size(); at += u64{plan.fronts} * plan.piece_size)
+      loaders[front].load(file, at, pieces[front].span().first(lesser<u64>(plan.piece_size, file.size() - at)));
+  };
+  const auto start = std::chrono::steady_clock::now();
+  std::vector<std::future<void>> fronts;
+  for (u32 front = 0; front < plan.fronts; ++front)
+    fronts.push_back(std::async(std::launch::async, copy_pieces, front));
+  for (std::future<void>& front : fronts) front.get();
+  return std::chrono::duration<double>{std::chrono::steady_clock::now() - start}.count();
+}
+
+}  // namespace
+}  // namespace baleen::bench
+
+int main(int argc, char** argv) {
+  using namespace baleen;
+  CLI::App app{"Times bringing a file into the memory of the GPUs, or without one into the CPU's. Prints JSON."};
+  std::string path;
+  app.add_option("file", path)->required();
+  return bench::run_tool(app, argc, argv, [&] {
+    const CaptureFile file{path};
+    const Plan plan = make_plan({}, choose_placement({}), file.size(), 0);
+    fmt::print("{{\"to\": \"{}\", \"seconds\": {}}}\n", plan.backend == Backend::gpu ? "gpu" : "cpu",
+               bench::seconds_to_copy(file, plan));
+  });
+}

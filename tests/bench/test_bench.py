@@ -1,0 +1,86 @@
+"""Runs the benchmark tools on the demo's capture and rules."""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ["BALEEN_BUILD"])
+DEMO_RULES = ROOT / "examples/demo/demo.rules"
+
+
+def run(*command: object) -> str:
+    return subprocess.check_output([str(word) for word in command], text=True)
+
+
+class Bench(unittest.TestCase):
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory(prefix="with space ")
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+        self.capture = self.folder / "the demo.pcap"
+        run(sys.executable, ROOT / "examples/demo/make_capture.py", self.capture)
+
+    def script(self, name: str, *arguments: object) -> str:
+        return run(sys.executable, "-B", ROOT / "bench" / name, "--repeat", 1, "--mb", 0.2, *arguments)
+
+    def make_trace(self, source: Path, *flags: object) -> Any:
+        return json.loads(run(BUILD / "bench/make_trace", source, 0.2, self.folder / "trace.pcap", *flags))
+
+    def test_an_engine_agrees_with_itself_on_the_split_trace(self) -> None:
+        mix = self.folder / "demo.mix"
+        mix.write_bytes(b"\xef\xbb\xbf# one capture\r\nthe demo.pcap\t2.5\r\n")
+        rows = self.script("race.py", mix, "--rules", DEMO_RULES, "--peer", BUILD / "baleen").splitlines()
+        self.assertEqual(set(json.loads(rows[0])), {"source", "cold_s", "cached_s", "peer_cold_s", "peer_cached_s"})
+        row = json.loads(rows[1])
+        self.assertEqual((row["agreement"], row["exact"]), (1, 1))
+        self.assertGreater(row["alerts"], 10)
+        self.assertGreaterEqual(row["bytes"], 200_000)
+
+    def test_made_up_flows_are_valid_to_their_end(self) -> None:
+        source = self.folder / "source.pcap"
+        self.make_trace(self.capture, "--frame-size", 1518)
+        (self.folder / "trace.pcap").rename(source)
+        self.assertEqual(self.make_trace(source, "--elephant")["flows"], 1)
+        rules = self.folder / "last.rules"
+        rules.write_text('alert tcp any any -> any any (flow:established; content:"gid=0(root)|0a|"; sid:1;)')
+        for capture, alerts in ((source, 0), (self.folder / "trace.pcap", 1)):
+            summary = run(BUILD / "baleen", "-r", capture, "-S", rules, "-l", self.folder, "--no-rule-cache")
+            self.assertIn(f" {alerts} alerts", summary)
+            self.assertNotIn("TCP", summary)
+
+    def test_a_sweep_has_a_point_for_each_size(self) -> None:
+        sizes = ("--batch-sizes", "4K", "1M", "--frame-sizes", 64, 200, 1518)
+        charts = self.script("sweep.py", self.capture, "--rules", DEMO_RULES, *sizes)
+        lines = [json.loads(line.removeprefix("  line ")) for line in charts.splitlines() if line.startswith("  line")]
+        self.assertEqual([len(line) for line in lines], [2, 3])
+
+    def test_scanners_find_the_same_literals(self) -> None:
+        rules = self.folder / "raw.rules"
+        patterns = ("HTTP/1.1", "tp/1.1|0d 0a|host", "example", "ample", "|00 01 00 00|", "not there")
+        rules.write_text(
+            "".join(
+                f'alert ip any any -> any any (content:"{text}"; sid:{n + 1};)\n' for n, text in enumerate(patterns)
+            )
+        )
+        table = run(BUILD / "bench/scanners", rules, self.capture).splitlines()
+        self.assertIn("6 literals", table[0])
+        own = [row for row in table if row.startswith(("| Baleen", "| Aho"))]
+        self.assertGreaterEqual(len(own), 13)
+        self.assertTrue(all(row.endswith("| 0 |") for row in own), own)
+
+    def test_a_bad_mix_is_named(self) -> None:
+        mix = self.folder / "bad.mix"
+        mix.write_text("the demo.pcap 1\nthe demo.pcap heavy\n")
+        result = subprocess.run([BUILD / "bench/make_trace", mix, "1", self.folder / "out"], capture_output=True)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn(b"bad.mix:2: expected a capture and a weight", result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
