@@ -1,5 +1,6 @@
 #include "engine/lane.hpp"
 
+#include <algorithm>
 #include <utility>
 
 namespace baleen {
@@ -16,6 +17,9 @@ Lane::Lane(const Plan& plan, const EngineSettings& settings, std::span<Module* c
 
 LaneResult Lane::process(const Batch& batch, u32 index) {
   const Share& share = batch.shares[index];
+  // A lane with several lanes' worth of the batch may use their cores. Each costs a thread's start for each slice.
+  const u64 lanes_worth = batch.shares.size() * share.packets.size() / greater<u64>(batch.counts[Counter::packets], 1);
+  work_.set_cores(std::clamp<u64>(lanes_worth, 1, 8));
   process_packets(share.parcel.packets.empty() ? share.packets : inbox_.fetch(work_, share.parcel),
                   batch.validate_checksums);
   // Deadlines are whole seconds, so nothing more is due until the clock moves.

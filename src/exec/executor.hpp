@@ -26,6 +26,10 @@ class Executor {
   gpu::Stream stream() const { return stream_; }
   const StageTimes& times() const { return times_; }
 
+  // How many cores its caller may keep busy, while other executors leave theirs idle.
+  u32 cores() const { return cores_; }
+  void set_cores(u32 cores) { cores_ = cores; }
+
   template <class Stage>
   void for_each(u32 items, const Stage& stage) {
     static_assert(std::is_trivially_copyable_v<Stage>);
@@ -86,6 +90,7 @@ class Executor {
 
   Backend backend_;
   bool profile_;
+  u32 cores_ = 1;
   gpu::Stream stream_ = nullptr;
   StageTimes times_;
 };

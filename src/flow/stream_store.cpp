@@ -32,8 +32,11 @@ void StreamStore::prepare_commit(Workspace& work, u32 slot_limit) {
   compact(work, slot_limit);
   const u64 capacity = spaces_[0].size();
   if (used_ + needed_ > capacity - capacity / 16) throw StateFull{used_, capacity};
-  // A compaction reads every slot and copies every live byte, so at least as much is written between two.
-  compact_at_ = lesser(capacity, 3 * (used_ + needed_) + u64{slot_limit} * sizeof(Carry) + mib);
+  // A compaction reads every slot and copies every live byte, so about as much is written between two.
+  // On the CPU all that is touched counts against the machine's memory, so a large store gets less slack.
+  const u64 live = used_ + needed_;
+  const u64 slack = work.backend() == Backend::gpu ? 2 * live : lesser(2 * live, live / 2 + 64 * u64{mib});
+  compact_at_ = lesser(capacity, live + slack + u64{slot_limit} * sizeof(Carry) + mib);
 }
 
 void StreamStore::commit(Workspace& work) {

@@ -61,6 +61,17 @@ TEST_P(Determinism, MidstreamWithAShallowDepth) {
   expect_one_result(3, options);
 }
 
+// On the CPU, the lane that has the flow borrows the cores of the others.
+TEST_P(Determinism, OneFlowAmongManyLanes) {
+  const std::string capture = pcap(conversation({"hello", Random{5}.text(900'000)}));
+  const std::string rules = rule(1, "alert tcp-pkt", R"(content:"abc";)") + rule(2, "alert tcp", R"(content:"pona";)");
+  options.set_lanes(1);
+  const Inspection reference = inspect(rules, capture, options);
+  EXPECT_GT(reference.alerts.size(), 100);
+  options.set_lanes(4);
+  expect_same(inspect(rules, capture, options), reference, "4 lanes");
+}
+
 BALEEN_ENGINE_SUITE(MemoryPressure);
 
 // Connections that stay open with unfinished data, and then one that alerts.

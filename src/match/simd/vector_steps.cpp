@@ -23,20 +23,38 @@ BALEEN_AVX2 __m256i twice(const std::array<u8, 16>& table) {
 
 BALEEN_AVX2 u32 top_bits(__m256i bytes) { return static_cast<u32>(_mm256_movemask_epi8(bytes)); }
 
+// The gather instruction is slower than this on AMD's processors.
+BALEEN_AVX2 __m256i gather(const u32* words, const u32* indices) {
+  const auto spread = [&](u32 lane) BALEEN_AVX2 { return _mm256_set1_epi32(static_cast<int>(words[indices[lane]])); };
+  const auto pair = [&](u32 lane) BALEEN_AVX2 { return _mm256_blend_epi32(spread(lane), spread(lane + 1), 0xaa); };
+  return _mm256_blend_epi32(_mm256_blend_epi32(pair(0), pair(2), 0xcc), _mm256_blend_epi32(pair(4), pair(6), 0xcc),
+                            0xf0);
+}
+
 template <u32 stride>
 BALEEN_AVX2 void filter_with_stride(const GramBits& bits, Block block, u64* passed) {
-  const auto* words = reinterpret_cast<const int*>(bits.words.data());
+  const u32* words = bits.words.data();
   const __m256i case_bits = _mm256_set1_epi8(0x20);
   const __m256i five_bits = _mm256_set1_epi32(31);
   const __m256i factor = _mm256_set1_epi32(static_cast<int>(bits.factor));
   const __m256i word_shift = _mm256_set1_epi32(static_cast<int>(bits.word_shift));
   const __m256i first_shift = _mm256_set1_epi32(static_cast<int>(bits.first_bit_shift()));
   const __m256i second_shift = _mm256_set1_epi32(static_cast<int>(bits.second_bit_shift()));
+  const auto hashes = [&](u32 at)
+                          BALEEN_AVX2 { return _mm256_mullo_epi32(load(block.bytes + at) | case_bits, factor); };
+
+  alignas(32) u32 indices[Block::most_bytes / stride];
+  u32* next = indices;
+  for (u32 at = 0; at < block.size; at += 32) {
+    for (u32 phase = 0; phase < 4; phase += stride, next += 8)
+      _mm256_store_si256(reinterpret_cast<__m256i*>(next), _mm256_srlv_epi32(hashes(at + phase), word_shift));
+  }
+  next = indices;
   for (u32 at = 0; at < block.size; at += 32) {
     u32 found = 0;
-    for (u32 phase = 0; phase < 4; phase += stride) {
-      const __m256i hash = _mm256_mullo_epi32(load(block.bytes + at + phase) | case_bits, factor);
-      const __m256i word = _mm256_i32gather_epi32(words, _mm256_srlv_epi32(hash, word_shift), 4);
+    for (u32 phase = 0; phase < 4; phase += stride, next += 8) {
+      const __m256i hash = hashes(at + phase);
+      const __m256i word = gather(words, next);
       const __m256i first = _mm256_sllv_epi32(word, _mm256_srlv_epi32(hash, first_shift) & five_bits);
       const __m256i second = _mm256_sllv_epi32(word, _mm256_srlv_epi32(hash, second_shift) & five_bits);
       found |= (top_bits(first & second) & 0x88888888) >> (3 - phase);

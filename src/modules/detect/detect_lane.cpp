@@ -16,8 +16,7 @@ u64 DetectLane::bytes_per_flow(const RuleImage& rules) {
 DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& rules, const DetectSettings& settings,
                        Span<RuleCost> costs)
     : rules_{rules.image()},
-      simd_sets_{rules.simd_sets()},
-      found_{simd_sets_.empty() ? 0 : rules_.rules_of_literal.count},
+      simd_scanner_{rules},
       settings_{settings},
       costs_{costs},
       identities_{backend, flow_capacity},
@@ -75,7 +74,7 @@ Span<const ScanTile> DetectLane::extract(Workspace& work, Span<const u64> messag
 }
 
 Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile> tiles) {
-  const Candidates candidates = simd_sets_.empty() ? scan_tiles(work, tiles) : scan_with_simd(work, tiles);
+  const Candidates candidates = simd_scanner_.is_usable() ? scan_with_simd(work, tiles) : scan_tiles(work, tiles);
   work.for_each(units_.size(), OfferUnfiltered{candidates});
   return work.sort(work.close(candidates.list), 0, unit_bits() + std::bit_width(rules_.rules.count));
 }
@@ -94,18 +93,9 @@ Candidates DetectLane::scan_tiles(Workspace& work, Span<const ScanTile> tiles) c
   return candidates;
 }
 
-// On the CPU a tile is a whole text.
 Candidates DetectLane::scan_with_simd(Workspace& work, Span<const ScanTile> tiles) {
   const Candidates candidates{rules_, units_, unit_bits(), work.open_list<u64>()};
-  const Image image = rules_.image;
-  work.timed("scan", [&] {
-    for (const ScanTile& tile : tiles) {
-      found_.clear();
-      simd_sets_[tile.set].scan({tile.text->bytes(), tile.text->origin}, found_);
-      for (const u32 literal : found_.ids())
-        candidates.offer(image[image[rules_.rules_of_literal][literal]], tile.unit);
-    }
-  });
+  work.timed("scan", [&] { simd_scanner_.scan(tiles, candidates, work.cores()); });
   return candidates;
 }
 

@@ -3,12 +3,12 @@
 #include <utility>
 
 #include "modules/detect/alert.hpp"
-#include "modules/detect/candidates.hpp"
 #include "modules/detect/commit_stages.hpp"
 #include "modules/detect/detect_settings.hpp"
 #include "modules/detect/parse_stages.hpp"
 #include "modules/detect/placed_rules.hpp"
 #include "modules/detect/rule_cost.hpp"
+#include "modules/detect/simd_scanner.hpp"
 #include "modules/module.hpp"
 
 namespace baleen {
@@ -37,8 +37,7 @@ class DetectLane final : public ModuleLane {
   u32 unit_bits() const;
 
   RuleImage rules_;
-  Span<const simd::SimdLiteralSet> simd_sets_;
-  simd::FoundLiterals found_;
+  SimdScanner simd_scanner_;
   DetectSettings settings_;
   Span<RuleCost> costs_;
   Buffer<AppIdentity> identities_;
