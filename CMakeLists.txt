@@ -18,6 +18,9 @@ include(cmake/libraries.cmake)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER host_sources EXCLUDE REGEX "src/cli/main.cpp$")
+# These run once, and take far longer to optimise than to run.
+file(GLOB setup_sources src/cli/*.cpp src/config/*.cpp)
+set_source_files_properties(${setup_sources} PROPERTIES COMPILE_OPTIONS -O1)
 add_library(baleen_core STATIC ${host_sources})
 target_include_directories(baleen_core PUBLIC src)
 target_compile_definitions(baleen_core PUBLIC BALEEN_CUDA=$<BOOL:${BALEEN_CUDA}> BALEEN_VERSION="${PROJECT_VERSION}")

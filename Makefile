@@ -25,7 +25,7 @@ demo: baleen
 bench:
 	@scripts/install-dependencies --bench
 	cmake --preset release --log-level=WARNING
-	cmake --build --preset release --parallel $(JOBS) --target bench
+	cmake --build --preset release --parallel $(JOBS) --target baleen baleen_bench
 
 test: baleen
 	cmake --build --preset release --parallel $(JOBS)

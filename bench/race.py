@@ -43,7 +43,7 @@ def race(source: Path, baleen: Engine, peer: Engine | None, tiny: Path, args: ar
     runs = [baleen.run(path, *flags) for _ in range(args.repeat)]
     idle_s = median(baleen.run(tiny, *flags).whole_s for _ in range(args.repeat))
     seconds = median(run.processing_s for run in runs)
-    copy = json.loads(run_tool("copy_rate", path))
+    copy = json.loads(run_tool("copy-rate", path))
     raised = runs[-1].alerts()
     row: Row = {
         "source": source.stem,

@@ -31,10 +31,10 @@ def add_common_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run_tool(name: str, *arguments: object) -> str:
-    tool = BUILD / "bench" / name
+    tool = BUILD / "baleen_bench"
     if not tool.exists():
         sys.exit(f"{tool} is missing: run make bench")
-    result = subprocess.run([tool, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
+    result = subprocess.run([tool, name, *map(str, arguments)], stdout=subprocess.PIPE, text=True)
     if result.returncode:
         sys.exit(result.returncode)
     return result.stdout
@@ -49,7 +49,7 @@ class Trace:
 
     @staticmethod
     def make(source: Path, megabytes: float, path: Path, *flags: object) -> "Trace":
-        return Trace(path, **json.loads(run_tool("make_trace", source, megabytes, path, *flags)))
+        return Trace(path, **json.loads(run_tool("make-trace", source, megabytes, path, *flags)))
 
     def gbps(self, seconds: float) -> float:
         return round(self.bytes * 8e-9 / max(seconds, 1e-3), 2)

@@ -8,6 +8,7 @@
 #include "cli/command_line.hpp"
 #include "engine/engine.hpp"
 #include "rules/rule_set.hpp"
+#include "tools.hpp"
 
 namespace baleen::bench {
 namespace {
@@ -108,6 +109,15 @@ u32 Contest::enter(const std::string& name, u64 table_size, Executor& executor,
              table_size == 0 ? "" : std::to_string(table_size / kib),
              static_cast<double>(payload_size_) * 8e-9 / seconds[1], differing);
   return differing;
+}
+
+void compare_scanners(const std::string& rules, const std::string& capture, bool on_cpu) {
+  const Backend backend = on_cpu ? Backend::cpu : choose_placement({.gpus = {0}}).backend;
+  Contest contest{rules, capture};
+  u32 wrong = enter_own_scanners(contest, backend);
+  if constexpr (BALEEN_VECTORSCAN) enter_vectorscan(contest);  // its faults are shown, but are not ours
+  wrong += enter_automata(contest, backend);
+  if (wrong != 0) throw Error("the scanners do not agree");
 }
 
 }  // namespace baleen::bench

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "exec/gpu.hpp"
 
 namespace baleen {
 namespace {
@@ -19,27 +18,31 @@ Placement on_cpu(std::string reason) {
           static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGESIZE))};
 }
 
-// Of all cards, one that cannot be used is left out. One that is named has to work.
+// Every card gets the same budget, so one that is nearly taken would starve the others.
+void leave_out_the_poor(std::vector<Card>& cards) {
+  u64 most = 0;
+  for (const Card& card : cards) most = greater(most, card.device.free_memory);
+  for (Card& card : cards) {
+    if (card.fault.empty() && card.device.free_memory < most / 2)
+      card.fault = "it has less than half the free memory of another; --gpus can name it";
+  }
+}
+
 Placement on_gpus([[maybe_unused]] std::vector<u32> wanted) {
   if constexpr (gpu::built) {
     const u32 count = gpu::device_count();
     const bool named = !wanted.empty();
     for (u32 card = 0; !named && card < lesser(count, EngineSettings::most_gpus); ++card) wanted.push_back(card);
-    Placement placement{Backend::gpu, "", max_u64, {}};
-    for (const u32 card : wanted) {
+    std::vector<Card> cards;
+    for (const u32 number : wanted) {
       try {
-        if (card >= count) throw Error(fmt::format("the last card is number {}", count - 1));
-        const gpu::Device device = gpu::open_device(card);
-        const auto uses = static_cast<u64>(std::ranges::count(wanted, card));
-        placement.available_memory = lesser(placement.available_memory, device.free_memory / uses);
-        placement.detail += (placement.cards.empty() ? "" : ", ") + device.name;
-        placement.cards.push_back(card);
+        if (number >= count) throw Error(fmt::format("the last card is number {}", count - 1));
+        cards.push_back({number, gpu::open_device(number)});
       } catch (const Error& error) {
-        placement.unused_cards.push_back(fmt::format("card {}: {}", card, error.what()));
+        cards.push_back({number, {}, error.what()});
       }
     }
-    if (placement.cards.empty() || (named && !placement.unused_cards.empty()))
-      throw Error(fmt::format("{}", fmt::join(placement.unused_cards, "; ")));
+    Placement placement = on_cards(std::move(cards), named);
     for (const u32 card : placement.cards) {
       gpu::select_device(card);
       for (const u32 peer : placement.cards) {
@@ -53,6 +56,24 @@ Placement on_gpus([[maybe_unused]] std::vector<u32> wanted) {
 }
 
 }  // namespace
+
+Placement on_cards(std::vector<Card> cards, bool named) {
+  if (!named) leave_out_the_poor(cards);
+  Placement placement{Backend::gpu, "", max_u64, {}};
+  for (const Card& card : cards) {
+    if (!card.fault.empty()) {
+      placement.unused_cards.push_back(fmt::format("card {}: {}", card.number, card.fault));
+      continue;
+    }
+    const auto uses = static_cast<u64>(std::ranges::count(cards, card.number, &Card::number));
+    placement.available_memory = lesser(placement.available_memory, card.device.free_memory / uses);
+    placement.detail += (placement.cards.empty() ? "" : ", ") + card.device.name;
+    placement.cards.push_back(card.number);
+  }
+  if (placement.cards.empty() || (named && !placement.unused_cards.empty()))
+    throw Error(fmt::format("{}", fmt::join(placement.unused_cards, "; ")));
+  return placement;
+}
 
 Placement choose_placement(const EngineSettings& settings, u64 input_size) {
   const BackendChoice choice = settings.backend;

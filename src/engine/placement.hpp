@@ -3,6 +3,7 @@
 #include <string>
 
 #include "engine/engine_settings.hpp"
+#include "exec/gpu.hpp"
 #include "exec/memory.hpp"
 
 namespace baleen {
@@ -15,6 +16,15 @@ struct Placement {
   std::vector<u32> cards{0};
   std::vector<std::string> unused_cards;  // each with the reason
 };
+
+struct Card {
+  u32 number;
+  gpu::Device device;
+  std::string fault;  // why it cannot be used
+};
+
+// Of all cards, one that cannot be used is left out. If they were named, each has to work. Throws Error.
+Placement on_cards(std::vector<Card> cards, bool named);
 
 // Leaves the first card selected. Throws Error if a GPU is demanded and cannot be had.
 Placement choose_placement(const EngineSettings& settings, u64 input_size = max_u64);

@@ -70,7 +70,7 @@ class Executor {
   template <class T>
   T read(const T* source) {
     T value;
-    copy(&value, source, sizeof value);
+    copy(static_cast<void*>(&value), static_cast<const void*>(source), sizeof(T));
     wait();
     return value;
   }

@@ -7,7 +7,8 @@ namespace baleen {
 // Ranks a live flow by the share of its timeout that it has been idle for. By deadline alone, a handshake that is under
 // way would go before a session that has been silent for minutes.
 struct Staleness {
-  static constexpr u32 ranks = 512;  // eight for each doubling
+  static constexpr u32 ties = 8;  // equally stale flows are spread over these, so that they do not all go at once
+  static constexpr u32 ranks = 512 * ties;
 
   FlowState state;
   u64 now_us;
@@ -20,7 +21,8 @@ struct Staleness {
     u64 share = (lesser(now_us - latest_us, u64{1} << 48) << 12) / timeout;
     u32 doublings = 0;
     for (; share >= 16; share /= 2) ++doublings;
-    return 8 * doublings + static_cast<u32>(share);
+    return (8 * doublings + static_cast<u32>(share)) * ties +
+           hash_word(0, state.records[flow].totals.first_packet) % ties;
   }
 };
 

@@ -1,5 +1,6 @@
 #include "flow/flow_tracker.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 #include "flow/eviction_stages.hpp"
@@ -34,7 +35,9 @@ void FlowTracker::abandon_one_due(Workspace& work, u32 cutoff) {
 
 u32 FlowTracker::evict(Workspace& work, const Packet& next) {
   const u32 clock = greater(next.clock, no_deadline + 1);
-  const Staleness staleness{state(), lesser(next.time_us, (clock + u64{1}) * microseconds_per_second), clock};
+  const u64 clock_us = u64{clock} * microseconds_per_second;
+  const Staleness staleness{state(), std::clamp<u64>(next.time_us, clock_us, clock_us + microseconds_per_second),
+                            clock};
   const Span<u64> counts = work.allocate_zeroed<u64>(Staleness::ranks);
   work.for_each(table_.id_limit(), CountByStaleness{staleness, counts});
   std::vector<u64> by_rank;

@@ -66,10 +66,16 @@ class StreamParser {
     return position;
   }
 
-  // Moves a side on to `end` without reading, if parsing up to there would find no message. It counts nothing.
+  // Moves a side on to `end` without reading, if parsing up to there would find no message.
   BALEEN_HD bool skip_to(u32 side, u64 end, bool needs_boundaries) {
     if (protocol_ == AppProtocol::http) return states_.http.skip_to(side, end, needs_boundaries);
     return protocol_ == AppProtocol::tls && states_.tls.skip_to(side, end, needs_boundaries);
+  }
+
+  // Under what the bytes that are skipped so are to be counted.
+  BALEEN_HD Counter reason_to_skip(u32 side) const {
+    if (protocol_ != AppProtocol::http) return Counter::none;
+    return states_.http.sides[side].phase == http::Phase::tunnel ? Counter::http_unparsed : Counter::http_body_limit;
   }
 
   // Calls act(parser) with something that has advance(), cross_gap(missing) and finish().

@@ -76,7 +76,8 @@ void remove_oldest(const fs::path& folder) {
   u64 total = 0;
   for (size_t rank = 0; const auto& [time, size, path] : files) {
     total += size;
-    if (++rank > RuleCacheEntry::most_entries || (rank > 1 && total > RuleCacheEntry::most_bytes))
+    ++rank;
+    if (rank > RuleCacheEntry::most_entries || (rank > 1 && total > RuleCacheEntry::most_bytes))
       fs::remove(path, ignored);
   }
 }

@@ -11,6 +11,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["BALEEN_BUILD"])
+TOOLS = BUILD / "baleen_bench"
 DEMO_RULES = ROOT / "examples/demo/demo.rules"
 
 
@@ -30,7 +31,7 @@ class Bench(unittest.TestCase):
         return run(sys.executable, "-B", ROOT / "bench" / name, "--repeat", 1, "--mb", 0.2, *arguments)
 
     def make_trace(self, source: Path, *flags: object) -> Any:
-        return json.loads(run(BUILD / "bench/make_trace", source, 0.2, self.folder / "trace.pcap", *flags))
+        return json.loads(run(TOOLS, "make-trace", source, 0.2, self.folder / "trace.pcap", *flags))
 
     def test_an_engine_agrees_with_itself_on_the_split_trace(self) -> None:
         mix = self.folder / "demo.mix"
@@ -68,7 +69,7 @@ class Bench(unittest.TestCase):
                 f'alert ip any any -> any any (content:"{text}"; sid:{n + 1};)\n' for n, text in enumerate(patterns)
             )
         )
-        table = run(BUILD / "bench/scanners", rules, self.capture).splitlines()
+        table = run(TOOLS, "scanners", rules, self.capture).splitlines()
         self.assertIn("6 literals", table[0])
         own = [row for row in table if row.startswith(("| Baleen", "| Aho"))]
         self.assertGreaterEqual(len(own), 13)
@@ -77,7 +78,7 @@ class Bench(unittest.TestCase):
     def test_a_bad_mix_is_named(self) -> None:
         mix = self.folder / "bad.mix"
         mix.write_text("the demo.pcap 1\nthe demo.pcap heavy\n")
-        result = subprocess.run([BUILD / "bench/make_trace", mix, "1", self.folder / "out"], capture_output=True)
+        result = subprocess.run([TOOLS, "make-trace", mix, "1", self.folder / "out"], capture_output=True)
         self.assertEqual(result.returncode, 1)
         self.assertIn(b"bad.mix:2: expected a capture and a weight", result.stderr)
 

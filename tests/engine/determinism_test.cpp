@@ -124,6 +124,16 @@ TEST_P(MemoryPressure, SparesHandshakesThatAreUnderWay) {
   EXPECT_EQ(seen.count(1), connections);
 }
 
+TEST_P(MemoryPressure, EvictsOnlyAPartWhenTimeTellsNothing) {
+  Traffic traffic;
+  for (u16 port = 1; port <= 260; ++port) traffic.add(udp_frame("x", {.source_port = port}));
+  for (TimedFrame& frame : traffic.frames) frame.time_us = &frame < &traffic.frames[100] ? Traffic::start_us : 0;
+  options.alter_plan = [](Plan& plan) { plan.flows = 256; };
+  const u64 evicted = run(rule(1, "alert udp", R"(content:"y";)"), traffic).counts[Counter::flow_evicted];
+  EXPECT_GT(evicted, 0);
+  EXPECT_LT(evicted, 130);
+}
+
 TEST_P(MemoryPressure, MixedTrafficEndsWhenEverythingIsTiny) {
   const Traffic traffic = mixed_traffic(4, 48);
   options.alter_plan = [](Plan& plan) {

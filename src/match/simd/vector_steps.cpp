@@ -67,8 +67,7 @@ BALEEN_AVX2 void filter_with_stride(const GramBits& bits, Block block, u64* pass
 
 bool has_vector_steps() { return __builtin_cpu_supports("avx2"); }
 
-BALEEN_AVX2 void filter_by_nibbles(const NibbleTables& tables, const Block& whole, u64* passed, u8* buckets) {
-  const Block block = whole;
+BALEEN_AVX2 void filter_by_nibbles(const NibbleTables& tables, Block block, u64* passed, u8* buckets) {
   const __m256i nibble = _mm256_set1_epi8(0x0f);
   __m256i low[NibbleTables::width];
   __m256i high[NibbleTables::width];
@@ -97,7 +96,7 @@ void filter_by_grams(const GramBits& bits, const Block& block, u64* passed) {
 #else
 
 bool has_vector_steps() { return false; }
-void filter_by_nibbles(const NibbleTables&, const Block&, u64*, u8*) { std::abort(); }
+void filter_by_nibbles(const NibbleTables&, Block, u64*, u8*) { std::abort(); }
 void filter_by_grams(const GramBits&, const Block&, u64*) { std::abort(); }
 
 #endif

@@ -20,7 +20,7 @@ struct NibbleTables {
 };
 
 // Also gives, for each position, the buckets that admit it.
-void filter_by_nibbles(const NibbleTables& tables, const Block& block, u64* passed, u8* buckets);
+void filter_by_nibbles(const NibbleTables& tables, Block block, u64* passed, u8* buckets);
 
 // A Bloom filter of grams, blind to case, in which a gram sets two bits of one word.
 struct GramBits {

@@ -139,7 +139,7 @@ struct ParseRuns {
     StreamWalk walk{settings, flows[run.flow], run.flow, run.identity, run.progress, slots, tally};
     for (u32 i = 0; i < steps.size(); ++i, slots.end_steps(1)) {
       if (i + ParseFlows::steps_ahead < steps.size()) prefetch(steps[i + ParseFlows::steps_ahead]);
-      walk.add(steps[i]);
+      walk.add_leapt(steps[i]);
     }
   }
 };

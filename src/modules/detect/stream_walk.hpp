@@ -80,6 +80,14 @@ class StreamWalk {
     return identity_.protocol != AppProtocol::unknown && leap_side(0, cuts[0]) && leap_side(1, cuts[1]);
   }
 
+  // Adds a step of a run that was leapt over, so the parser has nothing to find.
+  BALEEN_HD void add_leapt(const Step& step) {
+    if (progress_.encrypted) tally_.add(Counter::encrypted, step.packet->payload_size);
+    const Counter reason = progress_.parser.reason_to_skip(identity_.to_server(step.side) ? 0 : 1);
+    if (reason != Counter::none) tally_.add(reason, step.released - progress_.sides[step.side].released);
+    release(step, step.released, false, [] { return u64{0}; });
+  }
+
   BALEEN_HD void keep_unfinished() const {
     for (u32 side = 0; side < 2 && flow_.streams[side].lives_on; ++side) {
       const SideProgress& own = progress_.sides[side];
@@ -115,7 +123,7 @@ class StreamWalk {
     const bool to_server = identity_.to_server(side);
     const bool has_raw = own.chunk_from < own.raw_end;
     if (identity_.protocol > AppProtocol::failed) {
-      if (cuts.stream_ends && !own.finished) return false;
+      if ((cuts.stream_ends && !own.finished) || own.parsed != own.released) return false;
       if (own.parsed != end && !progress_.parser.skip_to(to_server ? 0 : 1, end, has_raw)) return false;
       own.parsed = end;
     }
@@ -173,13 +181,17 @@ class StreamWalk {
 
   // Takes the side's bytes up to `end`, after which `missing` bytes never came.
   BALEEN_HD void release(const Step& step, u64 end, u32 missing) {
+    release(step, end, missing != 0, [&] { return parse(step, end, missing); });
+  }
+
+  template <class FindBoundary>
+  BALEEN_HD void release(const Step& step, u64 end, bool at_gap, const FindBoundary& find_boundary) {
     SideProgress& own = progress_.sides[step.side];
-    const bool at_gap = missing != 0;
     const bool bypassed = progress_.encrypted && settings_.proto.tls.encryption == EncryptionHandling::bypass;
     // Rules on the packet and the chunk go before those on messages, but the parser decides the chunk.
     Unit* slot = bypassed ? nullptr : units_.take();
     Unit unit = unit_of(step, at_gap || step.packet == nullptr ? Unit::Kind::chunk : Unit::Kind::packet);
-    const u64 boundary = parse(step, end, missing);
+    const u64 boundary = find_boundary();
     if (own.chunk_from < lesser(end, own.raw_end)) {
       const bool forced = at_gap || boundary != 0 || step.closing || step.stream_ends || end >= own.raw_end;
       cut_chunk(step, lesser(end, own.raw_end), forced, unit);

@@ -82,7 +82,8 @@ class UnitSlots {
   }
 
   BALEEN_HD void end_steps(u32 count) {
-    if ((steps_left_ -= count) == 0) void_unused();
+    steps_left_ -= count;
+    if (steps_left_ == 0) void_unused();
   }
 
  private:

@@ -4,7 +4,7 @@
 
 #include "capture/piece_loader.hpp"
 #include "engine/plan.hpp"
-#include "tool_main.hpp"
+#include "tools.hpp"
 
 namespace baleen::bench {
 namespace {
@@ -32,17 +32,12 @@ double seconds_to_copy(const CaptureFile& file, const Plan& plan) {
 }
 
 }  // namespace
-}  // namespace baleen::bench
 
-int main(int argc, char** argv) {
-  using namespace baleen;
-  CLI::App app{"Times bringing a file into the memory of the GPUs, or without one into the CPU's. Prints JSON."};
-  std::string path;
-  app.add_option("file", path)->required();
-  return bench::run_tool(app, argc, argv, [&] {
-    const CaptureFile file{path};
-    const Plan plan = make_plan({}, choose_placement({}), file.size(), 0);
-    fmt::print("{{\"to\": \"{}\", \"seconds\": {}}}\n", plan.backend == Backend::gpu ? "gpu" : "cpu",
-               bench::seconds_to_copy(file, plan));
-  });
+void time_copy(const std::string& path) {
+  const CaptureFile file{path};
+  const Plan plan = make_plan({}, choose_placement({}), file.size(), 0);
+  fmt::print("{{\"to\": \"{}\", \"seconds\": {}}}\n", plan.backend == Backend::gpu ? "gpu" : "cpu",
+             seconds_to_copy(file, plan));
 }
+
+}  // namespace baleen::bench

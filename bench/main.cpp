@@ -1,0 +1,50 @@
+#include <CLI/CLI.hpp>
+#include <iostream>
+
+#include "make_trace/shapes.hpp"
+#include "tools.hpp"
+
+int main(int argc, char** argv) {
+  using namespace baleen::bench;
+  CLI::App app{"Tools for measuring Baleen."};
+  app.require_subcommand(1);
+
+  TraceRequest request;
+  CLI::App* trace =
+      app.add_subcommand("make-trace", "Builds a large capture by replaying small ones under fresh addresses");
+  trace->add_option("source", request.source, "A capture, or a .mix file with lines of a capture and its weight")
+      ->required();
+  trace->add_option("megabytes", request.megabytes)->required()->check(CLI::Range(0.001, 250'000.0));
+  trace->add_option("output", request.output)->required();
+  trace->add_option("--shards", request.shards, "Also write it split by flow, as OUTPUT.0 and so on");
+  trace->add_option("--seed", request.seed);
+  trace->add_option("--frame-size", request.frame_size, "Pour the payloads into TCP flows whose frames have this size")
+      ->check(CLI::Range(tcp_headers_size + 1, 9000U));
+  trace->add_flag("--elephant", request.elephant, "Pour them into one TCP flow")->excludes("--frame-size");
+  trace->callback([&] { make_trace(request); });
+
+  std::string capture;
+  CLI::App* copy =
+      app.add_subcommand("copy-rate", "Times reading a file into the GPUs' memory, or without one the CPU's");
+  copy->add_option("file", capture)->required();
+  copy->callback([&] { time_copy(capture); });
+
+  std::string rules;
+  bool on_cpu = false;
+  CLI::App* scanners =
+      app.add_subcommand("scanners", "Compares scanners on the literals of rules and the payloads of a capture");
+  scanners->add_option("rules", rules)->required();
+  scanners->add_option("capture", capture)->required();
+  scanners->add_flag("--cpu", on_cpu, "Leave the GPU alone, if there is one");
+  scanners->callback([&] { compare_scanners(rules, capture, on_cpu); });
+
+  try {
+    app.parse(argc, argv);
+    return 0;
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error);
+  } catch (const std::exception& error) {
+    std::cerr << "Error: " << error.what() << '\n';
+    return 1;
+  }
+}

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+
+#include "base/types.hpp"
+
+// The commands of baleen_bench. Each prints its result, and throws Error.
+namespace baleen::bench {
+
+struct TraceRequest {
+  std::string source;
+  double megabytes = 0;
+  std::string output;
+  u32 shards = 0;
+  u64 seed = 1;
+  u32 frame_size = 0;
+  bool elephant = false;
+};
+
+void make_trace(const TraceRequest& request);
+void time_copy(const std::string& path);
+void compare_scanners(const std::string& rules, const std::string& capture, bool on_cpu);
+
+}  // namespace baleen::bench

@@ -1,0 +1,37 @@
+#include "config/scratch_folder.hpp"
+#include "engine/plan.hpp"
+
+namespace baleen::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+TEST(Placement, LeavesOutCardsThatAreBrokenOrNearlyTaken) {
+  const Placement placement =
+      on_cards({{0, {"busy", gib}}, {1, {"large", 80 * gib}}, {2, {}, "too old"}, {3, {"fair", 48 * gib}}}, false);
+  EXPECT_THAT(placement.cards, ElementsAre(1, 3));
+  EXPECT_EQ(placement.detail, "large, fair");
+  EXPECT_EQ(placement.available_memory, 48 * gib);
+  EXPECT_THAT(placement.unused_cards, ElementsAre(HasSubstr("card 0: it has less"), "card 2: too old"));
+}
+
+TEST(Placement, UsesEveryCardThatIsNamedOrFails) {
+  const Card large{0, {"large", 80 * gib}};
+  EXPECT_EQ(on_cards({large, {1, {"busy", gib}}}, true).available_memory, gib);
+  EXPECT_EQ(on_cards({large, large}, true).available_memory, 40 * gib);
+  EXPECT_EQ(config::error_of([&] { on_cards({large, {2, {}, "too old"}}, true); }), "card 2: too old");
+}
+
+TEST(Plan, GivesEachCardLanesAndFronts) {
+  const Plan plan = make_plan({}, {Backend::gpu, "", 16 * gib, {4, 2, 7}}, 100 * gib, 200);
+  std::vector<u32> lanes(3);
+  std::vector<u32> fronts(3);
+  for (u32 lane = 0; lane < plan.lanes; ++lane) ++lanes.at(plan.seat_of_lane(lane));
+  for (u32 front = 0; front < plan.fronts; ++front) ++fronts.at(plan.seat_of_front(front));
+  EXPECT_THAT(lanes, ElementsAre(2, 2, 2));
+  EXPECT_THAT(fronts, ElementsAre(2, 2, 2));
+}
+
+}  // namespace
+}  // namespace baleen::test
