@@ -35,11 +35,13 @@ Placement on_gpus([[maybe_unused]] std::vector<u32> wanted) {
     for (u32 card = 0; !named && card < lesser(count, EngineSettings::most_gpus); ++card) wanted.push_back(card);
     std::vector<Card> cards;
     for (const u32 number : wanted) {
+      Card& card = cards.emplace_back();
+      card.number = number;
       try {
         if (number >= count) throw Error(fmt::format("the last card is number {}", count - 1));
-        cards.push_back({number, gpu::open_device(number)});
+        card.device = gpu::open_device(number);
       } catch (const Error& error) {
-        cards.push_back({number, {}, error.what()});
+        card.fault = error.what();
       }
     }
     Placement placement = on_cards(std::move(cards), named);

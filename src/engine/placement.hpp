@@ -18,7 +18,7 @@ struct Placement {
 };
 
 struct Card {
-  u32 number;
+  u32 number = 0;
   gpu::Device device;
   std::string fault;  // why it cannot be used
 };
