@@ -51,8 +51,8 @@ lint:
 	ruff format --no-cache --check $(python_files)
 	ruff check --no-cache $(python_files)
 	mypy --cache-dir=.tools/mypy $(python_files)
-	cmake --preset sanitize --log-level=WARNING
-	@printf '%s\n' $(call sources,cpp) | xargs -t -n 1 -P $(JOBS) clang-tidy --quiet -p build-sanitize
+	cmake --preset lint --log-level=WARNING
+	@printf '%s\n' $(call sources,cpp) | xargs -t -n 1 -P $(JOBS) clang-tidy --quiet -p build-lint
 
 format:
 	@scripts/install-dependencies --no-cuda --lint
@@ -61,4 +61,4 @@ format:
 	ruff format --no-cache $(python_files)
 
 clean:
-	rm -rf build build-dev build-sanitize build-fuzz
+	rm -rf build build-dev build-lint build-sanitize build-fuzz

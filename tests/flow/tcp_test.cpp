@@ -5,7 +5,7 @@ namespace {
 
 BALEEN_ENGINE_SUITE(Tcp);
 
-const std::string needle_rule = rule(1, "alert tcp", R"(flow:established; content:"needle";)");
+const std::string stream_rule = rule(1, "alert tcp", R"(flow:established; content:"needle";)");
 
 struct Exchange {
   const char* name;
@@ -16,7 +16,7 @@ struct Exchange {
 
 void expect_exchanges(const Options& options, const std::vector<Exchange>& exchanges) {
   for (const Exchange& exchange : exchanges) {
-    const Inspection seen = inspect(needle_rule, pcap(diagram(exchange.packets)), options);
+    const Inspection seen = inspect(stream_rule, pcap(diagram(exchange.packets)), options);
     EXPECT_EQ(seen.summary(), exchange.alerts) << exchange.name;
     EXPECT_EQ(seen.skipped(), exchange.skipped) << exchange.name;
   }
@@ -105,7 +105,7 @@ TEST_P(Tcp, Depth) {
 TEST_P(Tcp, OneWrongTimeStampEndsNoOtherFlow) {
   Traffic traffic = diagram({"open", "> A 1 1 nee", "> A 4 1 dle"});
   traffic.frames.insert(traffic.frames.end() - 1, {udp_frame("x"), traffic.now_us + 3'600'000'000});
-  EXPECT_EQ(run(needle_rule, traffic).summary(), "1@end");
+  EXPECT_EQ(run(stream_rule, traffic).summary(), "1@end");
 }
 
 TEST_P(Tcp, ChecksumsAreGivenUpWhenManyAreBad) {
@@ -122,7 +122,7 @@ TEST_P(Tcp, ChecksumsAreGivenUpWhenManyAreBad) {
     for (u32 i = 0; i < 1000; ++i) traffic.add(frame(to_port(1), tcp(to_port(1), {i < c.bad_of_1000 ? "S!" : "S"})));
     for (const TimedFrame& late : diagram({"open", "> A! 1 1 nee", "> A! 4 1 dle"}).frames) traffic.add(late.bytes);
     options.engine.checksums = c.policy;
-    const Inspection seen = run(needle_rule, traffic);
+    const Inspection seen = run(stream_rule, traffic);
     EXPECT_EQ(seen.count(1), c.alerts ? 1U : 0U) << c.bad_of_1000;
     EXPECT_EQ(seen.gave_up_checksums, c.alerts && c.policy == ChecksumPolicy::automatic) << c.bad_of_1000;
   }

@@ -15,7 +15,7 @@ namespace baleen::test {
 namespace {
 
 // Besides letters, it has pairs of other bytes that differ only in the bit that tells case.
-constexpr std::string_view alphabet{"aabbAB@`[{\0 \xe1\xc1", 14};
+constexpr std::string_view tricky_bytes{"aabbAB@`[{\0 \xe1\xc1", 14};
 
 bool occurs_at(std::string_view text, std::string_view needle, bool nocase, size_t at) {
   const auto same = [&](u8 a, u8 b) { return nocase ? std::tolower(a) == std::tolower(b) : a == b; };
@@ -43,8 +43,8 @@ class Misaligned {
 TEST(Search, AgreesWithANaiveOne) {
   Random random{1};
   for (u32 round = 0; round < 20'000; ++round) {
-    const std::string text = random.text(random.below(random.pick({70, 400})), alphabet);
-    const std::string needle = random.text(random.between(1, 4), alphabet);
+    const std::string text = random.text(random.below(random.pick({70, 400})), tricky_bytes);
+    const std::string needle = random.text(random.between(1, 4), tricky_bytes);
     const Misaligned placed{text, random.below(8)};
     const bool nocase = random.one_in(2);
     const u32 from = random.below(text.size() + 3);
@@ -80,7 +80,7 @@ TEST(Digests, AgreeWithOpenSsl) {
 std::vector<Literal> random_literals(Random& random, u32 count) {
   std::vector<Literal> literals(count);
   for (Literal& literal : literals) {
-    literal = {random.text(random.between(1, random.pick({4, 12})), alphabet), random.one_in(2)};
+    literal = {random.text(random.between(1, random.pick({4, 12})), tricky_bytes), random.one_in(2)};
     if (random.one_in(4)) literal.earliest_start = random.below(60);
     if (random.one_in(4)) literal.latest_end = literal.earliest_start + literal.bytes.size() + random.below(60);
   }
@@ -90,7 +90,7 @@ std::vector<Literal> random_literals(Random& random, u32 count) {
 std::string text_with_some_of(const std::vector<Literal>& literals, Random& random) {
   std::string text;
   for (u32 parts = random.between(1, 12); parts > 0; --parts) {
-    text += random.text(random.below(random.pick({3, 60})), alphabet);
+    text += random.text(random.below(random.pick({3, 60})), tricky_bytes);
     text += literals[random.below(literals.size())].bytes;
     if (random.one_in(3)) text[text.size() - 1] ^= 0x20;
   }

@@ -3,7 +3,7 @@
 namespace baleen {
 namespace {
 
-constexpr i64 farthest = mib;
+constexpr i64 farthest_distance = mib;
 
 void append_hex(std::string_view run, std::string& pattern) {
   u32 digits = 0;
@@ -29,7 +29,7 @@ void set_skip(RuleDraft& draft, std::string_view value, bool relative) {
   set_position(content, relative);
   if (content.has_skip) refuse("the content already has one");
   content.has_skip = true;
-  content.operation.skip = draft.number(value, relative ? -farthest : 0, farthest);
+  content.operation.skip = draft.number(value, relative ? -farthest_distance : 0, farthest_distance);
 }
 
 void set_span(DraftContent& content, Number span, bool relative) {
@@ -87,10 +87,10 @@ void add_content_keywords(KeywordTable& table) {
   table.add("offset", [](RuleDraft& draft, std::string_view value) { set_skip(draft, value, false); });
   table.add("distance", [](RuleDraft& draft, std::string_view value) { set_skip(draft, value, true); });
   table.add("depth", [](RuleDraft& draft, std::string_view value) {
-    set_span(draft.last_content(), draft.number(value, 1, farthest), false);
+    set_span(draft.last_content(), draft.number(value, 1, farthest_distance), false);
   });
   table.add("within", [](RuleDraft& draft, std::string_view value) {
-    set_span(draft.last_content(), draft.number(value, 1, farthest), true);
+    set_span(draft.last_content(), draft.number(value, 1, farthest_distance), true);
   });
   table.add_flag("startswith", [](RuleDraft& draft) {
     DraftContent& content = draft.last_content();

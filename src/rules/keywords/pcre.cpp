@@ -16,7 +16,7 @@ Flags parse_flags(std::string_view letters) {
       {'i', &RegexOptions::caseless}, {'s', &RegexOptions::dot_all},  {'m', &RegexOptions::multiline},
       {'x', &RegexOptions::extended}, {'A', &RegexOptions::anchored}, {'E', &RegexOptions::dollar_end_only},
       {'G', &RegexOptions::ungreedy}};
-  static const std::map<char, std::string_view> buffers{
+  static const std::map<char, std::string_view> buffer_flags{
       {'U', "http.uri"},          {'I', "http.uri.raw"},       {'H', "http.header"},     {'D', "http.header.raw"},
       {'P', "http.request_body"}, {'Q', "http.response_body"}, {'M', "http.method"},     {'C', "http.cookie"},
       {'S', "http.stat_code"},    {'Y', "http.stat_msg"},      {'V', "http.user_agent"}, {'W', "http.host"},
@@ -25,9 +25,9 @@ Flags parse_flags(std::string_view letters) {
   for (const char letter : letters) {
     if (options.contains(letter)) {
       flags.options.*options.at(letter) = true;
-    } else if (buffers.contains(letter)) {
-      if (!flags.buffer.empty() && flags.buffer != buffers.at(letter)) refuse("its flags name two buffers");
-      flags.buffer = buffers.at(letter);
+    } else if (buffer_flags.contains(letter)) {
+      if (!flags.buffer.empty() && flags.buffer != buffer_flags.at(letter)) refuse("its flags name two buffers");
+      flags.buffer = buffer_flags.at(letter);
     } else if (letter == 'R') {
       flags.relative = true;
     } else if (letter == ',') {
