@@ -18,10 +18,11 @@ void list_skipped_rules(const RuleSet& rules) {
 }
 
 void list_stage_times(const StageTimes& times) {
-  std::vector<std::pair<std::string_view, std::chrono::duration<double>>> stages{times.begin(), times.end()};
-  std::ranges::sort(stages, std::greater{}, [](const auto& stage) { return stage.second; });
+  std::vector<std::pair<std::string_view, StageTime>> stages{times.begin(), times.end()};
+  std::ranges::sort(stages, std::greater{}, [](const auto& stage) { return stage.second.total; });
   say("Milliseconds by stage, summed over threads:");
-  for (const auto& [name, time] : stages) say(fmt::format("{:14.1f}  {}", time.count() * 1e3, name));
+  for (const auto& [name, time] : stages)
+    say(fmt::format("{:14.1f}  {}, run {} times", time.total.count() * 1e3, name, time.runs));
 }
 
 void list_costliest_rules(std::string_view measure, u64 RuleCost::* time, const RuleSet& rules,

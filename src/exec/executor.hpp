@@ -11,7 +11,13 @@
 
 namespace baleen {
 
-using StageTimes = std::map<std::string_view, std::chrono::duration<double>>;
+struct StageTime {
+  std::chrono::duration<double> total{};
+  u64 runs = 0;
+
+  void operator+=(const StageTime& other) { *this = {total + other.total, runs + other.runs}; }
+};
+using StageTimes = std::map<std::string_view, StageTime>;
 
 // Runs stages and copies in the order given: as kernels on a stream of its own, or as loops on the calling thread.
 class Executor {
@@ -54,7 +60,7 @@ class Executor {
   void timed(std::string_view name, const Work& work) {
     const auto start = profile_ ? idle_time() : std::chrono::steady_clock::time_point{};
     work();
-    if (profile_) times_[name] += idle_time() - start;
+    if (profile_) times_[name] += {idle_time() - start, 1};
   }
 
   // Either side may be host memory or the back end's.
