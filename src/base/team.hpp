@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "base/span.hpp"
+#include "base/words.hpp"
 
 namespace baleen {
 
@@ -20,10 +20,33 @@ struct Team {
 #endif
   }
 
-  BALEEN_HD u64 from_leader(u64 value) const {
+  template <class Word>
+  BALEEN_HD Word from_member([[maybe_unused]] u32 member, Word value) const {
 #ifdef __CUDA_ARCH__
-    if (size > 1) return __shfl_sync(max_u32, value, 0);
+    if (size > 1) return __shfl_sync(max_u32, value, member);
 #endif
+    return value;
+  }
+
+  BALEEN_HD u64 from_leader(u64 value) const { return from_member(0, value); }
+
+  // A bit for each member.
+  BALEEN_HD u32 votes(bool value) const {
+#ifdef __CUDA_ARCH__
+    if (size > 1) return __ballot_sync(max_u32, value);
+#endif
+    return value ? 1 : 0;
+  }
+
+  // The rank of the first member for which it holds, or else the team's size.
+  BALEEN_HD u32 first_with(bool value) const { return lowest_bit(votes(value) | u64{1} << size); }
+
+  // Of the values of this member and of those before it.
+  BALEEN_HD u32 running_sum(u32 value) const {
+    for (u32 step = 1; step < size; step *= 2) {
+      const u32 earlier = from_member(rank - lesser(rank, step), value);
+      if (rank >= step) value += earlier;
+    }
     return value;
   }
 

@@ -31,6 +31,15 @@ BALEEN_HD inline u32 lowest_bit(u64 bits) {
 #endif
 }
 
+// Some bit is set.
+BALEEN_HD inline u32 highest_bit(u32 bits) {
+#ifdef __CUDA_ARCH__
+  return 31 - __clz(static_cast<int>(bits));
+#else
+  return 31 - std::countl_zero(bits);
+#endif
+}
+
 template <class Word>
 BALEEN_HD constexpr Word to_lower_word(Word word) {
   constexpr auto each = static_cast<Word>(each_byte);

@@ -1,7 +1,3 @@
-#include "proto/http/inflate.hpp"
-
-#include <gtest/gtest.h>
-
 #define ZLIB_CONST
 #include <zlib.h>
 
@@ -9,7 +5,11 @@
 #include <random>
 #include <vector>
 
-namespace baleen {
+#include "engine_test.hpp"
+#include "exec/workspace.hpp"
+#include "proto/inflate_stage.hpp"
+
+namespace baleen::test {
 namespace {
 
 using Data = std::vector<u8>;
@@ -75,15 +75,33 @@ Result unpack_with_zlib(const Data& packed, Wrapper wrapper, u32 limit) {
   return {bytes, bytes.size() == limit ? InflateEnd::output_full : InflateEnd::input_cut};
 }
 
-Result unpack(const Data& packed, u32 limit, Compression declared = Compression::deflate) {
-  const Data exact(packed.begin(),
-                   packed.end());  // Without spare capacity, so that a sanitizer sees a read past the end.
-  Data bytes(limit);
-  const auto tables = std::make_unique_for_overwrite<InflateTables>();
-  const Inflated result = inflate(declared, span_of(exact), span_of(bytes), *tables);
-  bytes.resize(result.size);
-  return {bytes, result.end};
-}
+class Inflate : public EngineTest {
+ protected:
+  Result unpack(const Data& packed, u32 limit, Compression declared = Compression::deflate) {
+    if (!work_) work_ = std::make_unique<Workspace>(GetParam(), 2 * mib);
+    Workspace& work = *work_;
+    work.reset();
+    // On the CPU these have no spare capacity, so that a sanitizer sees a step past either's end.
+    Data exact_input(packed.begin(), packed.end());
+    Data exact_output(limit);
+    const auto place = [&](Data& data) {
+      return GetParam() == Backend::cpu ? span_of(data) : work.allocate<u8>(data.size());
+    };
+    const Span<u8> input = place(exact_input);
+    work.copy(input.data(), packed.data(), packed.size());
+    const InflateOne stage{declared, input, place(exact_output), work.allocate<InflateTables>(1).data(),
+                           work.allocate<Inflated>(1).data()};
+    work.for_each(1, stage);
+    const Inflated inflated = work.read(stage.result);
+    Result result{{}, inflated.end};
+    work.download(stage.output.first(inflated.size), result.bytes);
+    return result;
+  }
+
+ private:
+  std::unique_ptr<Workspace> work_;
+};
+INSTANTIATE_TEST_SUITE_P(, Inflate, testing::Values(Backend::cpu, Backend::gpu), backend_name);
 
 void expect_result(const Result& found, const Result& wanted) {
   EXPECT_EQ(found.end, wanted.end);
@@ -94,7 +112,7 @@ std::vector<Data> pack_as_each_block_type(const Data& plain, Wrapper wrapper) {
   return {pack(plain, wrapper, 0), pack(plain, wrapper, 6, Z_FIXED), pack(plain, wrapper, 9)};
 }
 
-TEST(Inflate, RestoresEveryLevelAndStrategy) {
+TEST_P(Inflate, RestoresEveryLevelAndStrategy) {
   for (const u32 size : {0, 1, 700, 150'000}) {
     const Data plain = sample(size, size);
     for (int level = 0; level <= 9; ++level)
@@ -103,7 +121,20 @@ TEST(Inflate, RestoresEveryLevelAndStrategy) {
   }
 }
 
-TEST(Inflate, AcceptsEachWrapperUnderEachName) {
+TEST_P(Inflate, RestoresLongRepeatsAndNoise) {
+  std::mt19937 random{6};
+  Data plain;
+  for (const u32 period : {1, 2, 3, 31, 257, 1000, 32'000, 70'000}) {
+    for (u32 i = 0; i < 70'000; ++i) plain.push_back(i < period ? random() % 199 : plain[plain.size() - period]);
+  }
+  for (const Data& packed : pack_as_each_block_type(plain, raw)) {
+    expect_result(unpack(packed, plain.size()), {plain, InflateEnd::stream_end});
+    for (const u32 limit : {16'384, 100'000, 500'001})
+      expect_result(unpack(packed, limit), {Data(plain.begin(), plain.begin() + limit), InflateEnd::output_full});
+  }
+}
+
+TEST_P(Inflate, AcceptsEachWrapperUnderEachName) {
   const Data plain = sample(500, 1);
   for (const Wrapper wrapper : {raw, zlib, gzip})
     for (const Compression declared : {Compression::gzip, Compression::deflate})
@@ -111,7 +142,7 @@ TEST(Inflate, AcceptsEachWrapperUnderEachName) {
         expect_result(unpack(packed, 500, declared), {plain, InflateEnd::stream_end});
 }
 
-TEST(Inflate, SkipsOptionalGzipFields) {
+TEST_P(Inflate, SkipsOptionalGzipFields) {
   const Data plain = sample(100, 2);
   u8 extra[300] = {}, name[] = "name", comment[] = "comment";
   for (u32 fields = 0; fields < 16; ++fields) {
@@ -131,7 +162,7 @@ TEST(Inflate, SkipsOptionalGzipFields) {
   }
 }
 
-TEST(Inflate, CutInputGivesWhatZlibGives) {
+TEST_P(Inflate, CutInputGivesWhatZlibGives) {
   for (Data packed : pack_as_each_block_type(sample(3000, 3), raw)) {
     while (!packed.empty() && !HasFailure()) {
       packed.pop_back();
@@ -140,7 +171,7 @@ TEST(Inflate, CutInputGivesWhatZlibGives) {
   }
 }
 
-TEST(Inflate, FlippedBitsGiveWhatZlibGives) {
+TEST_P(Inflate, FlippedBitsGiveWhatZlibGives) {
   for (const Data& packed : pack_as_each_block_type(sample(2000, 4), raw)) {
     for (size_t bit = 0; bit < 8 * packed.size() && !HasFailure(); ++bit) {
       Data damaged = packed;
@@ -151,7 +182,7 @@ TEST(Inflate, FlippedBitsGiveWhatZlibGives) {
   }
 }
 
-TEST(Inflate, StopsAtTheOutputLimit) {
+TEST_P(Inflate, StopsAtTheOutputLimit) {
   const Data plain = sample(1500, 5);
   for (const Data& packed : pack_as_each_block_type(plain, gzip))
     for (u32 limit = 0; limit < plain.size() && !HasFailure(); ++limit)
@@ -159,4 +190,4 @@ TEST(Inflate, StopsAtTheOutputLimit) {
 }
 
 }  // namespace
-}  // namespace baleen
+}  // namespace baleen::test

@@ -1,70 +1,52 @@
 #pragma once
 
-#include "base/span.hpp"
+#include "base/words.hpp"
 
 namespace baleen::inflation {
 
-// Reads bits, least significant first. Past the input's end it gives zeros and remembers that, so a whole symbol needs
-// one check. The next word is always loaded ahead of its use, which keeps that load off the chain between symbols.
+// Reads bits, least significant first, from at most 256 MiB. Past the input's end they are arbitrary, so a whole token
+// needs one check. It keeps no buffer, since the threads of a warp would each refill theirs at another time.
 class BitReader {
  public:
-  BALEEN_HD explicit BitReader(Bytes input) : input_{input} { seek(0); }
-
-  BALEEN_HD void seek(u32 offset) {
-    buffer_ = 0;
-    count_ = 0;
-    offset_ = offset;
-    word_ = load_word();
+  BALEEN_HD explicit BitReader(Bytes input, u32 position = 0) : input_{input}, position_{position} {
+    assert(input.size() <= 256 * mib);
   }
 
-  // Makes at least 32 bits ready.
-  BALEEN_HD void refill() {
-    if (count_ >= 32) return;
-    buffer_ |= u64{word_} << count_;
-    count_ += 32;
-    offset_ += 4;
-    word_ = load_word();
+  // At least the next 57.
+  BALEEN_HD u64 peek() const {
+#ifdef __CUDA_ARCH__
+    if (input_.empty()) return 0;
+    const AlignedWords words{input_};
+    const u32 bit = position_ + 8 * words.skew();
+    const u64 low = words[lesser(bit / 64, words.size() - 1)];
+    const u64 high = words[lesser(bit / 64 + 1, words.size() - 1)];
+    return low >> bit % 64 | high << 1 << (63 - bit % 64);
+#else
+    const Bytes bytes = input_.from(position_ / 8);
+    u64 word = 0;
+    if (bytes.size() >= 8) return load_aligned(bytes.data()) >> position_ % 8;
+    for (u32 i = 0; i < bytes.size(); ++i) word |= u64{bytes[i]} << 8 * i;
+    return word >> position_ % 8;
+#endif
   }
 
-  BALEEN_HD u32 peek() const { return static_cast<u32>(buffer_); }
-
-  BALEEN_HD void drop(u32 count) {
-    buffer_ >>= count;
-    count_ -= count;
-  }
+  BALEEN_HD void drop(u32 count) { position_ += count; }
 
   BALEEN_HD u32 take(u32 count) {
-    const u32 bits = peek() & ((1u << count) - 1);
+    const u32 bits = static_cast<u32>(peek()) & ((1U << count) - 1);
     drop(count);
     return bits;
   }
 
-  BALEEN_HD u32 refill_and_take(u32 count) {
-    refill();
-    return take(count);
-  }
+  BALEEN_HD void align_to_byte() { position_ = round_up(position_, 8U); }
 
-  BALEEN_HD void align_to_byte() { drop(count_ % 8); }
-
-  // Where the first byte with an unread bit lies, when aligned.
-  BALEEN_HD u32 byte_offset() const { return offset_ - count_ / 8; }
-  BALEEN_HD bool overrun() const { return byte_offset() > input_.size(); }
+  BALEEN_HD u32 position() const { return position_; }
+  BALEEN_HD bool overrun() const { return position_ > 8 * input_.size(); }
   BALEEN_HD Bytes input() const { return input_; }
 
  private:
-  BALEEN_HD u32 load_word() const {
-    const Bytes bytes = input_.from(offset_);
-    if (bytes.size() >= 4) return bytes[0] | bytes[1] << 8 | bytes[2] << 16 | u32{bytes[3]} << 24;
-    u32 word = 0;
-    for (u32 i = 0; i < bytes.size(); ++i) word |= u32{bytes[i]} << 8 * i;
-    return word;
-  }
-
   Bytes input_;
-  u64 buffer_;
-  u32 count_;
-  u32 offset_;  // Of `word_` in the input.
-  u32 word_;
+  u32 position_;
 };
 
 }  // namespace baleen::inflation
