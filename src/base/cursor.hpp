@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/span.hpp"
+#include "base/team.hpp"
 
 namespace baleen {
 
@@ -61,9 +61,10 @@ struct Writer {
   BALEEN_HD void put(u8 byte) {
     if (size < buffer.size()) buffer[size++] = byte;
   }
+  // The bytes do not lie where they are put.
   BALEEN_HD void put(Bytes bytes) {
     const u32 count = lesser(bytes.size(), buffer.size() - size);
-    for (u32 i = 0; i < count; ++i) buffer[size + i] = bytes[i];
+    Team{}.copy(buffer.data() + size, bytes.first(count));
     size += count;
   }
   template <class Unsigned>
