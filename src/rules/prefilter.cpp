@@ -18,17 +18,17 @@ bool has_few_values(Field field) {
 }
 
 // Any content that must match gives the same alerts, so this is about speed alone. The author's choice is trusted
-// unless it is too short for the fast table.
+// unless it is a single byte.
 u32 score(const DraftContent& content, Field field) {
   std::bitset<256> seen;
   for (const char byte : content.pattern) seen.set(static_cast<u8>(byte));
   const auto strength = static_cast<u32>(std::min<size_t>(content.pattern.size() + 2 * seen.count(), 999));
-  const bool is_long = content.pattern.size() >= 4;
+  const bool is_telling = content.pattern.size() >= (content.fast_pattern ? 2 : 4);
   const bool is_anchored = content.operation.bounded && !content.operation.relative;
-  // One pattern in the message's raw bytes would have every message scanned once more.
-  if (field == Field::message_stream) return strength;
-  return (has_few_values(field) && !content.fast_pattern ? 1000 : 9000) + (is_long ? 4000 : 0) +
-         (!is_long && is_anchored ? 2000 : 0) + (content.fast_pattern ? 1000 : 0) + strength;
+  // A short pattern in the message's raw bytes would have every message scanned once more, and be found in most.
+  if (field == Field::message_stream && !is_telling) return strength;
+  return (has_few_values(field) && !content.fast_pattern ? 1000 : 9000) + (is_telling ? 4000 : 0) +
+         (!is_telling && is_anchored ? 2000 : 0) + (content.fast_pattern ? 1000 : 0) + strength;
 }
 
 FastPattern choose_fast_pattern(const RuleDraft& draft) {
