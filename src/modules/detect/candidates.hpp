@@ -6,6 +6,14 @@
 
 namespace baleen {
 
+// A fast pattern that a unit holds. It may come many times.
+struct alignas(8) PatternHit {
+  u32 literal;
+  u32 unit;
+
+  BALEEN_HD bool operator==(const PatternHit& other) const { return literal == other.literal && unit == other.unit; }
+};
+
 // Collects the pairs of a rule and a unit that pass every test which needs no buffer. A pair may come many times.
 struct Candidates {
   RuleImage rules;

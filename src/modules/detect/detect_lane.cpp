@@ -1,5 +1,6 @@
 #include "modules/detect/detect_lane.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "modules/detect/body_stages.hpp"
@@ -74,29 +75,35 @@ Span<const ScanTile> DetectLane::extract(Workspace& work, Span<const u64> messag
 }
 
 Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile> tiles) {
-  const Candidates candidates = simd_scanner_.is_usable() ? scan_with_simd(work, tiles) : scan_tiles(work, tiles);
+  const Span<const PatternHit> hits = simd_scanner_.is_usable() ? scan_with_simd(work, tiles) : scan_tiles(work, tiles);
+  const Candidates candidates{rules_, units_, unit_bits(), work.open_list<u64>()};
+  work.for_each(hits.size(), OfferHits{candidates, hits});
   work.for_each(units_.size(), OfferUnfiltered{candidates});
   return work.sort(work.close(candidates.list), 0, unit_bits() + std::bit_width(rules_.rules.count));
 }
 
-Candidates DetectLane::scan_tiles(Workspace& work, Span<const ScanTile> tiles) const {
+Span<const PatternHit> DetectLane::scan_tiles(Workspace& work, Span<const ScanTile> tiles) const {
   const u32 set_bits = std::bit_width(rules_.views.count * View::variants);
   const LabelTiles label{tiles, set_bits, work.allocate<u64>(tiles.size()), work.allocate_zeroed<u64>(1).data()};
   work.for_each(tiles.size(), label);
   const Span<const u64> labels = work.sort(label.labels, 32, 32 + set_bits + 1);
   const auto long_count = static_cast<u32>(work.read(label.long_count));
 
-  const Candidates candidates{rules_, units_, unit_bits(), work.open_list<u64>()};
-  const u32 crews = round_up(long_count, ScanLongTiles::tiles_per_crew) / ScanLongTiles::tiles_per_crew;
-  work.for_each(crews, ScanLongTiles{{candidates, tiles}, labels.first(long_count)});
-  work.for_each(tiles.size() - long_count, ScanShortTiles{{candidates, tiles}, labels.from(long_count)});
-  return candidates;
+  // Many tiles repay a crew's copy of the filter, but they are a long chain unless there are crews to fill the card.
+  constexpr u32 wanted_crews = 2048;
+  constexpr u32 teams = 8;
+  const u32 tiles_per_crew = teams * std::clamp(long_count / wanted_crews / teams, 1U, 16U);
+  const TileScanner scanner{rules_, tiles, work.open_list<PatternHit>()};
+  work.for_each(round_up(long_count, tiles_per_crew) / tiles_per_crew,
+                ScanLongTiles{scanner, labels.first(long_count), tiles_per_crew});
+  work.for_each(tiles.size() - long_count, ScanShortTiles{scanner, labels.from(long_count)});
+  return work.close(scanner.hits);
 }
 
-Candidates DetectLane::scan_with_simd(Workspace& work, Span<const ScanTile> tiles) {
-  const Candidates candidates{rules_, units_, unit_bits(), work.open_list<u64>()};
-  work.timed("scan", [&] { simd_scanner_.scan(tiles, candidates, work.cores()); });
-  return candidates;
+Span<const PatternHit> DetectLane::scan_with_simd(Workspace& work, Span<const ScanTile> tiles) {
+  const List<PatternHit> hits = work.open_list<PatternHit>();
+  work.timed("scan", [&] { simd_scanner_.scan(tiles, hits, work.cores()); });
+  return work.close(hits);
 }
 
 Span<u64> DetectLane::evaluate(Workspace& work, Span<const u64> candidates) const {

@@ -30,8 +30,8 @@ class DetectLane final : public ModuleLane {
   Span<const u64> prepare_messages(Workspace& work) const;
   Span<const ScanTile> extract(Workspace& work, Span<const u64> messages) const;
   Span<const u64> find_candidates(Workspace& work, Span<const ScanTile> tiles);
-  Candidates scan_tiles(Workspace& work, Span<const ScanTile> tiles) const;
-  Candidates scan_with_simd(Workspace& work, Span<const ScanTile> tiles);
+  Span<const PatternHit> scan_tiles(Workspace& work, Span<const ScanTile> tiles) const;
+  Span<const PatternHit> scan_with_simd(Workspace& work, Span<const ScanTile> tiles);
   Span<u64> evaluate(Workspace& work, Span<const u64> candidates) const;
   void order_matches(Workspace& work, Span<u64> matches);
   u32 unit_bits() const;

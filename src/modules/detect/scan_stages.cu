@@ -4,4 +4,5 @@
 BALEEN_KERNEL(baleen::LabelTiles);
 BALEEN_KERNEL(baleen::ScanShortTiles);
 BALEEN_KERNEL(baleen::ScanLongTiles);
+BALEEN_KERNEL(baleen::OfferHits);
 BALEEN_KERNEL(baleen::OfferUnfiltered);

@@ -23,16 +23,17 @@ struct LabelTiles {
 };
 
 struct TileScanner {
-  Candidates candidates;
+  RuleImage rules;
   Span<const ScanTile> tiles;
+  List<PatternHit> hits;
 
   BALEEN_HD const LiteralSet& literals(u32 set) const {
-    return candidates.rules.image[candidates.rules.views][set / View::variants].literals[set % View::variants];
+    return rules.image[rules.views][set / View::variants].literals[set % View::variants];
   }
 
   // `filters` is a copy of those of the tile's set, or null.
   BALEEN_HD void scan(const ScanTile& tile, const u32* filters, Team team) const {
-    const Image image = candidates.rules.image;
+    const Image image = rules.image;
     const LiteralSet set = literals(tile.set);
     if (filters == nullptr) filters = image[set.filters].data();
     // A literal that occurs again adds nothing, and some occur every few bytes.
@@ -41,7 +42,7 @@ struct TileScanner {
       if (seen[0] == literal || seen[1] == literal || seen[2] == literal || seen[3] == literal) return;
       for (u32 i = 3; i > 0; --i) seen[i] = seen[i - 1];
       seen[0] = literal;
-      candidates.offer(image[image[candidates.rules.rules_of_literal][literal]], tile.unit);
+      hits.push({literal, tile.unit});
     });
   }
 };
@@ -58,19 +59,32 @@ struct ScanShortTiles {
 // sorting gives nearly all the tiles of a crew the same filter.
 struct ScanLongTiles {
   static constexpr const char* name = "scan: long";
-  static constexpr u32 tiles_per_crew = 128;
   TileScanner scanner;
   Span<const u64> labels;
+  u32 tiles_per_crew;
 
   BALEEN_HD void operator()(u32 item, Crew crew) const {
     const Span<const u64> own = labels.slice(item * tiles_per_crew, tiles_per_crew);
     const auto usual_set = static_cast<u32>(own[own.size() / 2] >> 32);
-    const u32* filters = crew.share(scanner.candidates.rules.image[scanner.literals(usual_set).filters]);
+    const u32* filters = crew.share(scanner.rules.image[scanner.literals(usual_set).filters]);
     for (u32 i = crew.team_rank; i < own.size(); i += crew.team_count) {
       const ScanTile tile = scanner.tiles[static_cast<u32>(own[i])];
       scanner.scan(tile, tile.set == usual_set ? filters : nullptr, crew.team);
       crew.team.meet();
     }
+  }
+};
+
+// Apart from the scan, where one thread's hit would hold up its whole team.
+struct OfferHits {
+  static constexpr const char* name = "scan: rules of hits";
+  Candidates candidates;
+  Span<const PatternHit> hits;
+
+  BALEEN_HD void operator()(u32 i) const {
+    if (i > 0 && hits[i] == hits[i - 1]) return;
+    const Image image = candidates.rules.image;
+    candidates.offer(image[image[candidates.rules.rules_of_literal][hits[i].literal]], hits[i].unit);
   }
 };
 

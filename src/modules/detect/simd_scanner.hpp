@@ -8,23 +8,24 @@ namespace baleen {
 // The scan of a lane on the CPU, where each tile is a whole text.
 class SimdScanner {
  public:
-  explicit SimdScanner(const PlacedRules& rules) : sets_{rules.simd_sets()} {}
+  explicit SimdScanner(const PlacedRules& rules)
+      : sets_{rules.simd_sets()}, literal_count_{rules.image().rules_of_literal.count} {}
 
   bool is_usable() const { return !sets_.empty(); }
 
   // Shares the tiles among up to `threads`.
-  void scan(Span<const ScanTile> tiles, const Candidates& candidates, u32 threads);
+  void scan(Span<const ScanTile> tiles, List<PatternHit> hits, u32 threads);
 
  private:
   struct alignas(64) Part {
     simd::FoundLiterals found;
-    std::vector<std::pair<u32, u32>> hits;  // a literal and a unit
+    std::vector<PatternHit> hits;
   };
 
-  template <class Hit>
-  void scan_part(Span<const ScanTile> tiles, simd::FoundLiterals& found, const Hit& hit) const;
+  void scan_part(Span<const ScanTile> tiles, Part& part) const;
 
   Span<const simd::SimdLiteralSet> sets_;
+  u32 literal_count_;
   std::vector<Part> parts_;
 };
 
