@@ -19,6 +19,7 @@ void PieceLoader::load(const CaptureSource& source, u64 offset, Span<u8> target)
   const u32 card = selected_card(Backend::gpu);
   const auto carry = [&](Courier& courier) {
     select_card(Backend::gpu, card);
+    const std::scoped_lock lock{courier.busy};
     // One half of the staging buffer is read into while the other is on its way.
     for (u32 half = 0, start = 0; (start = next.fetch_add(part_size_)) < target.size(); half ^= 1) {
       const Span<u8> part = target.slice(start, part_size_);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <mutex>
 
 #include "capture/capture_file.hpp"
 #include "exec/executor.hpp"
@@ -13,6 +14,7 @@ class PieceLoader {
  public:
   PieceLoader(Backend backend, u32 threads, u32 largest_piece);
 
+  // For a GPU, each courier stays with a piece until all its parts are taken, so the piece needed first comes first.
   void load(const CaptureSource& source, u64 offset, Span<u8> target);
 
  private:
@@ -21,6 +23,7 @@ class PieceLoader {
 
     Executor executor{Backend::gpu};
     Memory staging;
+    std::mutex busy;
   };
 
   u32 part_size_;

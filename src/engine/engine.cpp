@@ -34,8 +34,10 @@ void add_times(StageTimes& total, const StageTimes& times) {
 Engine::Engine(const EngineSettings& settings, const Plan& plan, std::vector<Module*> modules)
     : settings_{settings}, plan_{plan}, modules_{std::move(modules)} {
   for (u32 i = 0; i < plan.fronts; ++i) {
-    take_seat(plan.seat_of_front(i));
-    fronts_.emplace_back(plan, plan.seat_of_front(i), settings.profile);
+    const u32 seat = plan.seat_of_front(i);
+    take_seat(seat);
+    if (seat == loaders_.size()) loaders_.emplace_back(plan.backend, plan.readers_per_seat, plan.piece_size);
+    fronts_.emplace_back(plan, seat, loaders_[seat], settings.profile);
   }
   for (u32 i = 0; i < plan.lanes; ++i) {
     take_seat(plan.seat_of_lane(i));

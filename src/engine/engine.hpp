@@ -29,6 +29,7 @@ class Engine {
   EngineSettings settings_;
   Plan plan_;
   std::vector<Module*> modules_;
+  std::deque<PieceLoader> loaders_;  // one for each seat
   std::deque<Front> fronts_;
   std::deque<Lane> lanes_;
 };

@@ -19,10 +19,10 @@ void sample_checksums(const Batch& batch, InputProgress& input) {
 
 }  // namespace
 
-Front::Front(const Plan& plan, u32 seat, bool profile)
+Front::Front(const Plan& plan, u32 seat, PieceLoader& loader, bool profile)
     : plan_{plan},
       seat_{seat},
-      loader_{plan.backend, plan.readers_per_front, plan.piece_size},
+      loader_{loader},
       piece_{plan.backend, u64{Indexer::headroom} + plan.piece_size},
       work_{plan.backend, plan.front_arena, profile} {}
 

@@ -24,7 +24,7 @@ struct InputProgress {
 // Takes pieces of the capture from the file to decoded packets.
 class Front {
  public:
-  Front(const Plan& plan, u32 seat, bool profile);
+  Front(const Plan& plan, u32 seat, PieceLoader& loader, bool profile);
 
   const StageTimes& times() const { return work_.times(); }
 
@@ -38,7 +38,7 @@ class Front {
 
   Plan plan_;
   u32 seat_;
-  PieceLoader loader_;
+  PieceLoader& loader_;
   Memory piece_;
   Workspace work_;
 };

@@ -9,7 +9,7 @@ Lane::Lane(const Plan& plan, const EngineSettings& settings, std::span<Module* c
     : work_{plan.backend, plan.lane_arena, settings.profile},
       inbox_{plan.backend, plan.parcel_packets(), plan.parcel_bytes()},
       defragmenter_{plan.backend, settings.flow, plan.datagrams, plan.fragment_store},
-      flows_{plan.backend, settings.flow, plan.flows, plan.stream_store, plan.run_length},
+      flows_{plan.backend, settings.flow, plan.flows, plan.stream_store, plan.longest_run},
       largest_slice_{plan.slice_packets},
       slice_limit_{plan.slice_packets} {
   for (Module* module : modules) modules_.push_back(module->make_lane(plan.backend, plan.flows));

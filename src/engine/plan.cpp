@@ -33,12 +33,12 @@ void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 cap
   // A batch's longest chains take as long in a large batch as in a small one, but the first and the last batch overlap
   // with nothing.
   const u64 gpu_size = std::clamp(capture_size / 8, 64 * u64{mib}, 512 * u64{mib});
-  const u64 usual_size = std::min(on_gpu ? gpu_size : plan.lanes * u64{mib}, budget / (plan.seats() == 1 ? 48 : 72));
+  const u64 usual_size = std::min(on_gpu ? gpu_size : plan.lanes * u64{mib}, budget / (plan.seats() == 1 ? 36 : 72));
   const u64 wanted_size = settings.batch_size != 0 ? settings.batch_size : usual_size;
   plan.piece_size = static_cast<u32>(std::max(std::min(wanted_size, capture_size), EngineSettings::smallest_batch));
   const u32 usual_fronts = on_gpu ? std::max(3U, 2 * plan.seats()) : 2 + plan.lanes / 2;
   plan.fronts = static_cast<u32>(std::min<u64>(usual_fronts, capture_size / plan.piece_size + 1));
-  plan.readers_per_front = std::max(1U, threads * 3 / 4 / plan.fronts);
+  plan.readers_per_seat = std::max(1U, threads * 7 / 8 / plan.seats());
   plan.index_tile_size = on_gpu ? 16 * kib : gib;
 
   // Sorting, tiles and interfaces take the rest.
@@ -69,8 +69,7 @@ Plan make_plan(const EngineSettings& settings, const Placement& placement, u64 c
   const u64 percent = (budget - for_batches) / lanes / 100;
   // What the stages note about a packet takes about 500 bytes, and should stay in the core's own cache.
   if (plan.backend == Backend::cpu) plan.slice_packets = 2048;
-  // Near the root of a batch's packets, so that leaping over the runs takes about as long as walking one.
-  if (plan.backend == Backend::gpu) plan.run_length = 512;
+  if (plan.backend == Backend::gpu) plan.longest_run = 1024;
   plan.lane_arena = 45 * percent;
   plan.flows =
       static_cast<u32>(std::min(30 * percent / (FlowTracker::bytes_per_flow + module_bytes_per_flow), most_flows));

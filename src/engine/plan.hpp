@@ -13,7 +13,7 @@ struct Plan {
 
   // A front reads, indexes and decodes a piece of the capture. Several overlap with each other and with the lanes.
   u32 fronts = 1;
-  u32 readers_per_front = 1;
+  u32 readers_per_seat = 1;
   u32 piece_size = 0;
   u32 index_tile_size = 0;
   u32 batch_packets = 0;  // a piece with more becomes several batches
@@ -21,7 +21,7 @@ struct Plan {
 
   // For each lane.
   u32 slice_packets = max_u32 / 2;  // the most that it takes through the stages at once
-  u32 run_length = 0;               // packets of a long flow that one thread walks; 0 for all
+  u32 longest_run = 0;              // packets of a long flow that one thread walks; 0 for all
   u64 lane_arena = 0;
   u32 flows = 0;
   u64 stream_store = 0;

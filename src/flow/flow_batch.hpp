@@ -43,7 +43,10 @@ struct alignas(16) Step {
 
   // An ICMP error is among the steps of the key that it quotes even when that has no flow. It never touches a stream.
   BALEEN_HD bool has_flow() const { return totals.first_packet != 0; }
-  BALEEN_HD bool is_tcp() const { return packet == nullptr || packet->ends.protocol == ip_protocol::tcp; }
+  // The first test spares most steps a look at their packet.
+  BALEEN_HD bool is_tcp() const {
+    return has_session || packet == nullptr || packet->ends.protocol == ip_protocol::tcp;
+  }
   BALEEN_HD Span<const Gap> gaps() const { return {gap_list, gap_count}; }
 };
 

@@ -1,15 +1,16 @@
 #include "flow/flow_tracker.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include "flow/eviction_stages.hpp"
 
 namespace baleen {
 
-FlowTracker::FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size, u32 run_length)
+FlowTracker::FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size, u32 longest_run)
     : settings_{settings},
-      run_length_{run_length},
+      longest_run_{longest_run},
       table_{backend, capacity, {.with_vlans = settings.vlan_in_key}},
       records_{backend, capacity},
       tcp_records_{backend, capacity},
@@ -50,19 +51,31 @@ u32 FlowTracker::evict(Workspace& work, const Packet& next) {
   return clock;
 }
 
+// The root of the longest flow's packets, so that leaping over its runs takes about as long as walking one. It is 0 if
+// no flow has enough of them to repay that.
+u32 FlowTracker::choose_run_length(Workspace& work, const Groups& groups) const {
+  if (longest_run_ == 0 || groups.packets.empty()) return 0;
+  const u32 shortest_run = lesser(16U, longest_run_);
+  const FindLongestFlow find{groups, 4 * shortest_run, work.allocate_zeroed<u64>(1).data()};
+  work.for_each(groups.size(), find);
+  const u64 longest = work.read(find.longest);
+  return longest == 0 ? 0 : std::clamp(static_cast<u32>(std::sqrt(longest)), shortest_run, longest_run_);
+}
+
 FlowBatch FlowTracker::walk(Workspace& work, const Groups& groups) {
   const Span<FlowWork> flows = work.allocate<FlowWork>(groups.size());
   walked_ = groups.flows;
   tracked_ = work.allocate<TrackedFlow>(groups.size());
-  const u32 run_count = run_length_ == 0 ? 0 : groups.packets.size() / run_length_;
-  const Runs runs{run_length_, work.allocate<RunSummary>(run_count), work.allocate<Leap>(run_count),
+  const u32 run_length = choose_run_length(work, groups);
+  const u32 run_count = run_length == 0 ? 0 : groups.packets.size() / run_length;
+  const Runs runs{run_length, work.allocate<RunSummary>(run_count), work.allocate<Leap>(run_count),
                   work.allocate<Span<const Step>>(run_count)};
   work.for_each(run_count, SummariseRuns{lesser(settings_.tcp.established, longest_timeout), groups, runs});
   const Assembly assembly = store_.open(work, 2 * groups.size());
   work.for_each(groups.size(), TrackFlows{settings_, groups, runs, state(), assembly, flows, tracked_, work.tally()});
   work.for_each(run_count, TrackRuns{settings_, groups, runs, work.tally()});
   store_.gather(work, assembly);
-  return {flows, runs.steps, run_length_};
+  return {flows, runs.steps, run_length};
 }
 
 void FlowTracker::commit(Workspace& work) {

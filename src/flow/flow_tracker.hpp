@@ -12,8 +12,8 @@ class FlowTracker {
   static constexpr u64 bytes_per_flow =
       FlowTable::bytes_per_flow + sizeof(FlowRecord) + sizeof(TcpRecord) + 2 * sizeof(Carry);
 
-  // With a `run_length` of 0, one thread walks all of a flow's packets.
-  FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size, u32 run_length);
+  // With a `longest_run` of 0, one thread walks all of a flow's packets.
+  FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size, u32 longest_run);
 
   FlowBatch track(Workspace& work, Span<const Packet* const> packets);
 
@@ -33,10 +33,11 @@ class FlowTracker {
 
  private:
   FlowBatch walk(Workspace& work, const Groups& groups);
+  u32 choose_run_length(Workspace& work, const Groups& groups) const;
   FlowState state() const { return {table_.keys(), table_.deadlines(), records_.span(), tcp_records_.span()}; }
 
   FlowSettings settings_;
-  u32 run_length_;
+  u32 longest_run_;
   FlowTable table_;
   Buffer<FlowRecord> records_;
   Buffer<TcpRecord> tcp_records_;

@@ -1,6 +1,7 @@
 #include "exec/kernel.cuh"
 #include "flow/track_stages.hpp"
 
+BALEEN_KERNEL(baleen::FindLongestFlow);
 BALEEN_KERNEL(baleen::SummariseRuns);
 BALEEN_KERNEL(baleen::TrackFlows);
 BALEEN_KERNEL(baleen::TrackRuns);

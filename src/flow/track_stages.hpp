@@ -26,6 +26,18 @@ struct Runs {
   }
 };
 
+struct FindLongestFlow {
+  static constexpr const char* name = "track: measure";
+  Groups groups;
+  u32 shortest;  // that counts
+  u64* longest;
+
+  BALEEN_HD void operator()(u32 group) const {
+    const Span<const Packet* const> packets = groups.packets_of(group);
+    if (packets.size() >= shortest && packets[0]->layer == Layer::tcp) fetch_max(longest, packets.size());
+  }
+};
+
 struct SummariseRuns {
   static constexpr const char* name = "track: sum up runs";
   static constexpr bool diverges = true;

@@ -39,7 +39,7 @@ void expect_one_result(u64 seed, Options options) {
     expect_same(inspect(mixed_rules(), capture, varied), reference, variant.name);
   }
 
-  options.alter_plan = [](Plan& plan) { plan.run_length = 3; };
+  options.alter_plan = [](Plan& plan) { plan.longest_run = 3; };
   expect_same(inspect(mixed_rules(), capture, options), reference, "short runs");
 
   options.alter_plan = [](Plan& plan) { plan.lane_arena = 3 * mib / 2; };

@@ -113,7 +113,7 @@ void expect_runs_change_nothing(u64 seed, Options options) {
   EXPECT_EQ(reference.steady_steps, 0);
   EXPECT_GT(reference.alerts.size(), 500);
   for (const u32 length : {1, 4, 16}) {
-    options.alter_plan = [=](Plan& plan) { plan.run_length = length; };
+    options.alter_plan = [=](Plan& plan) { plan.longest_run = length; };
     const Inspection seen = inspect(telling_rules(), capture, options);
     expect_same(seen, reference, "seed " + std::to_string(seed) + ", runs of " + std::to_string(length));
     EXPECT_GT(seen.steady_steps, traffic.frames.size() / 20);
@@ -143,10 +143,21 @@ TEST_P(SteadyRuns, WhateverIsDoneWithEncryptedSessions) {
 
 TEST_P(SteadyRuns, CoverNearlyAllOfACleanTransfer) {
   const Traffic traffic = conversation({"hello", std::string(900'000, 'x') + "abc"});
-  options.alter_plan = [](Plan& plan) { plan.run_length = 32; };
+  options.alter_plan = [](Plan& plan) { plan.longest_run = 32; };
   const Inspection seen = run(rule(1, "alert tcp", R"(content:"xabc";)"), traffic);
   EXPECT_EQ(seen.count(1), 1);
   EXPECT_GT(seen.steady_steps, traffic.frames.size() * 9 / 10);
+}
+
+TEST_P(SteadyRuns, AreShortWhereFlowsAre) {
+  options.alter_plan = [](Plan& plan) { plan.longest_run = 1024; };
+  const std::string rules = rule(1, "alert tcp", R"(content:"xabc";)");
+  const Traffic traffic = conversation({"hello", std::string(500'000, 'x') + "abc"});
+  ASSERT_LT(traffic.frames.size(), 1024);
+  const Inspection seen = run(rules, traffic);
+  EXPECT_EQ(seen.count(1), 1);
+  EXPECT_GT(seen.steady_steps, traffic.frames.size() * 3 / 4);
+  EXPECT_EQ(run(rules, conversation({"hello", std::string(30'000, 'x')})).steady_steps, 0);
 }
 
 }  // namespace
