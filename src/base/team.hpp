@@ -78,13 +78,12 @@ struct Team {
   }
 
   // The ranges do not overlap.
-  BALEEN_HD void copy(u8* __restrict__ target, Bytes source) const {
+  BALEEN_HD void copy(u8* target, Bytes source) const {
 #ifdef __CUDA_ARCH__
     constexpr u32 loads_in_flight = 8;
-    const u8* __restrict__ bytes = source.data();
     for (u32 at = rank; at < source.size(); at += loads_in_flight * size) {
       u8 loaded[loads_in_flight];
-      for (u32 i = 0; i < loads_in_flight; ++i) loaded[i] = at + i * size < source.size() ? bytes[at + i * size] : 0;
+      for (u32 i = 0; i < loads_in_flight; ++i) loaded[i] = at + i * size < source.size() ? source[at + i * size] : 0;
       for (u32 i = 0; i < loads_in_flight; ++i) {
         if (at + i * size < source.size()) target[at + i * size] = loaded[i];
       }

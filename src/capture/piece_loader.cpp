@@ -15,6 +15,7 @@ PieceLoader::PieceLoader(Backend backend, u32 threads, u32 largest_piece) : part
 void PieceLoader::load(const CaptureSource& source, u64 offset, Span<u8> target) {
   if (couriers_.empty()) return source.read(offset, target);
 
+  std::unique_lock turn{turn_};
   std::atomic<u32> next{0};
   const u32 card = selected_card(Backend::gpu);
   const auto carry = [&](Courier& courier) {
@@ -35,6 +36,7 @@ void PieceLoader::load(const CaptureSource& source, u64 offset, Span<u8> target)
     others.push_back(std::async(std::launch::async, carry, std::ref(couriers_[i])));
   }
   carry(couriers_.front());
+  turn.unlock();  // all parts are taken, so the next piece's threads start while these end
   for (auto& other : others) other.get();
 }
 

@@ -14,7 +14,7 @@ class PieceLoader {
  public:
   PieceLoader(Backend backend, u32 threads, u32 largest_piece);
 
-  // For a GPU, each courier stays with a piece until all its parts are taken, so the piece needed first comes first.
+  // For a GPU, callers take turns, so that the piece that is needed first has all the couriers.
   void load(const CaptureSource& source, u64 offset, Span<u8> target);
 
  private:
@@ -27,6 +27,7 @@ class PieceLoader {
   };
 
   u32 part_size_;
+  std::mutex turn_;
   std::deque<Courier> couriers_;
 };
 

@@ -10,10 +10,11 @@ struct InflateOne {
   Bytes input;
   Span<u8> output;
   InflateTables* tables;
+  Span<u16> marks;
   Inflated* result;
 
   BALEEN_HD void operator()(u32 /*item*/, Team team) const {
-    const Inflated inflated = inflate(declared, input, output, *tables, team);
+    const Inflated inflated = inflate(declared, input, output, *tables, team, marks);
     if (team.leads()) *result = inflated;
   }
 };

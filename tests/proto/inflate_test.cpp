@@ -89,7 +89,11 @@ class Inflate : public EngineTest {
     };
     const Span<u8> input = place(exact_input);
     work.copy(input.data(), packed.data(), packed.size());
-    const InflateOne stage{declared, input, place(exact_output), work.allocate<InflateTables>(1).data(),
+    const InflateOne stage{declared,
+                           input,
+                           place(exact_output),
+                           work.allocate<InflateTables>(1).data(),
+                           work.allocate<u16>(GetParam() == Backend::gpu ? inflation::TeamDecoder::most_marks : 0),
                            work.allocate<Inflated>(1).data()};
     work.for_each(1, stage);
     const Inflated inflated = work.read(stage.result);

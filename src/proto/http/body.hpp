@@ -58,9 +58,12 @@ class BodyDecoder {
     const auto room = static_cast<u32>(lesser<u64>(limit, highest_ratio * body.size()));
     auto* tables = allocate<InflateTables>(1);
     u8* output = allocate<u8>(room);
-    if (tables == nullptr || output == nullptr) return {};
+    constexpr u32 shortest_to_share = 128;
+    const u32 mark_count = team_.size > 1 && body.size() >= shortest_to_share ? inflation::TeamDecoder::most_marks : 0;
+    u16* marks = allocate<u16>(mark_count);
+    if (tables == nullptr || output == nullptr || marks == nullptr) return {};
     const Inflated result = inflate(coding == ContentCoding::gzip ? Compression::gzip : Compression::deflate, body,
-                                    {output, room}, *tables, team_);
+                                    {output, room}, *tables, team_, {marks, mark_count});
     team_.meet();
     if (result.end == InflateEnd::corrupt) return result.size == 0 ? body : Bytes{output, result.size};
     fault = result.end == InflateEnd::output_full ? Counter::http_body_truncated : Counter::none;

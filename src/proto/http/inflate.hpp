@@ -48,8 +48,9 @@ BALEEN_HD inline bool opens_with_stored_block(Bytes input) {
 // Servers mislabel their bodies, so each coding accepts gzip, zlib and raw deflate; `declared` settles the one case
 // that can be read in two ways. All that could be decoded before a fault is in the output. Checksums are not verified,
 // and what follows the first stream is ignored. Time is linear in the input plus the output.
+// A team shares the work if it has inflation::TeamDecoder::most_marks of scratch.
 BALEEN_HD BALEEN_OUTLINE inline Inflated inflate(Compression declared, Bytes input, Span<u8> output,
-                                                 InflateTables& tables, Team team = {}) {
+                                                 InflateTables& tables, Team team = {}, Span<u16> marks = {}) {
   if (inflation::has_gzip_magic(input)) {
     if (input.size() > 2 && input[2] != inflation::deflate_method) return {0, InflateEnd::corrupt};
     input = inflation::after_gzip_header(input);
@@ -58,7 +59,7 @@ BALEEN_HD BALEEN_OUTLINE inline Inflated inflate(Compression declared, Bytes inp
   } else if (inflation::has_zlib_header(input)) {
     if (declared != Compression::deflate || !inflation::opens_with_stored_block(input)) input = input.from(2);
   }
-  return inflation::BlockDecoder{input, output, tables, team}.run();
+  return inflation::BlockDecoder{input, output, tables, team, marks}.run();
 }
 
 }  // namespace baleen

@@ -15,7 +15,6 @@ struct Inflated {
 struct InflateTables {
   inflation::BlockCodes codes;
   u8 lengths[inflation::BlockCodes::literal_symbols + inflation::BlockCodes::distance_symbols];
-  u16 marks[inflation::TeamDecoder::most_marks];
 };
 
 namespace inflation {
@@ -24,8 +23,8 @@ namespace inflation {
 // What the TeamDecoder leaves, every member of the team decodes, which costs a warp nothing.
 class BlockDecoder {
  public:
-  BALEEN_HD BlockDecoder(Bytes input, Span<u8> output, InflateTables& tables, Team team)
-      : bits_{input}, output_{output}, tables_{tables}, team_{team} {}
+  BALEEN_HD BlockDecoder(Bytes input, Span<u8> output, InflateTables& tables, Team team, Span<u16> marks)
+      : bits_{input}, output_{output}, tables_{tables}, team_{team}, marks_{marks} {}
 
   BALEEN_HD Inflated run() {
     for (bool last = false; !last;) {
@@ -130,8 +129,8 @@ class BlockDecoder {
 
   BALEEN_HD bool decode_symbols() {
     for (u32 tokens = 0;; ++tokens) {
-      if (tokens == plain_tokens && team_.size > 1)
-        size_ = TeamDecoder{tables_.codes, {tables_.marks, TeamDecoder::most_marks}, team_}.run(bits_, output_, size_);
+      if (tokens == plain_tokens && !marks_.empty())
+        size_ = TeamDecoder{tables_.codes, marks_, team_}.run(bits_, output_, size_);
       const Token token = tables_.codes.read(bits_);
       if (bits_.overrun()) return stop(InflateEnd::input_cut);
       if (token.kind == Token::Kind::literal) {
@@ -171,6 +170,7 @@ class BlockDecoder {
   Span<u8> output_;
   InflateTables& tables_;
   Team team_;
+  Span<u16> marks_;
   u32 size_ = 0;
   InflateEnd end_ = InflateEnd::stream_end;
   bool has_fixed_codes_ = false;
