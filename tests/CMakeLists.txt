@@ -1,5 +1,4 @@
 find_static_library(pcre2-8 pcre2.h)
-find_static_library(z zlib.h)
 
 file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.cpp)
 file(GLOB fuzzer_sources CONFIGURE_DEPENDS fuzz/*_fuzzer.cpp)
@@ -45,3 +44,7 @@ target_link_libraries(baleen_tests PRIVATE baleen_test_support GTest::gmock_main
 unite_by_folder(baleen_tests)
 add_dependencies(baleen_tests baleen)
 gtest_discover_tests(baleen_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
+
+add_test(NAME Inputs COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_inputs.py)
+add_test(NAME Pipeline COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_pipeline.py)
+set_tests_properties(Inputs Pipeline PROPERTIES ENVIRONMENT BALEEN_BUILD=${PROJECT_BINARY_DIR})

@@ -35,7 +35,7 @@ void for_each_packet(const std::filesystem::path& path, const Visit& visit) try 
                     .frame_size = record.frame.size(),
                     .wire_size = record.wire_size,
                     .link_type = record.link_type};
-      decode_layers(packet, false);
+      decode_layers(packet, {});
       visit(packet);
     }
   }

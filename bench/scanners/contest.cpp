@@ -73,12 +73,11 @@ class PayloadCollector final : public Module {
 }  // namespace
 
 Contest::Contest(const std::string& rule_file, const std::string& capture) : literals_{raw_fast_patterns(rule_file)} {
-  const CaptureFile file{capture};
-  file.check_format();
-  if (file.size() > 2 * gib) throw Error(capture + " is over 2 GiB; a batch is at most 1");
+  const CaptureList file = list_captures(capture);
+  if (file.likely_size() > 2 * gib) throw Error(capture + " is over 2 GiB; a batch is at most 1");
   const EngineSettings settings{.backend = BackendChoice::cpu, .threads = 1};
   PayloadCollector collector{payloads_};
-  Engine{settings, make_plan(settings, choose_placement(settings), file.size(), 0), {&collector}}.run(file);
+  Engine{settings, make_plan(settings, choose_placement(settings), file.likely_size(), 0), {&collector}}.run(file);
   for (const PlacedPacket& packet : payloads_.packets) payload_size_ += packet.size;
   if (literals_.empty()) throw Error(rule_file + " has no pattern of four bytes or more on payloads or streams");
   if (payload_size_ == 0) throw Error(capture + " holds no payload");

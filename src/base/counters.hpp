@@ -18,6 +18,8 @@
   X(not_ip, "packets that are not IP") \
   X(ip_header_invalid, "packets with an invalid or cut IP header") \
   X(ip_payload_cut, "packets shorter than their IP length") \
+  X(snapped, "bytes of IP packets that the snap length cut off") \
+  X(tunnel_too_deep, "packets in more than 7 tunnels, or fragmented at more than two depths") \
   X(ipv6_extension_invalid, "packets with an invalid IPv6 extension header") \
   X(transport_unknown, "payloads of an IP protocol that is not decoded") \
   X(tcp_header_invalid, "packets with an invalid or cut TCP header") \

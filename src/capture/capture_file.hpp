@@ -1,33 +1,28 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
+#include <vector>
 
 #include "base/span.hpp"
 
 namespace baleen {
 
-// The bytes of a capture, which any number of threads may read at once.
-class CaptureSource {
+// Bytes of a capture, which any number of threads may read at once. Failures throw Error.
+class CaptureBytes {
  public:
-  virtual ~CaptureSource() = default;
+  virtual ~CaptureBytes() = default;
 
-  virtual std::string name() const = 0;
   virtual u64 size() const = 0;
   virtual void read(u64 offset, Span<u8> target) const = 0;
-
-  // Throws Error unless it starts like a capture.
-  void check_format() const;
 };
 
-class CaptureFile final : public CaptureSource {
+class CaptureFile final : public CaptureBytes {
  public:
   explicit CaptureFile(std::filesystem::path path);
   ~CaptureFile() override;
   CaptureFile(const CaptureFile&) = delete;
   CaptureFile& operator=(const CaptureFile&) = delete;
 
-  std::string name() const override { return path_.string(); }
   u64 size() const override { return size_; }
   void read(u64 offset, Span<u8> target) const override;
 
@@ -36,5 +31,19 @@ class CaptureFile final : public CaptureSource {
   u64 size_ = 0;
   int descriptor_ = -1;
 };
+
+class BytesInMemory final : public CaptureBytes {
+ public:
+  explicit BytesInMemory(std::vector<u8> bytes) : bytes_{std::move(bytes)} {}
+
+  u64 size() const override { return bytes_.size(); }
+  void read(u64 offset, Span<u8> target) const override;
+
+ private:
+  std::vector<u8> bytes_;
+};
+
+// What the user is told of a capture that cannot be read to its end.
+std::string describe_unreadable(const std::string& name, std::string_view cause);
 
 }  // namespace baleen

@@ -45,11 +45,6 @@ Span<Record> Indexer::next_records(Workspace& work, u32 capacity) {
   return records;
 }
 
-u64 Indexer::finish() const {
-  if (headers_.empty()) throw CorruptCapture("it is too short to be a pcap or pcapng file");
-  return unfinished_.size() + to_skip_;
-}
-
 void Indexer::read_header(Executor& executor) {
   std::vector<u8> header;
   executor.download(rest_.first(12), header);

@@ -22,8 +22,9 @@ class Indexer {
   // The next records of the piece: at most `capacity`, and perhaps none. Throws CorruptCapture.
   Span<Record> next_records(Workspace& work, u32 capacity);
 
-  // After the last piece: how many bytes at the end were no whole record. Throws CorruptCapture if there was no header.
-  u64 finish() const;
+  bool has_header() const { return !headers_.empty(); }
+  // After the last piece: how many bytes at the end were no whole record.
+  u64 unfinished_size() const { return unfinished_.size() + to_skip_; }
 
  private:
   void read_header(Executor& executor);

@@ -12,7 +12,7 @@ PieceLoader::PieceLoader(Backend backend, u32 threads, u32 largest_piece) : part
   while (couriers_.size() < lesser(threads, parts)) couriers_.emplace_back(2 * part_size_);
 }
 
-void PieceLoader::load(const CaptureSource& source, u64 offset, Span<u8> target) {
+void PieceLoader::load(const CaptureBytes& source, u64 offset, Span<u8> target) {
   if (couriers_.empty()) return source.read(offset, target);
 
   std::unique_lock turn{turn_};

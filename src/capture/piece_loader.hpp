@@ -15,7 +15,7 @@ class PieceLoader {
   PieceLoader(Backend backend, u32 threads, u32 largest_piece);
 
   // For a GPU, callers take turns, so that the piece that is needed first has all the couriers.
-  void load(const CaptureSource& source, u64 offset, Span<u8> target);
+  void load(const CaptureBytes& source, u64 offset, Span<u8> target);
 
  private:
   struct Courier {

@@ -17,9 +17,19 @@ namespace {
 // suricata-update takes the first version number that it sees for the one to fetch rules for.
 constexpr const char* version_text = "Suricata 8.0 compatible: Baleen " BALEEN_VERSION "\n";
 
+// It reads these lines too, and leaves out JA3 rules unless it finds that feature.
+constexpr const char* build_text = "This is Suricata version 8.0.0 compatible: Baleen " BALEEN_VERSION R"(
+Features: HAVE_NSS HAVE_JA3
+  --prefix /usr
+  --sysconfdir /etc
+  --localstatedir /var
+  --datarootdir /usr/share
+)";
+
 // The flags as they were typed; an empty text or a zero stands for one that was not.
 struct Flags {
   config::Sources sources;
+  std::vector<std::string> logs;
   std::string capture;
   std::string log_folder;
   std::vector<std::string> only_rules;
@@ -39,6 +49,9 @@ struct Flags {
   bool profile = false;
   bool no_rule_cache = false;
   bool version = false;
+  bool build_info = false;
+  bool dump_config = false;
+  bool lists_all_flows = false;
 };
 
 // Rewrites a valid value as a plain number, for CLI11 to store.
@@ -71,7 +84,7 @@ CLI::Option* add_choice(CLI::App& app, const char* flag, std::string& target, co
 }
 
 void add_suricata_flags(CLI::App& app, Flags& flags) {
-  add_path(app, "-r", flags.capture, "Read packets from this capture");
+  add_path(app, "-r", flags.capture, "Read packets from this capture or folder; - is standard input");
   add_path(app, "-S", flags.only_rules, "Load these rules in place of the configured ones");
   add_path(app, "-s", flags.more_rules, "Load these rules as well");
   add_path(app, "-l", flags.log_folder, "Write the logs into this folder")->take_last();
@@ -88,6 +101,8 @@ void add_suricata_flags(CLI::App& app, Flags& flags) {
   app.add_flag("-T", flags.test, "Load the configuration and the rules, then exit");
   app.add_flag("-v", flags.verbosity, "Say more; may be repeated");
   app.add_flag("-V,--version", flags.version, "Print the version");
+  app.add_flag("--build-info", flags.build_info, "Print what suricata-update asks about the installation");
+  app.add_flag("--dump-config", flags.dump_config, "Print the configuration, a key on each line");
 }
 
 void add_baleen_flags(CLI::App& app, Flags& flags) {
@@ -125,12 +140,15 @@ std::string completed(const CLI::App& app, const std::string& argument) {
   return fitting.size() == 1 ? "--" + fitting.front() + argument.substr(2 + typed.size()) : argument;
 }
 
-// Returns the help or the version if that is all that is asked for.
+// Returns the help, the version or the like if that is all that is asked for.
 std::optional<std::string> read_flags(const std::vector<std::string>& arguments, Flags& flags) {
   CLI::App app{"Baleen: intrusion detection on the GPU, with Suricata's rules, flags and logs.", "baleen"};
   app.get_formatter()->column_width(35);
   add_suricata_flags(app, flags);
   add_baleen_flags(app, flags);
+  CLI::App* diff = app.add_subcommand("diff", "Show the alerts on which two EVE logs disagree");
+  diff->add_option("logs", flags.logs, "Two files, or folders that hold eve.json")->expected(2)->required();
+  diff->add_flag("-v", flags.lists_all_flows, "List every flow");
 
   std::vector<std::string> last_first{arguments.rbegin(), arguments.rend()};
   for (std::string& argument : last_first) argument = completed(app, argument);
@@ -139,10 +157,12 @@ std::optional<std::string> read_flags(const std::vector<std::string>& arguments,
   } catch (const CLI::CallForHelp&) {
     return app.help();
   } catch (const CLI::ExtrasError&) {
-    throw Error("unknown argument " + app.remaining().front() + " (see baleen --help)");
+    throw Error("unknown argument " + app.remaining(true).front() + " (see baleen --help)");
   } catch (const CLI::ParseError& error) {
     throw Error(std::string{error.what()} + " (see baleen --help)");
   }
+  if (flags.build_info) return build_text;
+  if (flags.dump_config) return config::load(flags.sources).dump();
   return flags.version ? std::optional<std::string>{version_text} : std::nullopt;
 }
 
@@ -198,6 +218,8 @@ Settings read_settings(const Flags& flags) {
 Command parse_command_line(const std::vector<std::string>& arguments) {
   Flags flags;
   if (auto text = read_flags(arguments, flags)) return {.kind = Command::Kind::print_text, .text = std::move(*text)};
+  if (!flags.logs.empty())
+    return {.kind = Command::Kind::compare_logs, .logs = flags.logs, .verbosity = flags.lists_all_flows ? 1U : 0U};
   if (flags.capture.empty() && !flags.test) {
     throw Error("no capture to read: name one with -r, or test the rules with -T (see baleen --help)");
   }

@@ -9,10 +9,11 @@
 namespace baleen {
 
 struct Command {
-  enum class Kind : u8 { inspect, test_configuration, print_text };
+  enum class Kind : u8 { inspect, test_configuration, print_text, compare_logs };
 
   Kind kind = Kind::inspect;
-  std::string text;  // print_text: the help or the version
+  std::string text;               // print_text: such as the help or the version
+  std::vector<std::string> logs;  // compare_logs: two
   std::filesystem::path capture;
   std::filesystem::path rule_cache;  // a folder; empty for none
   u32 verbosity = 0;

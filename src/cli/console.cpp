@@ -11,6 +11,8 @@
 namespace baleen::console {
 namespace {
 
+std::ostream* messages = &std::cout;
+
 void list_skipped_rules(const RuleSet& rules) {
   std::map<std::string, u64> by_cause;
   for (const SkippedRule& rule : rules.skipped) ++by_cause[rule.invalid ? "invalid" : rule.cause];
@@ -41,7 +43,9 @@ void list_costliest_rules(std::string_view measure, u64 RuleCost::* time, const 
 
 }  // namespace
 
-void say(std::string_view line) { std::cout << printable(line) << '\n' << std::flush; }
+void leave_standard_output() { messages = &std::cerr; }
+
+void say(std::string_view line) { *messages << printable(line) << '\n' << std::flush; }
 
 void warn(std::string_view line) { std::cerr << "Warning: " + printable(line) + '\n'; }
 

@@ -7,6 +7,9 @@
 // What the program says. Progress and the summary go to standard output, warnings and errors to standard error.
 namespace baleen::console {
 
+// From then on all messages go to standard error.
+void leave_standard_output();
+
 void say(std::string_view line);
 void warn(std::string_view line);
 void error(std::string_view line);

@@ -1,9 +1,8 @@
-#include <fmt/core.h>
-
 #include <future>
 #include <iostream>
 
 #include "base/error.hpp"
+#include "cli/alert_diff.hpp"
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
 #include "cli/rule_loading.hpp"
@@ -15,7 +14,7 @@ namespace {
 
 void warn_of_likely_silence(const RunResult& result) {
   const Counts& counts = result.counts;
-  if (counts[Counter::capture_cut] != 0) console::warn("the capture ends in the middle of a record");
+  if (counts[Counter::capture_cut] != 0) console::warn("a capture ends in the middle of a record");
   if (result.gave_up_checksums) {
     console::warn(
         "over a tenth of the first 1000 packets had bad TCP checksums, so later ones were not checked; -k none checks "
@@ -23,12 +22,14 @@ void warn_of_likely_silence(const RunResult& result) {
   }
 }
 
-void inspect(const Command& command) {
+// False if a capture could not be read to its end.
+bool inspect(const Command& command) {
   const Settings& settings = command.settings;
-  const CaptureFile capture{command.capture};
-  capture.check_format();
+  if (settings.output.uses_standard_output()) console::leave_standard_output();
+  const CaptureList captures = list_captures(command.capture);
+  for (const std::string& notice : captures.notices) console::warn(notice);
   std::future<LoadedRuleSet> loading = std::async(std::launch::async, load_rules, std::cref(command));
-  const Placement placement = choose_placement(settings.engine, capture.size());
+  const Placement placement = choose_placement(settings.engine, captures.likely_size());
   const LoadedRuleSet loaded = loading.get();
   review_rules(loaded, command);
   const RuleSet& rules = loaded.rules;
@@ -41,28 +42,39 @@ void inspect(const Command& command) {
 
   EngineSettings engine_settings = settings.engine;
   if (placement.backend == Backend::gpu) engine_settings.memory = command.gpu_memory;
-  const Plan plan = make_plan(engine_settings, placement, capture.size(), detect.bytes_per_flow());
+  const Plan plan = make_plan(engine_settings, placement, captures.likely_size(), detect.bytes_per_flow());
   console::describe_placement(placement, plan);
   Engine engine{engine_settings, plan, {&detect}};
 
   console::say("Engine started");
   const auto start = std::chrono::steady_clock::now();
-  const RunResult result = engine.run(capture);
+  const RunResult result = engine.run(captures);
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   console::summarise(result, rules, detect.alert_count(), elapsed.count());
   if (settings.engine.profile) console::show_profile(result.times, rules, detect.rule_costs());
   warn_of_likely_silence(result);
-  if (result.fault) throw Error(fmt::format("cannot read the capture {}: {}", capture.name(), *result.fault));
+  for (const std::string& fault : result.faults) console::error(fault);
+  return result.faults.empty();
 }
 
-void run(const Command& command) {
-  if (command.kind == Command::Kind::inspect) return inspect(command);
+// It has the exit statuses of diff(1).
+int compare_logs(const Command& command) try {
+  return compare_alerts(command.logs[0], command.logs[1], command.verbosity > 0) ? 0 : 1;
+} catch (const Error& error) {
+  console::error(error.what());
+  return 2;
+}
+
+int run(const Command& command) {
+  if (command.kind == Command::Kind::inspect) return inspect(command) ? 0 : 1;
+  if (command.kind == Command::Kind::compare_logs) return compare_logs(command);
   if (command.kind == Command::Kind::print_text) {
     std::cout << command.text;
-    return;
+  } else {
+    review_rules(load_rules(command), command);
+    console::say("The configuration and the rules were loaded");
   }
-  review_rules(load_rules(command), command);
-  console::say("The configuration and the rules were loaded");
+  return 0;
 }
 
 }  // namespace
@@ -70,8 +82,7 @@ void run(const Command& command) {
 
 int main(int argc, char** argv) {
   try {
-    baleen::run(baleen::parse_command_line({argv + 1, argv + argc}));
-    return 0;
+    return baleen::run(baleen::parse_command_line({argv + 1, argv + argc}));
   } catch (const std::exception& error) {
     baleen::console::error(error.what());
     return 1;

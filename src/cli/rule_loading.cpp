@@ -35,6 +35,7 @@ void review_rules(const LoadedRuleSet& loaded, const Command& command) {
   if (!loaded.cache_fault.empty()) console::warn("the compiled rules are not cached: " + loaded.cache_fault);
   if (loaded.from_cache && command.verbosity > 0)
     console::say("The compiled rules were read from " + command.rule_cache.string());
+  for (const std::string& notice : rules.notices) console::warn(notice);
   console::describe_rules(rules, testing || command.verbosity > 0);
   if (rules.infos.empty()) console::warn("no rules are loaded, so nothing can alert; -S names a rule file");
   if ((testing || command.settings.rule_errors_fatal) && std::ranges::any_of(rules.skipped, &SkippedRule::invalid)) {

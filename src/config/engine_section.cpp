@@ -21,6 +21,7 @@ FlowSettings read_flow_settings(const Node& root, bool prevention) {
   flow.release = root["stream.inline"].flag_or_auto().value_or(prevention) ? Release::immediate : Release::passive;
   flow.midstream = root["stream.midstream"].flag_or(false);
   flow.vlan_in_key = root["vlan.use-for-tracking"].flag_or(true);
+  flow.depth_in_key = root["decoder.recursion-level.use-for-tracking"].flag_or(true);
   return flow;
 }
 
@@ -31,13 +32,30 @@ ChecksumPolicy read_checksum_policy(const Node& root) {
   return *in_files ? ChecksumPolicy::validate : ChecksumPolicy::ignore;
 }
 
+TunnelSettings read_tunnel_settings(const Node& root, Notices& notices) {
+  TunnelSettings tunnels;
+  const auto read = [&](std::string_view name, TunnelPorts& ports) {
+    const Node& options = root["decoder"][name];
+    const bool enabled = options["enabled"].flag_or(true);
+    if (enabled && options["ports"].is_empty()) return;
+    ports = {.any = enabled && options["ports"].is("any")};
+    if (enabled && !ports.any) read_ports(root, options["ports"], ports.listed, notices);
+  };
+  read("vxlan", tunnels.vxlan);
+  read("geneve", tunnels.geneve);
+  read("teredo", tunnels.teredo);
+  read("gtp", tunnels.gtp);
+  return tunnels;
+}
+
 }  // namespace
 
-EngineSettings read_engine_settings(const Node& root, bool prevention) {
+EngineSettings read_engine_settings(const Node& root, bool prevention, Notices& notices) {
   EngineSettings engine;
   engine.threads = root["runmode"].choice_or<u32>(0, {{"single", 1}, {"autofp", 0}, {"workers", 0}, {"auto", 0}});
   engine.checksums = read_checksum_policy(root);
   engine.flow = read_flow_settings(root, prevention);
+  engine.tunnels = read_tunnel_settings(root, notices);
   return engine;
 }
 

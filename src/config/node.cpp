@@ -84,6 +84,16 @@ std::vector<std::string> Node::texts() const {
   return values;
 }
 
+std::string Node::dump() const {
+  std::string text;
+  for (const Node& child : children) {
+    std::string line = child.key + " = " + child.text_or("(null)");
+    std::ranges::replace(line, '\n', ' ');
+    text += line + '\n' + child.dump();
+  }
+  return text;
+}
+
 void Node::reject(std::string_view expected) const {
   const std::string found = is_set() ? ", not '" + value.substr(0, value.find('\n')) + "'" : "";
   throw Error(origin + ": " + key + " must be " + std::string{expected} + found);

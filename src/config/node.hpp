@@ -56,6 +56,9 @@ struct Node {
   const std::string& item_kind() const { return is_set() || children.empty() ? value : children.front().name; }
   const Node& item_options() const { return (*this)[item_kind()]; }
 
+  // A line of `key = value` for each node below it, as Suricata prints them.
+  std::string dump() const;
+
   [[noreturn]] void reject(std::string_view expected) const;
 };
 

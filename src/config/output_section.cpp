@@ -17,7 +17,14 @@ struct Omissions {
 };
 
 LogFileSettings read_log_file(const Node& options, std::string_view default_name) {
-  return {.path = options["filename"].text_or(default_name), .append = options["append"].flag_or(true)};
+  using enum LogFileSettings::Kind;
+  const Node& type = options["filetype"];
+  return {
+      .path = options["filename"].text_or(default_name),
+      .append = options["append"].flag_or(true),
+      .kind = type.choice_or(
+          regular,
+          {{"regular", regular}, {"file", regular}, {"unix_stream", stream_socket}, {"unix_dgram", datagram_socket}})};
 }
 
 void read_alert_type(const Node& options, EveSettings& eve, Omissions& omitted) {
@@ -41,8 +48,13 @@ EveSettings read_eve(const Node& options, Omissions& omitted) {
       omitted.record_types.push_back(type.item_kind());
     }
   }
+  if (options["community-id"].flag_or(false)) {
+    const Node& seed = options["community-id-seed"];
+    if (seed.number_or(0) > 0xffff) seed.reject("a number up to 65535");
+    eve.community_id_seed = static_cast<u16>(seed.number_or(0));
+  }
   omitted.note_if_on(options, "eve-log",
-                     {"community-id", "ethernet", "pcap-file", "xff.enabled", "suricata-version", "prefix", "threaded",
+                     {"ethernet", "pcap-file", "xff.enabled", "suricata-version", "prefix", "threaded",
                       "rotate-interval", "filemode"});
   return eve;
 }
@@ -51,7 +63,7 @@ void read_output(const std::string& kind, const Node& options, OutputSettings& o
   const std::string filetype = options["filetype"].text_or("regular");
   if (kind != "fast" && kind != "eve-log") {
     omitted.outputs.push_back(kind);
-  } else if (filetype != "regular" && filetype != "file") {
+  } else if (filetype != "regular" && filetype != "file" && !filetype.starts_with("unix_")) {
     omitted.outputs.push_back(kind + " to " + filetype);
   } else if (kind == "fast") {
     output.fast.push_back(read_log_file(options, "fast.log"));

@@ -20,10 +20,10 @@ Variables read_variables(const Node& group) {
 }
 
 // A stock file names a path that exists only where Suricata is installed, so only a path from --set must exist.
-std::filesystem::path read_classification_file(const Node& node, Notices& notices) {
+std::filesystem::path read_optional_file(const Node& node, const std::string& instead, Notices& notices) {
   if (!node.is_set() || std::ifstream{node.value}) return node.value;
   if (node.origin == Node::command_line) node.reject("a readable file");
-  notices.push_back(node.key + ": cannot read " + node.value + "; using the built-in classes");
+  notices.push_back(node.key + ": cannot read " + node.value + "; " + instead);
   return {};
 }
 
@@ -62,7 +62,8 @@ RuleSettings read_rule_settings(const Node& root, Notices& notices) {
   for (const std::string& name : root["rule-files"].texts()) add_rule_files(folder / name, rules);
   rules.address_groups = read_variables(root["vars.address-groups"]);
   rules.port_groups = read_variables(root["vars.port-groups"]);
-  rules.classification_file = read_classification_file(root["classification-file"], notices);
+  rules.classification_file = read_optional_file(root["classification-file"], "using the built-in classes", notices);
+  rules.threshold_file = read_optional_file(root["threshold-file"], "going on without it", notices);
   rules.action_order = read_action_order(root["action-order"], rules.action_order);
   rules.recursion_limit =
       read_recursion_limit(root["detect.inspection-recursion-limit"], rules.recursion_limit, notices);

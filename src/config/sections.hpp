@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -14,11 +15,14 @@ using Notices = std::vector<std::string>;
 // These take the root of the configuration, and give an absent key the value that Suricata gives it. All throw Error.
 Settings read_settings(const Node& root, bool prevention);
 
-EngineSettings read_engine_settings(const Node& root, bool prevention);
+EngineSettings read_engine_settings(const Node& root, bool prevention, Notices& notices);
 ProtoSettings read_proto_settings(const Node& root, bool prevention, Notices& notices);
 RuleSettings read_rule_settings(const Node& root, Notices& notices);
 OutputSettings read_output_settings(const Node& root, Notices& notices);
 void name_unhonoured_settings(const Node& root, bool prevention, Notices& notices);
+
+// Fills in the first of `ports` from a setting that lists ports, ranges and port variables.
+void read_ports(const Node& root, const Node& node, std::span<u16> ports, Notices& notices);
 
 // Appends the files that a shell pattern matches, or else the pattern itself, whose opening then fails by name.
 void add_rule_files(const std::filesystem::path& pattern, RuleSettings& rules);

@@ -31,7 +31,7 @@ Settings read_settings(const Node& root, bool prevention) {
   Settings settings;
   Notices& notices = settings.notices;
   settings.prevention = prevention;
-  settings.engine = read_engine_settings(root, prevention);
+  settings.engine = read_engine_settings(root, prevention, notices);
   settings.proto = read_proto_settings(root, prevention, notices);
   settings.rules = read_rule_settings(root, notices);
   settings.output = read_output_settings(root, notices);

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <fstream>
 
 #include "config/sections.hpp"
 #include "config/text.hpp"
@@ -29,9 +28,6 @@ constexpr auto fixed_settings = std::to_array<FixedSetting>({
     {"app-layer.protocols.http.libhtp.default-config.query-plusspace-decode", "no"},
     {"app-layer.protocols.http.libhtp.server-config", ""},
     {"bpf-filter", ""},
-    {"decoder.geneve.enabled", "no"},
-    {"decoder.teredo.enabled", "no"},
-    {"decoder.vxlan.enabled", "no"},
     {"defrag.host-config", ""},
     {"detect.guess-applayer-tx", "no"},
     {"firewall.enabled", "no"},
@@ -53,15 +49,6 @@ bool differs(const Node& node, std::string_view fixed) {
   return fixed.empty() || !node.is(fixed);
 }
 
-bool holds_active_lines(const std::string& path) {
-  std::ifstream file{path};
-  for (std::string line; std::getline(file, line);) {
-    const std::string_view text = trimmed(line);
-    if (!text.empty() && !text.starts_with('#')) return true;
-  }
-  return false;
-}
-
 template <class Predicate>
 void collect_keys(const Node& node, const Predicate& wanted, Names& keys) {
   if (node.is_set() && wanted(node)) keys.push_back(node.key);
@@ -80,7 +67,6 @@ Names unhonoured_keys(const Node& root, bool prevention) {
   for (const auto& [key, value] : fixed_settings) {
     if (differs(root[key], value)) keys.emplace_back(key);
   }
-  if (holds_active_lines(root["threshold-file"].value)) keys.emplace_back("threshold-file");
   for (const Node& policy : root["host-os-policy"].children) {
     if (policy.name != "windows" && policy.name != "bsd" && !policy.is_empty()) keys.push_back(policy.key);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/words.hpp"
+#include "decode/decode_settings.hpp"
 #include "decode/packet.hpp"
 
 // The Internet checksum (RFC 1071) is a sum modulo 65535, in which words of any width and byte order can be mixed.
@@ -25,10 +26,20 @@ BALEEN_HD inline u32 sum_words(Bytes bytes) {
   return fold_sum(odd_start != 0 ? sum : sum << 8);
 }
 
-BALEEN_HD inline bool transport_checksum_holds(const Endpoints& ends, Bytes segment) {
-  const u64 addresses = u64{fold_sum(ends.source.high)} + fold_sum(ends.source.low) + fold_sum(ends.destination.high) +
-                        fold_sum(ends.destination.low);
-  return fold_sum(addresses + ends.protocol + segment.size() + sum_words(segment)) == 0xffff;
+// That of a packet that is not all there cannot be told.
+BALEEN_HD inline bool has_bad_checksum(const Packet& packet, ChecksumTest test) {
+  if (test == ChecksumTest::none || packet.layer != Layer::tcp || packet.snapped != 0) return false;
+  const Endpoints& ends = packet.ends;
+  const Bytes segment{packet.transport_header().data(), packet.transport_header().size() + packet.payload_size};
+  const u64 without_size = u64{fold_sum(ends.source.high)} + fold_sum(ends.source.low) +
+                           fold_sum(ends.destination.high) + fold_sum(ends.destination.low) + ends.protocol;
+  if (fold_sum(without_size + segment.size() + sum_words(segment)) == 0xffff) return false;
+  // A card is handed the pseudo-header's sum, which lacks the size if the card is also to cut the segment up; or
+  // nothing.
+  const u32 stated = segment[16] << 8 | segment[17];
+  const bool is_offloaded =
+      stated == fold_sum(without_size + segment.size()) || stated == fold_sum(without_size) || stated == 0;
+  return test == ChecksumTest::wrong || !is_offloaded;
 }
 
 }  // namespace baleen

@@ -25,10 +25,10 @@ struct DecodePackets {
   Span<const Record> records;
   Span<const u32> clocks;
   u64 first_number;
-  bool validate_checksums;
+  DecodeSettings settings;
   u32 lanes;
   Span<Packet> packets;
-  Span<u64> labels;  // the lane above the index; `lanes` for a packet that none takes
+  Span<u64> labels;  // the lane above the index; `lanes` for a packet that all take, and one more for none
   Tally tally;
 
   BALEEN_HD void operator()(u32 i) const {
@@ -41,12 +41,12 @@ struct DecodePackets {
     packet.time_us = record.time_us;
     packet.number = first_number + i;
     packet.clock = clocks[i];
-    decode_layers(packet, validate_checksums);
+    decode_layers(packet, settings);
     store_whole(&packets[i], packet);
-    labels[i] = u64{packet.layer == Layer::link ? lanes : flow_ends(packet).pair_hash() % lanes} << 32 | i;
+    const u32 lane = packet.is_wrapped() ? lanes : owning_lane(packet, lanes);
+    labels[i] = u64{packet.layer == Layer::link ? lanes + 1 : lane} << 32 | i;
     tally.add(Counter::bytes, packet.frame_size);
-    if (packet.fault != Counter::none) tally.add(packet.fault);
-    if (packet.bad_checksum) tally.add(Counter::tcp_checksum_bad);
+    count_faults(packet, tally);
   }
 };
 

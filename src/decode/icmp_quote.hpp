@@ -9,10 +9,7 @@ namespace baleen {
 // to the TCP or UDP flow that it quotes, as an answer to the quoted packet (RFC 792).
 BALEEN_HD inline Endpoints flow_ends(const Packet& packet) {
   constexpr u8 unreachable = 3;
-  // A rebuilt datagram is already in the lane of its own addresses.
-  if (packet.layer != Layer::icmp || packet.ends.ip_version != 4 || packet.icmp.type != unreachable || packet.rebuilt) {
-    return packet.ends;
-  }
+  if (packet.layer != Layer::icmp || packet.ends.ip_version != 4 || packet.icmp.type != unreachable) return packet.ends;
   Cursor in{packet.payload()};
   Endpoints answer = packet.ends;
   const u32 header_size = (in.byte() & 0x0fU) * 4;
@@ -27,5 +24,7 @@ BALEEN_HD inline Endpoints flow_ends(const Packet& packet) {
   answer.has_ports = answer.protocol == ip_protocol::tcp || answer.protocol == ip_protocol::udp;
   return answer.has_ports && !in.overrun ? answer : packet.ends;
 }
+
+BALEEN_HD inline u32 owning_lane(const Packet& packet, u32 lanes) { return flow_ends(packet).pair_hash() % lanes; }
 
 }  // namespace baleen

@@ -9,8 +9,17 @@ namespace baleen {
 constexpr u32 ipv6_header_size = 40;
 constexpr u32 ipv6_fragment_header_size = 8;
 
+// Narrows the cursor to the stated size. It is 0 where the sender's card was left to cut a large packet up.
+BALEEN_HD inline bool keep_ip_payload(Cursor& in, Packet& packet, u32 stated_size, u32 header_size) {
+  const u32 not_captured = packet.wire_size - lesser(packet.wire_size, packet.frame_size);
+  const u32 size = stated_size == 0 ? in.rest.size() + lesser(not_captured, 0xffffU) : stated_size - header_size;
+  in.rest = in.rest.first(size);
+  if (size - in.rest.size() > not_captured) return false;
+  packet.snapped = static_cast<u16>(size - in.rest.size());
+  return true;
+}
+
 BALEEN_HD inline Counter decode_ipv4(Cursor& in, Packet& packet) {  // RFC 791
-  const Bytes whole = in.rest;
   const u8 version_and_size = in.byte();
   in.skip(1);
   const u32 total_size = in.be16();
@@ -22,11 +31,13 @@ BALEEN_HD inline Counter decode_ipv4(Cursor& in, Packet& packet) {  // RFC 791
   packet.ends.source.low = in.be32();
   packet.ends.destination.low = in.be32();
   const u32 header_size = (version_and_size & 0x0fU) * 4;
-  if (in.overrun || version_and_size >> 4 != 4 || header_size < 20 || total_size < header_size) {
+  const bool is_offloaded =
+      total_size == 0 && packet.ends.protocol == ip_protocol::tcp && (fragment_field & 0x3fff) == 0;
+  in.skip(header_size - 20);
+  if (in.overrun || version_and_size >> 4 != 4 || (total_size < header_size && !is_offloaded)) {
     return Counter::ip_header_invalid;
   }
-  if (total_size > whole.size()) return Counter::ip_payload_cut;
-  in.rest = whole.first(total_size).from(header_size);
+  if (!keep_ip_payload(in, packet, total_size, header_size)) return Counter::ip_payload_cut;
   packet.ends.ip_version = 4;
   packet.layer = Layer::ip;
   if ((fragment_field & 0x3fff) != 0) {
@@ -48,7 +59,7 @@ BALEEN_HD inline Counter decode_ipv6_extensions(Cursor& in, Packet& packet) {  /
     const u8 next = in.byte();
     const u32 size = in.byte();
     Cursor body{in.take(type == fragment_header ? 6 : 6 + size * (in_eights ? 8 : 4))};
-    if (in.overrun) return Counter::ipv6_extension_invalid;
+    if (in.overrun || offset > 0xffff) return Counter::ipv6_extension_invalid;
     packet.ends.protocol = next;
     if (const u16 field = body.be16(); type == fragment_header && (field & 0xfff9) != 0) {
       packet.layer = Layer::fragment;
@@ -67,8 +78,12 @@ BALEEN_HD inline Counter decode_ipv6(Cursor& in, Packet& packet) {  // RFC 8200
   packet.ends.source = {in.big_endian(8), in.big_endian(8)};
   packet.ends.destination = {in.big_endian(8), in.big_endian(8)};
   if (in.overrun || version != 6) return Counter::ip_header_invalid;
-  if (payload_size > in.rest.size()) return Counter::ip_payload_cut;
-  in.rest = in.rest.first(payload_size);
+  constexpr u8 hop_by_hop = 0;  // which has the size of a jumbogram (RFC 2675)
+  if (payload_size == 0 && packet.ends.protocol != ip_protocol::tcp && packet.ends.protocol != hop_by_hop) {
+    in.rest = in.rest.first(0);
+  } else if (!keep_ip_payload(in, packet, payload_size, 0)) {
+    return Counter::ip_payload_cut;
+  }
   packet.ends.ip_version = 6;
   packet.layer = Layer::ip;
   return decode_ipv6_extensions(in, packet);

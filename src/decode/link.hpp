@@ -9,25 +9,37 @@ namespace baleen {
 namespace ether_type {
 constexpr u16 unknown = 0;
 constexpr u16 ipv4 = 0x0800;
+constexpr u16 ethernet = 0x6558;
 constexpr u16 ipv6 = 0x86dd;
+constexpr u16 ppp = 0x880b;
+constexpr u16 mpls = 0x8847;
 }  // namespace ether_type
 
-BALEEN_HD inline u16 decode_vlans(Cursor& in, u16 type, Packet& packet) {
-  const auto is_tag = [&] { return type == 0x8100 || type == 0x88a8 || type == 0x9100; };
-  BALEEN_UNROLL
-  for (u16& id : packet.ends.vlans) {
-    if (!is_tag()) return type;
-    id = in.be16() & 0x0fff;
-    ++packet.ends.vlan_count;
-    type = in.be16();
-  }
-  if (is_tag()) packet.fault = Counter::vlan_too_deep;
-  return type;
-}
+namespace link_type {
+constexpr u16 ethernet = 1;
+constexpr u16 ppp = 9;
+constexpr u16 raw_ip = 101;
+}  // namespace link_type
+
+BALEEN_HD inline bool is_ip(u16 type) { return type == ether_type::ipv4 || type == ether_type::ipv6; }
 
 BALEEN_HD inline u16 type_by_ip_version(const Cursor& in) {
   if (in.rest.empty()) return ether_type::unknown;
   return in.rest[0] >> 4 == 6 ? ether_type::ipv6 : ether_type::ipv4;
+}
+
+BALEEN_HD inline u16 decode_vlan(Cursor& in, Packet& packet) {  // IEEE 802.1Q
+  const u16 id = in.be16() & 0x0fff;
+  if (packet.ends.vlan_count == most_vlans) {
+    packet.fault = Counter::vlan_too_deep;
+    return ether_type::unknown;
+  }
+  BALEEN_UNROLL
+  for (u32 i = 0; i < most_vlans; ++i) {
+    if (i == packet.ends.vlan_count) packet.ends.vlans[i] = id;
+  }
+  ++packet.ends.vlan_count;
+  return in.be16();
 }
 
 BALEEN_HD inline u16 decode_ppp(Cursor& in) {  // RFC 1661; all but the protocol's odd last byte may be left out
@@ -35,34 +47,92 @@ BALEEN_HD inline u16 decode_ppp(Cursor& in) {  // RFC 1661; all but the protocol
   u32 protocol = in.byte();
   if (protocol % 2 == 0) protocol = protocol << 8 | in.byte();
   if (protocol == 0x0021) return ether_type::ipv4;
-  return protocol == 0x0057 ? ether_type::ipv6 : ether_type::unknown;
+  if (protocol == 0x0057) return ether_type::ipv6;
+  return protocol == 0x0281 || protocol == 0x0283 ? ether_type::mpls : ether_type::unknown;
+}
+
+// RFC 3032. Nothing names what the last label carries, so its first four bits are asked (RFC 4385).
+BALEEN_HD inline u16 decode_mpls(Cursor& in) {
+  constexpr u32 bottom_of_stack = 0x100;
+  if ((in.be32() & bottom_of_stack) == 0) return ether_type::mpls;
+  const u32 first = Cursor{in.rest}.byte() >> 4;
+  if (first == 4 || first == 6) return type_by_ip_version(in);
+  if (first == 0) in.skip(4);
+  return ether_type::ethernet;
+}
+
+BALEEN_HD inline u16 type_after(Cursor& in, u32 size) {
+  in.skip(size);
+  return in.be16();
+}
+
+// What may stand between a link's header and IP.
+BALEEN_HD inline u16 decode_shim(Cursor& in, u16 type, Packet& packet) {
+  constexpr u16 longest_llc_frame = 1500;
+  switch (type) {
+    case ether_type::ethernet:
+      return type_after(in, 12);
+    case 0x8100:
+    case 0x88a8:
+    case 0x9100:
+      return decode_vlan(in, packet);
+    case ether_type::mpls:
+    case 0x8848:
+      return decode_mpls(in);
+    case 0x8864:  // a PPPoE session, RFC 2516
+      in.skip(6);
+      return ether_type::ppp;
+    case ether_type::ppp:
+      return decode_ppp(in);
+    case 0x8926:  // VN-Tag
+      return type_after(in, 4);
+    case 0x893f:  // E-Tag
+      return type_after(in, 6);
+    case 0x88e7:  // provider backbone bridging
+      return type_after(in, 16);
+    default:  // a length, which SNAP may follow (RFC 1042)
+      return type <= longest_llc_frame && Cursor{in.rest}.be32() == 0xaaaa0300 ? type_after(in, 6)
+                                                                               : ether_type::unknown;
+  }
+}
+
+BALEEN_HD inline u16 decode_shims(Cursor& in, u16 type, Packet& packet) {
+  constexpr u32 most_shims = 32;
+  for (u32 i = 0; i < most_shims && !is_ip(type) && type != ether_type::unknown; ++i)
+    type = decode_shim(in, type, packet);
+  return type;
 }
 
 BALEEN_HD inline u16 decode_link(Cursor& in, Packet& packet) {
   switch (packet.link_type) {
-    case 1:  // Ethernet
-      in.skip(12);
-      return decode_vlans(in, in.be16(), packet);
+    case link_type::ethernet:
+      return type_after(in, 12);
     case 113:  // Linux cooked
-      in.skip(14);
-      return decode_vlans(in, in.be16(), packet);
+      return type_after(in, 14);
     case 276: {  // Linux cooked, version 2
       const u16 type = in.be16();
       in.skip(18);
-      return decode_vlans(in, type, packet);
+      return type;
     }
     case 0:  // the BSD loopbacks, whose numbers for IPv6 differ from system to system
     case 108:
       in.skip(4);
       return type_by_ip_version(in);
-    case 12:  // raw IP
+    case 12:
     case 14:
-    case 101:
+    case link_type::raw_ip:
     case 228:
     case 229:
       return type_by_ip_version(in);
-    case 9:
-      return decode_ppp(in);
+    case link_type::ppp:
+      return ether_type::ppp;
+    case 50:  // a serial line, with either PPP or Cisco's HDLC
+      return Cursor{in.rest}.byte() == 0xff ? ether_type::ppp : type_after(in, 2);
+    case 51:  // PPPoE without its Ethernet header
+      in.skip(6);
+      return ether_type::ppp;
+    case 104:  // Cisco's HDLC
+      return type_after(in, 2);
     default:
       packet.fault = Counter::link_type_unknown;
       return ether_type::unknown;

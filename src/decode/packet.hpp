@@ -19,8 +19,11 @@ struct Address {
 
 namespace ip_protocol {
 constexpr u8 icmp = 1;
+constexpr u8 ipv4 = 4;
 constexpr u8 tcp = 6;
 constexpr u8 udp = 17;
+constexpr u8 ipv6 = 41;
+constexpr u8 gre = 47;
 constexpr u8 esp = 50;
 constexpr u8 icmpv6 = 58;
 constexpr u8 sctp = 132;
@@ -34,6 +37,9 @@ constexpr u8 ack = 0x10;
 }  // namespace tcp_flag
 
 constexpr u32 most_vlans = 3;
+constexpr u32 most_tunnels = 7;
+
+enum class Tunnel : u8 { none, in_ipv4, in_ipv6, gre, vxlan, geneve, teredo, gtp };
 
 struct Endpoints {
   Address source;
@@ -45,6 +51,7 @@ struct Endpoints {
   u8 ip_version = 0;  // 0: not IP, or no usable IP header
   u8 protocol = 0;
   bool has_ports = false;
+  u8 depth = 0;  // how many tunnels it came through
 
   BALEEN_HD Endpoints reversed() const {
     Endpoints other = *this;
@@ -55,7 +62,7 @@ struct Endpoints {
     return other;
   }
 
-  // The same in both directions and for every fragment, so it can choose a packet's lane.
+  // The same in both directions, so it can choose a packet's lane.
   BALEEN_HD u32 pair_hash() const {
     return static_cast<u32>(hash_word(source.high, source.low) + hash_word(destination.high, destination.low));
   }
@@ -114,6 +121,13 @@ struct alignas(16) Packet {
     FragmentSummary fragment;
     u32 security_parameters_index;
   };
+  u16 snapped = 0;                // bytes after the payload that were sent, but not captured
+  bool is_tunnel = false;         // its payload is another packet, and is inspected only as that
+  Tunnel came_by = Tunnel::none;  // the innermost; it has the number of the packet that carried it
+  const Packet* outermost = nullptr;
+
+  // Which lanes own its parts is known only once it is opened.
+  BALEEN_HD bool is_wrapped() const { return is_tunnel || layer == Layer::fragment; }
 
   // What its own flow goes by.
   BALEEN_HD u32 own_clock() const { return greater(clock, second_of(time_us)); }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "base/cursor.hpp"
-#include "decode/checksum.hpp"
 #include "decode/packet.hpp"
 
 // Each decoder leaves the cursor on exactly the payload, or gives the reason why it cannot.
@@ -18,9 +17,8 @@ BALEEN_HD inline Bytes find_tcp_option(Bytes options, u8 wanted) {
   return {};
 }
 
-BALEEN_HD inline Counter decode_tcp(Cursor& in, Packet& packet, bool validate_checksum) {  // RFC 9293
+BALEEN_HD inline Counter decode_tcp(Cursor& in, Packet& packet) {  // RFC 9293
   constexpr u8 window_scale_option = 3;
-  const Bytes segment = in.rest;
   const u16 source_port = in.be16();
   const u16 destination_port = in.be16();
   TcpSummary tcp{in.be32(), in.be32(), 0, 0, TcpSummary::no_scale};
@@ -39,7 +37,6 @@ BALEEN_HD inline Counter decode_tcp(Cursor& in, Packet& packet, bool validate_ch
   packet.ends.has_ports = true;
   packet.ends.source_port = source_port;
   packet.ends.destination_port = destination_port;
-  packet.bad_checksum = validate_checksum && !transport_checksum_holds(packet.ends, segment);
   return Counter::none;
 }
 
@@ -48,9 +45,9 @@ BALEEN_HD inline Counter decode_udp(Cursor& in, Packet& packet) {  // RFC 768
   const u16 destination_port = in.be16();
   const u32 size = in.be16();
   in.skip(2);
-  const Bytes payload = in.take(size - 8);
-  if (in.overrun) return Counter::udp_header_invalid;
-  in.rest = payload;
+  if (in.overrun || size - 8 > in.rest.size() + packet.snapped) return Counter::udp_header_invalid;
+  in.rest = in.rest.first(size - 8);
+  packet.snapped = static_cast<u16>(size - 8 - in.rest.size());
   packet.layer = Layer::udp;
   packet.ends.has_ports = true;
   packet.ends.source_port = source_port;
@@ -85,9 +82,9 @@ BALEEN_HD inline Counter decode_esp(Cursor& in, Packet& packet) {  // RFC 4303
   return Counter::none;
 }
 
-BALEEN_HD inline Counter decode_transport(Cursor& in, Packet& packet, bool validate_checksum) {
+BALEEN_HD inline Counter decode_transport(Cursor& in, Packet& packet) {
   const u8 protocol = packet.ends.protocol;
-  if (protocol == ip_protocol::tcp) return decode_tcp(in, packet, validate_checksum);
+  if (protocol == ip_protocol::tcp) return decode_tcp(in, packet);
   if (protocol == ip_protocol::udp) return decode_udp(in, packet);
   if (protocol == (packet.ends.ip_version == 4 ? ip_protocol::icmp : ip_protocol::icmpv6))
     return decode_icmp(in, packet);

@@ -3,11 +3,12 @@
 #include <any>
 #include <vector>
 
+#include "decode/decode_settings.hpp"
 #include "engine/parcel.hpp"
 
 namespace baleen {
 
-// One lane's packets: listed where they lie if the lane and the front have the same seat, and otherwise packed.
+// Some packets: listed where they lie for a lane with the front's seat, and packed for any other.
 struct Share {
   Span<const Packet* const> packets;
   Parcel parcel;
@@ -16,8 +17,10 @@ struct Share {
 // Decoded packets in the back end's memory, dealt out to the lanes.
 struct Batch {
   std::vector<Share> shares;
+  Share wrapped;  // fragments and tunnels, which every lane takes
+  u32 seat = 0;
   u32 clock = 0;  // after its last packet
-  bool validate_checksums = false;
+  DecodeSettings decoding;
   bool ends_input = false;
   Counts counts;
 };

@@ -3,3 +3,4 @@
 
 BALEEN_KERNEL(baleen::ListByLane);
 BALEEN_KERNEL(baleen::FindLaneEnds);
+BALEEN_KERNEL(baleen::MergePackets);

@@ -20,9 +20,14 @@ void run_lane(Lane& lane, u32 index, Handover& handover) {
   for (u64 number = 0;; ++number) {
     const Batch& batch = handover.await_batch(number);
     const bool is_last = batch.ends_input;
-    handover.finish(number, index, lane.process(batch, index));
+    handover.finish(number, index, lane.process(batch));
     if (is_last) return;
   }
+}
+
+ChecksumTest checksum_test(ChecksumPolicy policy) {
+  if (policy == ChecksumPolicy::automatic) return ChecksumTest::corrupt;
+  return policy == ChecksumPolicy::validate ? ChecksumTest::wrong : ChecksumTest::none;
 }
 
 void add_times(StageTimes& total, const StageTimes& times) {
@@ -41,14 +46,17 @@ Engine::Engine(const EngineSettings& settings, const Plan& plan, std::vector<Mod
   }
   for (u32 i = 0; i < plan.lanes; ++i) {
     take_seat(plan.seat_of_lane(i));
-    lanes_.emplace_back(plan, settings, modules_);
+    lanes_.emplace_back(plan, i, settings, modules_);
   }
 }
 
-RunResult Engine::run(const CaptureSource& source) {
+RunResult Engine::run(const CaptureList& captures) {
   RunResult result;
   Handover handover{plan_.lanes};
-  InputProgress input{Indexer{plan_.index_tile_size}, settings_.checksums};
+  PieceCutter cutter{captures, plan_.piece_size};
+  InputProgress input{Indexer{plan_.index_tile_size},
+                      {checksum_test(settings_.checksums), settings_.tunnels},
+                      settings_.checksums == ChecksumPolicy::automatic};
   {
     std::vector<std::jthread> threads;
     const auto start_thread = [&](u32 seat, const std::function<void()>& work) {
@@ -61,7 +69,7 @@ RunResult Engine::run(const CaptureSource& source) {
     };
     guarded(handover, [&] {
       for (u32 i = 0; i < plan_.fronts; ++i)
-        start_thread(plan_.seat_of_front(i), [&, i] { fronts_[i].run(source, i, input, handover); });
+        start_thread(plan_.seat_of_front(i), [&, i] { fronts_[i].run(cutter, input, handover); });
       for (u32 i = 0; i < plan_.lanes; ++i)
         start_thread(plan_.seat_of_lane(i), [&, i] { run_lane(lanes_[i], i, handover); });
       report(handover, result.counts);
@@ -72,8 +80,9 @@ RunResult Engine::run(const CaptureSource& source) {
   for (const Front& front : fronts_) add_times(result.times, front.times());
   for (const Lane& lane : lanes_) add_times(result.times, lane.times());
   result.gave_up_checksums =
-      settings_.checksums == ChecksumPolicy::automatic && input.checksums == ChecksumPolicy::ignore;
-  result.fault = input.fault;
+      settings_.checksums == ChecksumPolicy::automatic && input.decoding.checksums == ChecksumTest::none;
+  result.faults = captures.faults;
+  result.faults.insert(result.faults.end(), input.faults.begin(), input.faults.end());
   return result;
 }
 

@@ -9,18 +9,18 @@ namespace baleen {
 
 struct RunResult {
   Counts counts;
-  StageTimes times;                  // when profiling; summed over the threads that run side by side
-  bool gave_up_checksums = false;    // since too many were bad
-  std::optional<std::string> fault;  // why the capture was not read to its end
+  StageTimes times;                 // when profiling; summed over the threads that run side by side
+  bool gave_up_checksums = false;   // since too many were bad
+  std::vector<std::string> faults;  // each says why a capture was not read to its end
 };
 
-// Runs modules over one capture. All memory is set aside when it is made.
+// Runs modules over captures that form one timeline. All memory is set aside when it is made.
 class Engine {
  public:
   Engine(const EngineSettings& settings, const Plan& plan, std::vector<Module*> modules);
 
   // The modules report on the calling thread. Throws Error.
-  RunResult run(const CaptureSource& source);
+  RunResult run(const CaptureList& captures);
 
  private:
   void take_seat(u32 seat) const { select_card(plan_.backend, plan_.cards[seat]); }

@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "decode/decode_settings.hpp"
 #include "exec/host_threads.hpp"
 #include "flow/flow_settings.hpp"
 
@@ -12,7 +13,7 @@ enum class BackendChoice : u8 { automatic, gpu, cpu };
 enum class ChecksumPolicy : u8 {
   validate,
   ignore,
-  automatic,  // validate, but stop after packet 1000 if over a tenth were bad
+  automatic,  // trust what was offloaded, and stop after packet 1000 if over a tenth were bad
 };
 
 // A zero leaves the choice to the engine.
@@ -30,6 +31,7 @@ struct EngineSettings {
   u64 memory = 0;  // the budget on the CPU, or on each GPU
   bool profile = false;
   ChecksumPolicy checksums = ChecksumPolicy::automatic;
+  TunnelSettings tunnels;
   FlowSettings flow;
 
   u32 thread_count() const { return threads != 0 ? threads : lesser(usable_cores(), most_threads); }

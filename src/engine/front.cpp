@@ -14,7 +14,8 @@ constexpr u32 checksum_sample = 1000;
 void sample_checksums(const Batch& batch, InputProgress& input) {
   input.bad_checksums += batch.counts[Counter::tcp_checksum_bad];
   if (input.packets < checksum_sample) return;
-  input.checksums = input.bad_checksums > checksum_sample / 10 ? ChecksumPolicy::ignore : ChecksumPolicy::validate;
+  input.samples_checksums = false;
+  if (input.bad_checksums > checksum_sample / 10) input.decoding.checksums = ChecksumTest::none;
 }
 
 }  // namespace
@@ -26,36 +27,32 @@ Front::Front(const Plan& plan, u32 seat, PieceLoader& loader, bool profile)
       piece_{plan.backend, u64{Indexer::headroom} + plan.piece_size},
       work_{plan.backend, plan.front_arena, profile} {}
 
-void Front::run(const CaptureSource& source, u64 first_piece, InputProgress& input, Handover& handover) {
-  for (u64 number = first_piece; number == 0 || number * plan_.piece_size < source.size(); number += plan_.fronts) {
-    const u64 offset = number * plan_.piece_size;
-    const u64 left = source.size() - offset;
-    const Span<u8> piece{piece_.data() + Indexer::headroom, static_cast<u32>(lesser<u64>(left, plan_.piece_size))};
-    work_.timed("read", [&] { loader_.load(source, offset, piece); });
-    if (!handover.await_turn(number)) return;
+void Front::run(PieceCutter& cutter, InputProgress& input, Handover& handover) {
+  while (const std::optional<CapturePiece> piece = cutter.next()) {
+    const Span<u8> bytes{piece_.data() + Indexer::headroom, piece->size};
+    if (!bytes.empty()) work_.timed("read", [&] { loader_.load(*piece->bytes, piece->offset, bytes); });
+    handover.await_turn(piece->number);
+    if (piece->capture == nullptr) return end_input(input, handover);
     try {
-      index_piece(piece, left == piece.size(), input, handover);
+      if (!input.is_corrupt && index_piece(*piece, bytes, input, handover)) continue;
     } catch (const CorruptCapture& error) {
-      input.fault = error.what();
-      return end_input(input, handover, 0);
+      input.is_corrupt = true;
+      input.faults.push_back(describe_unreadable(piece->capture->name, error.what()));
+      cutter.abandon(*piece->capture);
     }
+    end_turn(*piece, input, handover);
   }
 }
 
-// The turn is passed on as early as can be, so that the next piece is indexed while this one is decoded.
-void Front::index_piece(Span<u8> piece, bool is_last, InputProgress& input, Handover& handover) {
-  input.indexer.begin_piece(work_, piece);
-  for (bool done = false; !done;) {
+// The turn is passed on as early as can be, so that the next piece is indexed while this one is decoded. False if that
+// is left to the caller.
+bool Front::index_piece(const CapturePiece& piece, Span<u8> bytes, InputProgress& input, Handover& handover) {
+  for (input.indexer.begin_piece(work_, bytes); !input.indexer.piece_done();) {
     work_.reset();
-    const bool sampling = input.checksums == ChecksumPolicy::automatic;
+    const bool sampling = input.samples_checksums;
     const auto capacity = static_cast<u32>(sampling ? checksum_sample - input.packets : plan_.batch_packets);
     const Span<const Record> records = input.indexer.next_records(work_, capacity);
-    done = input.indexer.piece_done();
-    const bool passes_turn = done && !is_last;
-    if (records.empty()) {
-      if (passes_turn) handover.pass_turn(false);
-      continue;
-    }
+    if (records.empty()) continue;
     const Span<u32> clocks = work_.allocate<u32>(records.size());
     work_.for_each(records.size(), ReadClocks{records, input.clock, input.last_time_us, clocks});
     input.last_time_us = work_.read(&records.back()).time_us;
@@ -63,38 +60,56 @@ void Front::index_piece(Span<u8> piece, bool is_last, InputProgress& input, Hand
     const u32 clock = input.clock = work_.read(&clocks.back());
     const u64 first_number = std::exchange(input.packets, input.packets + records.size()) + 1;
     const u64 batch_number = input.batches++;
-    const bool validate = input.checksums != ChecksumPolicy::ignore;
-    if (passes_turn && !sampling) handover.pass_turn(false);
+    const DecodeSettings settings = input.decoding;
+    const bool is_last = input.indexer.piece_done();
+    if (is_last && !sampling) end_turn(piece, input, handover);
 
-    Batch batch = decode(records, clocks, first_number, validate);
+    Batch batch = decode(records, clocks, first_number, settings);
     batch.clock = clock;
     if (sampling) sample_checksums(batch, input);
-    if (passes_turn && sampling) handover.pass_turn(false);
+    if (is_last && sampling) end_turn(piece, input, handover);
     handover.publish(batch_number, std::move(batch));
+    if (is_last) return true;
   }
-  if (is_last) end_input(input, handover, input.indexer.finish());
+  return false;
 }
 
-void Front::end_input(InputProgress& input, Handover& handover, u64 cut_bytes) const {
-  Batch batch{std::vector<Share>(plan_.lanes), input.clock};
+void Front::end_turn(const CapturePiece& piece, InputProgress& input, Handover& handover) const {
+  if (piece.ends_capture) {
+    const Indexer ended = std::exchange(input.indexer, Indexer{plan_.index_tile_size});
+    if (!std::exchange(input.is_corrupt, false)) {
+      if (ended.has_header()) input.cut_bytes += ended.unfinished_size();
+      if (!piece.fault.empty()) {
+        input.faults.push_back(piece.fault);
+      } else if (!ended.has_header()) {
+        input.faults.push_back(describe_unreadable(piece.capture->name, "it is too short to be a pcap or pcapng file"));
+      }
+    }
+  }
+  handover.pass_turn();
+}
+
+void Front::end_input(const InputProgress& input, Handover& handover) const {
+  Batch batch{std::vector<Share>(plan_.lanes)};
+  batch.clock = input.clock;
   batch.ends_input = true;
-  batch.counts[Counter::capture_cut] = cut_bytes;
-  handover.pass_turn(true);
+  batch.counts[Counter::capture_cut] = input.cut_bytes;
   handover.publish(input.batches, std::move(batch));
 }
 
-Batch Front::decode(Span<const Record> records, Span<const u32> clocks, u64 first_number, bool validate_checksums) {
+Batch Front::decode(Span<const Record> records, Span<const u32> clocks, u64 first_number,
+                    const DecodeSettings& settings) {
   const u32 count = records.size();
   const Span<Packet> packets = work_.allocate<Packet>(count);
   Span<u64> labels = work_.allocate<u64>(count);
-  work_.for_each(count, DecodePackets{records, clocks, first_number, validate_checksums, plan_.lanes, packets, labels,
-                                      work_.tally()});
-  labels = work_.sort(labels, 32, 32 + std::bit_width(plan_.lanes));
+  work_.for_each(count,
+                 DecodePackets{records, clocks, first_number, settings, plan_.lanes, packets, labels, work_.tally()});
+  labels = work_.sort(labels, 32, 32 + std::bit_width(plan_.lanes + 1));
 
   const Span<const Packet*> listed = work_.allocate<const Packet*>(count);
-  const Span<u32> ends_on_device = work_.allocate<u32>(plan_.lanes);
+  const Span<u32> ends_on_device = work_.allocate<u32>(plan_.lanes + 1);
   work_.for_each(count, ListByLane{labels, packets, listed});
-  work_.for_each(plan_.lanes, FindLaneEnds{labels, ends_on_device});
+  work_.for_each(plan_.lanes + 1, FindLaneEnds{labels, ends_on_device});
   std::vector<u32> ends;
   work_.download(ends_on_device, ends);
 
@@ -103,7 +118,10 @@ Batch Front::decode(Span<const Record> records, Span<const u32> clocks, u64 firs
     const Span<const Packet* const> share = listed.first(ends[lane]).from(lane == 0 ? 0 : ends[lane - 1]);
     batch.shares.push_back(plan_.seat_of_lane(lane) == seat_ ? Share{share} : Share{{}, pack(work_, share)});
   }
-  batch.validate_checksums = validate_checksums;
+  batch.wrapped.packets = listed.first(ends.back()).from(ends[plan_.lanes - 1]);
+  if (plan_.seats() > 1) batch.wrapped.parcel = pack(work_, batch.wrapped.packets);
+  batch.seat = seat_;
+  batch.decoding = settings;
   batch.counts = work_.read_tally();
   batch.counts[Counter::packets] = count;
   return batch;

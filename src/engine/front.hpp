@@ -1,8 +1,7 @@
 #pragma once
 
-#include <optional>
-
 #include "capture/indexer.hpp"
+#include "capture/piece_cutter.hpp"
 #include "capture/piece_loader.hpp"
 #include "engine/handover.hpp"
 #include "engine/plan.hpp"
@@ -12,13 +11,16 @@ namespace baleen {
 // What runs on from one piece to the next. Only the front whose turn it is touches it.
 struct InputProgress {
   Indexer indexer;
-  ChecksumPolicy checksums;
+  DecodeSettings decoding;
+  bool samples_checksums = false;
   u64 batches = 0;
   u64 packets = 0;
-  u64 bad_checksums = 0;  // while the policy is automatic
+  u64 bad_checksums = 0;  // in the sample
   u64 last_time_us = 0;
   u32 clock = 0;
-  std::optional<std::string> fault;  // why the capture could not be read to its end
+  u64 cut_bytes = 0;
+  bool is_corrupt = false;          // the capture at hand, whose other pieces are passed over
+  std::vector<std::string> faults;  // each says why a capture could not be read to its end
 };
 
 // Takes pieces of the capture from the file to decoded packets.
@@ -28,13 +30,13 @@ class Front {
 
   const StageTimes& times() const { return work_.times(); }
 
-  // Takes every plan.fronts-th piece, from `first_piece` on.
-  void run(const CaptureSource& source, u64 first_piece, InputProgress& input, Handover& handover);
+  void run(PieceCutter& cutter, InputProgress& input, Handover& handover);
 
  private:
-  void index_piece(Span<u8> piece, bool is_last, InputProgress& input, Handover& handover);
-  void end_input(InputProgress& input, Handover& handover, u64 cut_bytes) const;
-  Batch decode(Span<const Record> records, Span<const u32> clocks, u64 first_number, bool validate_checksums);
+  bool index_piece(const CapturePiece& piece, Span<u8> bytes, InputProgress& input, Handover& handover);
+  void end_turn(const CapturePiece& piece, InputProgress& input, Handover& handover) const;
+  void end_input(const InputProgress& input, Handover& handover) const;
+  Batch decode(Span<const Record> records, Span<const u32> clocks, u64 first_number, const DecodeSettings& settings);
 
   Plan plan_;
   u32 seat_;

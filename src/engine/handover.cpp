@@ -8,16 +8,14 @@ void Handover::wait(std::condition_variable& changed, std::unique_lock<std::mute
   if (failure_) throw Stopped{};
 }
 
-bool Handover::await_turn(u64 piece) {
+void Handover::await_turn(u64 piece) {
   std::unique_lock lock{mutex_};
-  wait(fronts_, lock, [&] { return turn_ == piece || input_ended_; });
-  return !input_ended_;
+  wait(fronts_, lock, [&] { return turn_ == piece; });
 }
 
-void Handover::pass_turn(bool input_ended) {
+void Handover::pass_turn() {
   const std::scoped_lock lock{mutex_};
   ++turn_;
-  input_ended_ = input_ended;
   fronts_.notify_all();
 }
 

@@ -23,9 +23,9 @@ class Handover {
 
   explicit Handover(u32 lanes) : lanes_{lanes} {}
 
-  // Pieces are indexed one after another. False if the input ended before this one.
-  bool await_turn(u64 piece);
-  void pass_turn(bool input_ended);
+  // Pieces are indexed one after another.
+  void await_turn(u64 piece);
+  void pass_turn();
 
   // Returns once the batch is no longer needed.
   void publish(u64 number, Batch batch);
@@ -55,7 +55,6 @@ class Handover {
   std::condition_variable finished_;
   std::map<u64, Entry> entries_;
   u64 turn_ = 0;
-  bool input_ended_ = false;
   std::exception_ptr failure_;
 };
 

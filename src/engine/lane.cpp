@@ -3,30 +3,33 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/deal_stages.hpp"
+
 namespace baleen {
 
-Lane::Lane(const Plan& plan, const EngineSettings& settings, std::span<Module* const> modules)
-    : work_{plan.backend, plan.lane_arena, settings.profile},
+Lane::Lane(const Plan& plan, u32 index, const EngineSettings& settings, std::span<Module* const> modules)
+    : index_{index},
+      seat_{plan.seat_of_lane(index)},
+      work_{plan.backend, plan.lane_arena, settings.profile},
       inbox_{plan.backend, plan.parcel_packets(), plan.parcel_bytes()},
-      defragmenter_{plan.backend, settings.flow, plan.datagrams, plan.fragment_store},
+      unwrapper_{plan.backend, settings.flow, index, plan.lanes, plan.datagrams, plan.fragment_store},
       flows_{plan.backend, settings.flow, plan.flows, plan.stream_store, plan.longest_run},
       largest_slice_{plan.slice_packets},
       slice_limit_{plan.slice_packets} {
   for (Module* module : modules) modules_.push_back(module->make_lane(plan.backend, plan.flows));
 }
 
-LaneResult Lane::process(const Batch& batch, u32 index) {
-  const Share& share = batch.shares[index];
+LaneResult Lane::process(const Batch& batch) {
+  const Dealt dealt = take_share(batch);
   // A lane with several lanes' worth of the batch may use their cores. Each costs a thread's start for each slice.
-  const u64 lanes_worth = batch.shares.size() * share.packets.size() / greater<u64>(batch.counts[Counter::packets], 1);
+  const u64 lanes_worth = batch.shares.size() * dealt.own.size() / greater<u64>(batch.counts[Counter::packets], 1);
   work_.set_cores(std::clamp<u64>(lanes_worth, 1, 8));
-  process_packets(share.parcel.packets.empty() ? share.packets : inbox_.fetch(work_, share.parcel),
-                  batch.validate_checksums);
+  process_packets(dealt);
   // Deadlines are whole seconds, so nothing more is due until the clock moves.
   if (const u32 now = batch.ends_input ? max_u32 : batch.clock; now != clock_) {
     clock_ = now;
     work_.reset();
-    defragmenter_.expire(work_, now);
+    unwrapper_.expire(work_, now);
     end_flows(now);
   }
   LaneResult result{{}, std::exchange(counts_, {})};
@@ -34,37 +37,53 @@ LaneResult Lane::process(const Batch& batch, u32 index) {
   return result;
 }
 
-void Lane::process_packets(Span<const Packet* const> packets, bool validate_checksums) {
-  while (!packets.empty()) {
-    const Span<const Packet* const> slice = packets.first(slice_limit_);
-    if (try_slice(slice, validate_checksums)) {
-      if (slice.size() == slice_limit_) slice_limit_ = lesser(slice_limit_ + slice_limit_ / 16 + 1, largest_slice_);
-    } else if (slice.size() > 1) {
-      slice_limit_ = slice.size() / 2;
+Lane::Dealt Lane::take_share(const Batch& batch) {
+  const Share& own = batch.shares[index_];
+  if (batch.seat == seat_) return {own.packets, batch.wrapped.packets, batch.decoding};
+  inbox_.clear();
+  return {inbox_.fetch(work_, own.parcel), inbox_.fetch(work_, batch.wrapped.parcel), batch.decoding};
+}
+
+Span<const Packet* const> Lane::list(const Dealt& dealt, u32 first, u32 count) {
+  if (dealt.wrapped.empty()) return dealt.own.slice(first, count);
+  const Span<const Packet*> merged = work_.allocate<const Packet*>(count);
+  work_.for_each(count, MergePackets{dealt.own, dealt.wrapped, first, merged});
+  return merged;
+}
+
+void Lane::process_packets(const Dealt& dealt) {
+  for (u32 first = 0; first < dealt.size();) {
+    const u32 count = lesser(dealt.size() - first, slice_limit_);
+    if (try_slice(dealt, first, count)) {
+      if (count == slice_limit_) slice_limit_ = lesser(slice_limit_ + slice_limit_ / 16 + 1, largest_slice_);
+    } else if (count > 1) {
+      slice_limit_ = count / 2;
       continue;
     } else {
       ++counts_[Counter::packet_too_costly];
     }
-    packets = packets.from(slice.size());
+    first += count;
   }
 }
 
-bool Lane::try_slice(Span<const Packet* const> packets, bool validate_checksums) {
+bool Lane::try_slice(const Dealt& dealt, u32 first, u32 count) {
+  const bool unwraps = !dealt.wrapped.empty();
   for (;;) {
     try {
       work_.reset();
-      run_modules(flows_.track(work_, defragmenter_.add_datagrams(work_, packets, validate_checksums)));
-      defragmenter_.commit(work_);
+      const Span<const Packet* const> packets = list(dealt, first, count);
+      run_modules(flows_.track(work_, unwraps ? unwrapper_.unwrap(work_, packets, dealt.decoding) : packets));
+      if (unwraps) unwrapper_.commit(work_);
       counts_ += work_.read_tally();
       return true;
     } catch (const WorkspaceFull&) {
       return false;
     } catch (const StateFull& full) {
       // A large slice may itself be what does not fit, since flows that end within it leave nothing behind.
-      if ((packets.size() > largest_evicting_slice && !full.crowded) || !evict_flows(packets)) return false;
-    } catch (const DatagramsFull&) {
+      if ((count > largest_evicting_slice && !full.crowded) || !evict_flows(dealt, first)) return false;
+    } catch (const DatagramsFull& full) {
       work_.reset();
-      if (packets.size() > largest_evicting_slice || !defragmenter_.evict(work_)) return false;
+      if (count > largest_evicting_slice || !unwrapper_.evict(work_, full)) return false;
       counts_ += work_.read_tally();
     }
   }
@@ -77,9 +96,9 @@ void Lane::run_modules(FlowBatch flows) {
   flows_.commit(work_);
 }
 
-bool Lane::evict_flows(Span<const Packet* const> next) {
+bool Lane::evict_flows(const Dealt& dealt, u32 next) {
   work_.reset();
-  const u32 cutoff = flows_.evict(work_, work_.read(work_.read(next.data())));
+  const u32 cutoff = flows_.evict(work_, work_.read(work_.read(list(dealt, next, 1).data())));
   end_flows(cutoff);
   return cutoff != no_deadline;
 }

@@ -2,8 +2,8 @@
 
 #include "engine/batch.hpp"
 #include "engine/plan.hpp"
-#include "flow/defragmenter.hpp"
 #include "flow/flow_tracker.hpp"
+#include "flow/unwrapper.hpp"
 #include "modules/module.hpp"
 
 namespace baleen {
@@ -12,25 +12,38 @@ namespace baleen {
 // Work is done in slices, each of which takes effect whole or not at all. One that does not fit is halved.
 class Lane {
  public:
-  Lane(const Plan& plan, const EngineSettings& settings, std::span<Module* const> modules);
+  Lane(const Plan& plan, u32 index, const EngineSettings& settings, std::span<Module* const> modules);
 
   const StageTimes& times() const { return work_.times(); }
 
-  LaneResult process(const Batch& batch, u32 index);
+  LaneResult process(const Batch& batch);
 
  private:
   static constexpr u32 largest_evicting_slice = 256;
 
-  void process_packets(Span<const Packet* const> packets, bool validate_checksums);
-  bool try_slice(Span<const Packet* const> packets, bool validate_checksums);
+  // What a batch has for it.
+  struct Dealt {
+    Span<const Packet* const> own;
+    Span<const Packet* const> wrapped;
+    DecodeSettings decoding;
+
+    u32 size() const { return own.size() + wrapped.size(); }
+  };
+
+  Dealt take_share(const Batch& batch);
+  Span<const Packet* const> list(const Dealt& dealt, u32 first, u32 count);
+  void process_packets(const Dealt& dealt);
+  bool try_slice(const Dealt& dealt, u32 first, u32 count);
   void run_modules(FlowBatch flows);
-  bool evict_flows(Span<const Packet* const> next);
+  bool evict_flows(const Dealt& dealt, u32 next);
   void end_flows(u32 cutoff);
   void end_streams(u32 cutoff);
 
+  u32 index_;
+  u32 seat_;
   Workspace work_;
   Inbox inbox_;
-  Defragmenter defragmenter_;
+  Unwrapper unwrapper_;
   FlowTracker flows_;
   std::vector<std::unique_ptr<ModuleLane>> modules_;
   u32 largest_slice_;

@@ -20,12 +20,17 @@ Inbox::Inbox(Backend backend, u32 most_packets, u32 most_bytes)
 
 Span<const Packet* const> Inbox::fetch(Executor& executor, const Parcel& parcel) {
   const u32 count = parcel.packets.size();
+  const Span<Packet> packets = packets_.span().slice(packet_count_, count);
+  const Span<const Packet*> listed = listed_.span().slice(packet_count_, count);
+  u8* frames = frames_.data() + byte_count_;
+  packet_count_ += count;
+  byte_count_ += parcel.frames.size();
   executor.timed("parcels: fetch", [&] {
-    executor.copy(packets_.span().data(), parcel.packets.data(), u64{count} * sizeof(Packet));
-    executor.copy(frames_.data(), parcel.frames.data(), parcel.frames.size());
+    executor.copy(packets.data(), parcel.packets.data(), u64{count} * sizeof(Packet));
+    executor.copy(frames, parcel.frames.data(), parcel.frames.size());
   });
-  executor.for_each(count, UnpackPackets{packets_.span(), parcel.frames.data(), frames_.data(), listed_.span()});
-  return listed_.span().first(count);
+  executor.for_each(count, UnpackPackets{packets, parcel.frames.data(), frames, listed});
+  return listed;
 }
 
 }  // namespace baleen

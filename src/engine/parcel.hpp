@@ -14,17 +14,20 @@ struct Parcel {
 // The parcel lies in the workspace.
 Parcel pack(Workspace& work, Span<const Packet* const> packets);
 
-// Where a lane keeps a parcel while it works on it.
+// Where a lane keeps the parcels of a batch while it works on them.
 class Inbox {
  public:
   Inbox(Backend backend, u32 most_packets, u32 most_bytes);
 
   Span<const Packet* const> fetch(Executor& executor, const Parcel& parcel);
+  void clear() { packet_count_ = byte_count_ = 0; }
 
  private:
   Buffer<Packet> packets_;
   Buffer<const Packet*> listed_;
   Memory frames_;
+  u32 packet_count_ = 0;
+  u32 byte_count_ = 0;
 };
 
 }  // namespace baleen

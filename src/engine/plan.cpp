@@ -38,7 +38,8 @@ void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 cap
   plan.piece_size = static_cast<u32>(std::max(std::min(wanted_size, capture_size), EngineSettings::smallest_batch));
   const u32 usual_fronts = on_gpu ? std::max(3U, 2 * plan.seats()) : 2 + plan.lanes / 2;
   plan.fronts = static_cast<u32>(std::min<u64>(usual_fronts, capture_size / plan.piece_size + 1));
-  plan.readers_per_seat = std::max(1U, threads * 7 / 8 / plan.seats());
+  // The lanes and the front whose turn it is need cores too, since they spin while they wait for the card.
+  plan.readers_per_seat = std::max(1U, threads * 13 / 16 / plan.seats());
   plan.index_tile_size = on_gpu ? 16 * kib : gib;
 
   // Sorting, tiles and interfaces take the rest.
@@ -74,8 +75,8 @@ Plan make_plan(const EngineSettings& settings, const Placement& placement, u64 c
   plan.flows =
       static_cast<u32>(std::min(30 * percent / (FlowTracker::bytes_per_flow + module_bytes_per_flow), most_flows));
   plan.stream_store = 22 * percent;
-  plan.datagrams = static_cast<u32>(std::min(percent / Defragmenter::bytes_per_datagram, most_flows));
-  plan.fragment_store = 2 * percent;
+  plan.datagrams = static_cast<u32>(std::min(percent / 2 / Defragmenter::bytes_per_datagram, most_flows));
+  plan.fragment_store = percent;
   return plan;
 }
 

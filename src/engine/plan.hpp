@@ -25,7 +25,7 @@ struct Plan {
   u64 lane_arena = 0;
   u32 flows = 0;
   u64 stream_store = 0;
-  u32 datagrams = 0;
+  u32 datagrams = 0;  // this and the next twice: outside tunnels, and inside
   u64 fragment_store = 0;
 
   u32 seats() const { return static_cast<u32>(cards.size()); }

@@ -31,10 +31,11 @@ struct CompletedDatagram {
 struct FindFragments {
   static constexpr const char* name = "defrag: find";
   Span<const Packet* const> packets;
+  bool in_tunnels;
   List<u64> places;
 
   BALEEN_HD void operator()(u32 i) const {
-    if (packets[i]->layer == Layer::fragment) places.push(i);
+    if (packets[i]->layer == Layer::fragment && (packets[i]->ends.depth > 0) == in_tunnels) places.push(i);
   }
 };
 
@@ -122,7 +123,7 @@ struct DecodeDatagrams {
   static constexpr const char* name = "defrag: decode";
   Span<const CompletedDatagram> completed;
   Span<const u64> places;
-  bool validate_checksums;
+  DecodeSettings settings;
   Span<Packet> rebuilt;
   Span<const Packet*> packets;
   Tally tally;
@@ -138,10 +139,16 @@ struct DecodeDatagrams {
     packet.frame_size = packet.wire_size = datagram.record.header_size + datagram.record.payload_size;
     packet.link_type = datagram.record.link_type;
     packet.rebuilt = true;
-    decode_layers(packet, validate_checksums);
-    if (packet.fault != Counter::none) tally.add(packet.fault);
-    if (packet.layer == Layer::fragment) tally.add(Counter::ipv6_extension_invalid);
-    if (packet.bad_checksum) tally.add(Counter::tcp_checksum_bad);
+    packet.came_by = last.came_by;
+    packet.outermost = last.outermost;
+    packet.ends.depth = last.ends.depth;
+    if (packet.link_type == link_type::raw_ip) packet.ends = last.ends;  // for the tags that its frame has lost
+    decode_layers(packet, settings);
+    if (packet.layer == Layer::fragment) {
+      packet.layer = Layer::link;
+      packet.fault = Counter::ipv6_extension_invalid;
+    }
+    count_faults(packet, tally);
     rebuilt[i] = packet;
     packets[packets.size() - 1 - i] = &last;
     packets[place] = &rebuilt[i];

@@ -4,17 +4,19 @@
 
 namespace baleen {
 
-Defragmenter::Defragmenter(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size)
-    : timeout_{lesser(settings.fragment_timeout, longest_timeout)},
+Defragmenter::Defragmenter(Backend backend, const FlowSettings& settings, Role role, u32 capacity, u64 store_size)
+    : role_{role},
+      unread_{backend, counter_count},
+      timeout_{lesser(settings.fragment_timeout, longest_timeout)},
       table_{backend, capacity, {.fragments = true, .with_vlans = settings.vlan_in_key}},
       records_{backend, capacity},
       store_{backend, capacity, store_size} {}
 
 Span<const Packet* const> Defragmenter::add_datagrams(Workspace& work, Span<const Packet* const> packets,
-                                                      bool validate_checksums) {
+                                                      const DecodeSettings& settings) {
   assembled_ = {};
   const List<u64> found = work.open_list<u64>(packets.size());
-  work.for_each(packets.size(), FindFragments{packets, found});
+  work.for_each(packets.size(), FindFragments{packets, role_.in_tunnels, found});
   const Span<const u64> places = work.sort(work.close(found), 0, std::bit_width(packets.size()));
   if (places.empty()) return packets;
 
@@ -24,8 +26,8 @@ Span<const Packet* const> Defragmenter::add_datagrams(Workspace& work, Span<cons
 
   const Span<const Packet*> all = work.allocate<const Packet*>(packets.size() + completed.size());
   work.copy(static_cast<void*>(all.data()), static_cast<const void*>(packets.data()), packets.size() * sizeof(void*));
-  work.for_each(completed.size(), DecodeDatagrams{completed, places, validate_checksums,
-                                                  work.allocate<Packet>(completed.size()), all, work.tally()});
+  work.for_each(completed.size(), DecodeDatagrams{completed, places, settings, work.allocate<Packet>(completed.size()),
+                                                  all, tally(work)});
   return all;
 }
 
@@ -36,12 +38,12 @@ Span<const CompletedDatagram> Defragmenter::assemble(Workspace& work, Span<const
   const List<CompletedDatagram> completed = work.open_list<CompletedDatagram>(fragments.size());
   const Assembly assembly = store_.open(work, groups.size());
   work.for_each(groups.size(), AssembleDatagrams{timeout_, groups, table_.deadlines(), records_.span(), assembly,
-                                                 tracked_, completed, work.tally()});
+                                                 tracked_, completed, tally(work)});
   store_.gather(work, assembly);
   store_.prepare_commit(work, table_.id_limit());
   return work.close(completed);
 } catch (const StateFull&) {
-  throw DatagramsFull{};
+  throw DatagramsFull{role_.in_tunnels};
 }
 
 void Defragmenter::commit(Workspace& work) {
@@ -51,7 +53,7 @@ void Defragmenter::commit(Workspace& work) {
 }
 
 void Defragmenter::expire(Workspace& work, u32 cutoff) {
-  work.for_each(table_.id_limit(), ExpireDatagrams{table_.deadlines(), store_.carries(), cutoff, work.tally()});
+  work.for_each(table_.id_limit(), ExpireDatagrams{table_.deadlines(), store_.carries(), cutoff, tally(work)});
 }
 
 bool Defragmenter::evict(Workspace& work) {

@@ -8,7 +8,7 @@ namespace baleen {
 
 // Arrays of two are indexed by side: the client, who sent the first packet, and then the server.
 struct FlowTotals {
-  u64 first_packet = 0;
+  u64 first_packet = 0;  // its number, below its depth in tunnels; so no two flows have the same
   u64 start_us = 0;
   u64 latest_us = 0;
   u64 bytes[2] = {};

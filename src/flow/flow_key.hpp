@@ -11,11 +11,13 @@ struct FlowKey {
   u32 id = 0;  // a datagram's identification, ESP's index, or an ICMP exchange's request type
   u16 vlans[most_vlans] = {};
   u8 protocol = 0;
-  u8 ip_version = 0;
+  u8 ip_version : 4 = 0;
+  u8 depth : 4 = 0;
 
   BALEEN_HD u64 ports_and_id() const { return u64{ports[0]} << 48 | u64{ports[1]} << 32 | id; }
   BALEEN_HD u64 layers() const {
-    return u64{vlans[0]} << 48 | u64{vlans[1]} << 32 | u64{vlans[2]} << 16 | u64{protocol} << 8 | ip_version;
+    return u64{vlans[0]} << 48 | u64{vlans[1]} << 32 | u64{vlans[2]} << 16 | u64{protocol} << 8 | depth << 4 |
+           ip_version;
   }
 
   BALEEN_HD bool operator==(const FlowKey& other) const {
@@ -37,6 +39,7 @@ struct FlowKey {
     }
     result.ip_version = ip_version;
     result.protocol = protocol;
+    result.depth = depth;
     result.has_ports = protocol == ip_protocol::tcp || protocol == ip_protocol::udp;
     return from_lower ? result : result.reversed();
   }
@@ -59,6 +62,7 @@ BALEEN_HD inline u8 icmp_request_type(const Packet& packet) {
 struct Keying {
   bool fragments = false;
   bool with_vlans = true;
+  bool with_depth = true;
 
   BALEEN_HD bool takes(const Packet& packet) const {
     if (fragments) return packet.layer == Layer::fragment;
@@ -74,6 +78,7 @@ struct Keying {
     FlowKey key{{ends.source, ends.destination}, {ends.source_port, ends.destination_port}};
     for (u32 i = 0; i < most_vlans; ++i) key.vlans[i] = with_vlans ? ends.vlans[i] : 0;
     key.ip_version = ends.ip_version;
+    key.depth = with_depth ? ends.depth : 0;
     key.protocol = fragments && ends.ip_version == 6 ? 0 : ends.protocol;
     if (fragments) key.id = packet.fragment.id;
     if (packet.layer == Layer::esp) key.id = packet.security_parameters_index;

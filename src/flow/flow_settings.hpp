@@ -27,6 +27,7 @@ struct FlowSettings {
   Release release = Release::passive;
   bool midstream = false;
   bool vlan_in_key = true;
+  bool depth_in_key = true;
 };
 
 }  // namespace baleen

@@ -25,6 +25,7 @@ FlowTable::FlowTable(Backend backend, u32 capacity, Keying keying)
 
 Groups FlowTable::group(Workspace& work, Span<const Packet* const> packets) {
   const u32 count = packets.size();
+  if (count == 0) return {};
   if (count > capacity() / 2) throw WorkspaceFull{};
   make_room(work, count);
 

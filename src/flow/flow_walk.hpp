@@ -71,8 +71,13 @@ class FlowWalk {
 
   // The end steps of a flow that a packet replaces are ordered by that packet, and others by their deadline.
   BALEEN_HD void end(u32 clock, const Packet* replaced_by = nullptr) {
+    const bool timed_out = replaced_by == nullptr || replaced_by->own_clock() >= flow_.deadline;
     flow_.deadline = no_deadline;
-    if (tcp_ == nullptr || tcp_->session().state == TcpState::none) return;
+    if (tcp_ == nullptr) return;
+    if (tcp_->session().state == TcpState::none) {
+      if (timed_out) tcp_->forget_session();  // else the SYN that replaces it may still need its early answer
+      return;
+    }
     for (u8 side = 0; side < 2; ++side) {
       Step step{nullptr, flow_.record.totals};
       step.side = side;
@@ -118,7 +123,7 @@ class FlowWalk {
     constexpr u8 syn_ack = tcp_flag::syn | tcp_flag::ack;
     const bool from_server =
         settings_.midstream && packet.layer == Layer::tcp && (packet.tcp.flags & syn_ack) == syn_ack;
-    flow_.record = {{packet.number, packet.time_us}, from_lower != from_server};
+    flow_.record = {{u64{packet.ends.depth} << 56 | packet.number, packet.time_us}, from_lower != from_server};
     tally_.add(Counter::flows);
   }
 

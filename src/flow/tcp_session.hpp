@@ -72,11 +72,16 @@ struct TcpSession {
   BALEEN_HD bool open(const TcpSummary& tcp, u32 size, u8 side, bool allow_midstream) {
     const bool syn = (tcp.flags & tcp_flag::syn) != 0;
     if ((tcp.flags & tcp_flag::rst) != 0 || (syn && (tcp.flags & tcp_flag::fin) != 0)) return false;
+    if (syn && has_ack(tcp) && !allow_midstream) early_answer_ = tcp;
     if (has_ack(tcp) ? !allow_midstream : !syn) return false;
     state = TcpState::syn_sent;
     midstream = has_ack(tcp);
     if (midstream) senders[1 - side].start_at(tcp.acknowledgement - 1);
-    if (syn) return synchronise(tcp, size, side);
+    if (syn) {
+      const bool taken = synchronise(tcp, size, side);
+      if (has_ack(early_answer_)) synchronise(early_answer_, 0, 1 - side);
+      return taken;
+    }
     state = TcpState::established;
     senders[side].start_at(tcp.sequence - 1);
     advance(tcp, size, side);
@@ -162,6 +167,7 @@ struct TcpSession {
   }
 
   u16 offered_window_[2] = {};
+  TcpSummary early_answer_{};  // captures merged from two taps can have the SYN-ACK before its SYN
 };
 
 }  // namespace baleen

@@ -49,7 +49,7 @@ class TcpStreams {
     TcpSession& tcp = record_.session;
     step.established = tcp.state >= TcpState::established;
     if (!packet.bad_checksum) {
-      if (tcp.observe(packet.tcp, packet.payload_size, step.side, settings_.midstream)) {
+      if (tcp.observe(packet.tcp, packet.payload_size + packet.snapped, step.side, settings_.midstream)) {
         step.in_stream = add_payload(packet, step.side);
       } else {
         tally_.add(tcp.state == TcpState::none ? Counter::tcp_no_session : Counter::tcp_unacceptable);

@@ -1,11 +1,11 @@
 #include "output/eve_alert.hpp"
 
 #include <fmt/format.h>
-#include <openssl/evp.h>
 
 #include <map>
 #include <set>
 
+#include "output/community_id.hpp"
 #include "output/log_text.hpp"
 
 namespace baleen {
@@ -24,23 +24,20 @@ std::string_view app_protocol_name(AppProtocol protocol) {
   return names[static_cast<size_t>(protocol)];
 }
 
-std::string_view packet_source(const EventPlace& place) {
-  if (place.cause == EventPlace::Cause::packet) return "wire/pcap";
-  return place.cause == EventPlace::Cause::datagram ? "defrag" : "stream (flow timeout)";
+std::string_view packet_source(const Event& event) {
+  static constexpr std::string_view by_tunnel[] = {"wire/pcap",     "ipv4 tunnel",         "ipv6 tunnel",
+                                                   "gre tunnel",    "vxlan encapsulation", "geneve encapsulation",
+                                                   "teredo tunnel", "gtp tunnel"};
+  if (event.place.cause == EventPlace::Cause::packet) return by_tunnel[static_cast<size_t>(event.came_by)];
+  return event.place.cause == EventPlace::Cause::datagram ? "defrag" : "stream (flow timeout)";
 }
 
 // Of the link types that are decoded, as libpcap has them.
 std::string_view link_type_name(u16 link_type) {
-  static const std::map<u16, std::string_view> names{{0, "NULL"},   {1, "EN10MB"},      {9, "PPP"},
-                                                     {108, "LOOP"}, {113, "LINUX_SLL"}, {228, "IPv4"},
-                                                     {229, "IPv6"}, {276, "LINUX_SLL2"}};
+  static const std::map<u16, std::string_view> names{
+      {0, "NULL"},   {1, "EN10MB"},      {9, "PPP"},    {50, "PPP_SERIAL"}, {51, "PPP_ETHER"},  {104, "C_HDLC"},
+      {108, "LOOP"}, {113, "LINUX_SLL"}, {228, "IPv4"}, {229, "IPv6"},      {276, "LINUX_SLL2"}};
   return names.contains(link_type) ? names.at(link_type) : "RAW";
-}
-
-std::string base64(Bytes bytes) {
-  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
-  text.resize(EVP_EncodeBlock(reinterpret_cast<u8*>(text.data()), bytes.data(), static_cast<int>(bytes.size())));
-  return text;
 }
 
 void put_addresses(std::string& out, const Endpoints& ends) {
@@ -54,13 +51,14 @@ void put_header(std::string& out, const Event& event) {
   const Endpoints& ends = event.ends;
   put(out, R"({{"timestamp":"{}")", iso_time(event.time_us));
   if (event.has_flow()) put(out, R"(,"flow_id":{})", flow_id(event.totals));
-  if (event.place.cause == EventPlace::Cause::packet) put(out, R"(,"pcap_cnt":{})", event.place.number);
+  if (event.place.cause == EventPlace::Cause::packet && event.came_by == Tunnel::none)
+    put(out, R"(,"pcap_cnt":{})", event.place.number);
   out += R"(,"event_type":"alert",)";
   if (ends.vlan_count > 0) put(out, R"("vlan":[{}],)", fmt::join(ends.vlans, ends.vlans + ends.vlan_count, ","));
   put_addresses(out, ends);
   put(out, R"(,"proto":"{}","ip_v":{})", protocol_name(ends.protocol), ends.ip_version);
   if (event.is_icmp) put(out, R"(,"icmp_type":{},"icmp_code":{})", event.icmp.type, event.icmp.code);
-  put(out, R"(,"pkt_src":"{}")", packet_source(event.place));
+  put(out, R"(,"pkt_src":"{}")", packet_source(event));
   if (event.on_message) put(out, R"(,"tx_id":{})", event.transaction);
 }
 
@@ -72,6 +70,16 @@ void put_parties(std::string& out, const Endpoints& attack) {
   };
   put_party("source", attack.source, attack.source_port);
   put_party("target", attack.destination, attack.destination_port);
+}
+
+void put_tunnel(std::string& out, const Event& event) {
+  Endpoints ends = event.tunnel;
+  ends.has_ports = true;  // Suricata writes zeros
+  out += R"(,"tunnel":{)";
+  put_addresses(out, ends);
+  put(out, R"(,"proto":"{}","depth":{})", protocol_name(ends.protocol), event.ends.depth);
+  if (!event.tunnel_was_rebuilt) put(out, R"(,"pcap_cnt":{})", event.place.number);
+  put(out, R"(,"pkt_src":"{}"}})", event.tunnel_was_rebuilt ? "defrag" : "wire/pcap");
 }
 
 void put_flow(std::string& out, const Event& event) {
@@ -99,12 +107,19 @@ void EveAlertFormat::append(const Alert& alert, std::string& out) {
   const Event& event = alert.event;
   const RuleJson& rule = json_of(alert.rule);
   put_header(out, event);
+  // An ICMP error that belongs to the flow that it quotes does not tell that flow's ends here.
+  const bool quotes_its_flow = event.is_icmp && event.ends.ip_version == 4 && event.icmp.type == 3;
+  if (settings_.community_id_seed && event.has_flow() && !quotes_its_flow) {
+    const auto icmp = event.is_icmp ? std::optional{event.icmp} : std::nullopt;
+    put(out, R"(,"community_id":"{}")", community_id(event.ends, icmp, *settings_.community_id_seed));
+  }
   put(out, R"(,"alert":{{"action":"{}",{})", alert.blocked ? "blocked" : "allowed", rule.identity);
   if (alert.rule.target != Target::none) {
     put_parties(out, alert.rule.target == Target::destination ? event.ends : event.ends.reversed());
   }
   if (settings_.rule_metadata) out += rule.metadata;
   out += '}';
+  if (event.came_by != Tunnel::none) put_tunnel(out, event);
   if (event.has_flow()) put_flow(out, event);
   if (settings_.packet && !alert.frame.empty()) {
     put(out, R"(,"packet":"{}","packet_info":{{"linktype":{},"linktype_name":"{}"}})", base64(alert.frame),

@@ -1,6 +1,7 @@
 #include "output/log_text.hpp"
 
 #include <fmt/core.h>
+#include <openssl/evp.h>
 
 #include <array>
 #include <ctime>
@@ -59,6 +60,12 @@ std::string fast_time(u64 time_us) { return time_text(time_us, "%m/%d/%Y-%H:%M:%
 
 std::string json_string(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+std::string base64(Bytes bytes) {
+  std::string text((bytes.size() + 2) / 3 * 4 + 1, '\0');
+  text.resize(EVP_EncodeBlock(reinterpret_cast<u8*>(text.data()), bytes.data(), static_cast<int>(bytes.size())));
+  return text;
 }
 
 std::string printable(std::string_view text) {

@@ -21,4 +21,6 @@ std::string json_string(std::string_view text);
 // Control characters become \xNN, so that a user's text cannot forge a line or drive a terminal.
 std::string printable(std::string_view text);
 
+std::string base64(Bytes bytes);
+
 }  // namespace baleen

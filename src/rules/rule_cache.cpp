@@ -26,9 +26,21 @@ void serialize(Archive& archive, Threshold& threshold) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, Interval<Address>& interval) {
+  archive(cereal::binary_data(&interval, sizeof interval));
+}
+
+template <class Archive>
+void serialize(Archive& archive, Suppression& suppression) {
+  auto& [track, families] = suppression;
+  archive(track, families[0], families[1]);
+}
+
+template <class Archive>
 void serialize(Archive& archive, RuleInfo& info) {
-  auto& [gid, sid, revision, priority, action, target, silent, message, category, metadata, thresholds] = info;
-  archive(gid, sid, revision, priority, action, target, silent, message, category, metadata, thresholds);
+  auto& [gid, sid, revision, priority, action, target, silent, message, category, metadata, thresholds, suppressions] =
+      info;
+  archive(gid, sid, revision, priority, action, target, silent, message, category, metadata, thresholds, suppressions);
 }
 
 template <class Archive>
@@ -39,8 +51,9 @@ void serialize(Archive& archive, SkippedRule& rule) {
 
 template <class Archive>
 void serialize(Archive& archive, RuleSet& rules) {
-  auto& [bytes, layout, infos, skipped, flowbits_never_set] = rules;
-  archive(bytes, cereal::binary_data(&layout, sizeof layout), infos, skipped, flowbits_never_set);
+  auto& [bytes, layout, infos, skipped, flowbits_never_set, suppressions, notices] = rules;
+  archive(bytes, cereal::binary_data(&layout, sizeof layout), infos, skipped, flowbits_never_set, suppressions,
+          notices);
 }
 
 namespace {
@@ -54,11 +67,13 @@ std::string digest_of(std::string_view bytes) {
 }
 
 std::string name_for(const std::vector<RuleText>& texts, const RuleSettings& settings) {
-  const auto& [files, address_groups, port_groups, classification_file, action_order, recursion_limit] = settings;
+  const auto& [files, address_groups, port_groups, classification_file, threshold_file, action_order, recursion_limit] =
+      settings;
   std::ostringstream inputs;
   cereal::BinaryOutputArchive archive{inputs};
   archive(digest_of(read_file("/proc/self/exe", "program")), address_groups, port_groups, action_order, recursion_limit,
           classification_file.empty() ? "" : digest_of(read_file(classification_file, "classification file")));
+  if (!threshold_file.empty()) archive(threshold_file.string(), digest_of(read_file(threshold_file, "threshold file")));
   for (const RuleText& text : texts) archive(text.file, digest_of(text.text));
   const std::string digest = digest_of(inputs.view());
   return fmt::format("{:02x}", fmt::join(bytes_of(digest), ""));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <utility>
 #include <vector>
@@ -23,6 +24,14 @@ struct Threshold {
   bool awaits_count() const { return kind != Kind::limit && kind != Kind::backoff; }
 };
 
+// Keeps the alerts of some rules out of the logs, for some addresses or for all.
+struct Suppression {
+  enum class Track : u8 { always, by_source, by_destination, by_either };
+
+  Track track = Track::always;
+  std::array<std::vector<Interval<Address>>, 2> families;  // IPv4, and IPv6
+};
+
 enum class Target : u8 { none, source, destination };
 
 // What the host needs to report a rule's matches.
@@ -38,6 +47,7 @@ struct RuleInfo {
   std::string category;
   std::vector<std::pair<std::string, std::string>> metadata;
   std::vector<Threshold> thresholds;  // a match has to pass each in turn
+  std::vector<u32> suppressions;      // among those of its set
 
   bool awaits_count() const {
     return std::any_of(thresholds.begin(), thresholds.end(), [](const Threshold& each) { return each.awaits_count(); });

@@ -9,12 +9,13 @@
 #include "rules/image_writer.hpp"
 #include "rules/rule_parser.hpp"
 #include "rules/text_file.hpp"
+#include "rules/threshold_file.hpp"
 
 namespace baleen {
 namespace {
 
 struct LoadedRule {
-  const RuleDraft* draft;
+  RuleDraft* draft;
   const std::string* file;
   u32 line;
 };
@@ -83,15 +84,15 @@ int flowbit_rank(const RuleDraft& draft) {
   return std::ranges::any_of(draft.flowbits, is_test) ? 1 : 0;
 }
 
-std::vector<const RuleDraft*> in_order_of_application(const LoadedRules& rules, const RuleSettings& settings) {
-  std::vector<std::pair<std::tuple<std::ptrdiff_t, int, u32, u32, u32>, const RuleDraft*>> ranked;
+std::vector<RuleDraft*> in_order_of_application(const LoadedRules& rules, const RuleSettings& settings) {
+  std::vector<std::pair<std::tuple<std::ptrdiff_t, int, u32, u32, u32>, RuleDraft*>> ranked;
   for (const LoadedRule& rule : rules.all()) {
-    const RuleDraft& draft = *rule.draft;
+    RuleDraft& draft = *rule.draft;
     const auto action_rank = std::ranges::find(settings.action_order, draft.action) - settings.action_order.begin();
     ranked.push_back({{action_rank, flowbit_rank(draft), draft.info.priority, draft.info.sid, draft.info.gid}, &draft});
   }
   std::ranges::sort(ranked);
-  std::vector<const RuleDraft*> drafts;
+  std::vector<RuleDraft*> drafts;
   drafts.reserve(ranked.size());
   for (const auto& entry : ranked) drafts.push_back(entry.second);
   return drafts;
@@ -113,13 +114,6 @@ std::vector<std::string> find_flowbits_never_set(const std::vector<const RuleDra
 
 }  // namespace
 
-std::vector<RuleText> read_rule_files(const RuleSettings& settings) {
-  std::vector<RuleText> texts;
-  texts.reserve(settings.files.size());
-  for (const auto& file : settings.files) texts.push_back({file.string(), read_text_file(file, "rule file")});
-  return texts;
-}
-
 RuleSet compile_rules(const std::vector<RuleText>& texts, const RuleSettings& settings) {
   const Classification classification{settings.classification_file};
   std::deque<Part> parts = cut_into_parts(texts);
@@ -127,16 +121,18 @@ RuleSet compile_rules(const std::vector<RuleText>& texts, const RuleSettings& se
 
   RuleSet set;
   LoadedRules loaded;
-  for (const Part& part : parts) {
+  for (Part& part : parts) {
     for (size_t i = 0; i < part.lines.size(); ++i) {
-      if (const auto* draft = std::get_if<RuleDraft>(&part.outcomes[i])) {
+      if (auto* draft = std::get_if<RuleDraft>(&part.outcomes[i])) {
         loaded.add({draft, &part.file, part.lines[i].number}, set.skipped);
       } else {
         set.skipped.push_back(std::get<SkippedRule>(part.outcomes[i]));
       }
     }
   }
-  const std::vector<const RuleDraft*> drafts = in_order_of_application(loaded, settings);
+  const std::vector<RuleDraft*> ordered = in_order_of_application(loaded, settings);
+  apply_threshold_file(settings, ordered, set);
+  const std::vector<const RuleDraft*> drafts{ordered.begin(), ordered.end()};
   ImageBuilder image;
   set.layout = write_image(drafts, image);
   set.bytes = std::move(image).finish();

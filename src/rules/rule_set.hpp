@@ -27,9 +27,11 @@ struct RuleSet {
   std::vector<RuleInfo> infos;
   std::vector<SkippedRule> skipped;
   std::vector<std::string> flowbits_never_set;  // by a loaded rule, though one waits for them
+  std::vector<Suppression> suppressions;
+  std::vector<std::string> notices;  // each names a line of the threshold file that is not applied
 };
 
-// Throws Error if a file cannot be read.
+// Each may be compressed, or be a folder or a tar archive of .rules files. Throws Error if one cannot be read.
 std::vector<RuleText> read_rule_files(const RuleSettings& settings);
 
 // A rule that cannot be honoured in full is left out, and listed as skipped. The work is shared among all cores, and

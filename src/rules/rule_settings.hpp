@@ -17,6 +17,7 @@ struct RuleSettings {
   Variables address_groups;
   Variables port_groups;
   std::filesystem::path classification_file;  // empty: the built-in classes
+  std::filesystem::path threshold_file;       // empty: none
   std::vector<std::string> action_order{"pass", "drop", "reject", "alert"};
   u32 recursion_limit = 3000;  // keyword evaluations for one rule on one buffer
 };

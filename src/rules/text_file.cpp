@@ -17,11 +17,14 @@ std::string read_file(const std::filesystem::path& path, std::string_view role) 
   return std::move(bytes).str();
 }
 
+void require_text(std::string_view bytes, const std::filesystem::path& path, std::string_view role) {
+  if (bytes.find('\0') == std::string::npos) return;
+  refuse("cannot read the {} {}: it is not UTF-8 text (is it a zip file, or UTF-16?)", role, path.string());
+}
+
 std::string read_text_file(const std::filesystem::path& path, std::string_view role) {
   std::string text = read_file(path, role);
-  if (text.find('\0') != std::string::npos) {
-    refuse("cannot read the {} {}: it is not UTF-8 text (is it compressed, or UTF-16?)", role, path.string());
-  }
+  require_text(text, path, role);
   return text;
 }
 

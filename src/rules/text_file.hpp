@@ -16,6 +16,7 @@ struct TextLine {
 // `role` names the file in the Error that is thrown if it cannot be read.
 std::string read_file(const std::filesystem::path& path, std::string_view role);
 std::string read_text_file(const std::filesystem::path& path, std::string_view role);
+void require_text(std::string_view bytes, const std::filesystem::path& path, std::string_view role);
 
 // Trimmed, without blank lines and comments, and with a line that ends in a backslash joined to the next.
 std::vector<TextLine> logical_lines(std::string_view text);

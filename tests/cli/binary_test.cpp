@@ -85,9 +85,10 @@ TEST_F(Binary, NamesARuleThatIsLeftOut) {
 }
 
 TEST_F(Binary, BadInputGivesOneMessageAndFails) {
+  std::filesystem::create_directory(folder.path("empty"));
   const std::pair<const char*, const char*> cases[] = {
       {"-r missing.pcap -S my.rules", "missing.pcap"},
-      {"-r . -S my.rules", "folder"},
+      {"-r empty -S my.rules", "folder"},
       {"-r my.rules -S my.rules --backend cpu", "not a pcap"},
       {"-r web.pcap -S missing.rules --backend cpu", "missing.rules"},
       {"-r web.pcap -S my.rules -c missing.yaml", "missing.yaml"},

@@ -32,6 +32,23 @@ TEST_F(ConfigSettings, NoFileGivesTheStockValues) {
   EXPECT_THAT(settings.notices, IsEmpty());
 }
 
+TEST_F(ConfigSettings, TunnelsHavePortsAndCanBeTurnedOff) {
+  const Settings settings = read(R"(
+decoder:
+  vxlan: {enabled: true, ports: "[$VXLAN_PORTS, 8472]"}
+  geneve: {enabled: false, ports: 6081}
+  teredo: {ports: any}
+  recursion-level: {use-for-tracking: false}
+)");
+  const TunnelSettings& tunnels = settings.engine.tunnels;
+  EXPECT_THAT(tunnels.vxlan.listed, ElementsAre(4789, 8472, 0, 0));
+  EXPECT_FALSE(tunnels.geneve.has(6081));
+  EXPECT_TRUE(tunnels.teredo.has(9));
+  EXPECT_TRUE(tunnels.gtp.has(2152));
+  EXPECT_FALSE(settings.engine.flow.depth_in_key);
+  EXPECT_THAT(settings.notices, IsEmpty());
+}
+
 TEST_F(ConfigSettings, AnEmptyFileGivesSuricatasFallbacksAndBothLogs) {
   const Settings settings = read("");
   EXPECT_EQ(settings.proto.http.response.limit, 4 * kib);
@@ -131,20 +148,20 @@ outputs:
 }
 
 TEST_F(ConfigSettings, NamesOnlyWhatWouldChangeResults) {
-  EXPECT_THAT(read("threshold-file: " + folder.write("quiet", "# suppress\n\n") + R"(
+  EXPECT_THAT(read(R"(
 stream: {async-oneside: false, midstream-policy: ignore}
 exception-policy: auto
 host-os-policy: {windows: [0.0.0.0/0], linux: []}
 af-packet: [{interface: eth0}])")
                   .notices,
               IsEmpty());
-  EXPECT_THAT(read("threshold-file: " + folder.write("active", "suppress gen_id 1, sig_id 1\n") + R"(
+  EXPECT_THAT(read(R"(
 stream: {async-oneside: true, midstream-policy: drop-flow, memcap: 1gb}
 host-os-policy: {linux: [10.0.0.1]}
 app-layer.protocols: {smb: {enabled: yes}, dnp3: {enabled: no}})")
                   .notices,
               ElementsAre("protocols not parsed: smb",
-                          "settings not honoured: stream.async-oneside, threshold-file, host-os-policy.linux, "
+                          "settings not honoured: stream.async-oneside, host-os-policy.linux, "
                           "stream.midstream-policy",
                           testing::EndsWith(": stream.memcap")));
 }

@@ -39,6 +39,16 @@ TEST_F(RuleCache, GivesBackAllThatWasStored) {
   EXPECT_EQ(fs::status(folder.path("cache")).permissions(), fs::perms::owner_all);
 }
 
+TEST_F(RuleCache, KeepsWhatTheThresholdFileSaid) {
+  options.rules.threshold_file =
+      folder.write("limits", "suppress gen_id 1, sig_id 1, track by_src, ip 10.0.0.1\nwrong");
+  entry().store(compiled());
+  const RuleSet loaded = entry().load().value_or(RuleSet{});
+  EXPECT_EQ(loaded.notices.size(), 1);
+  for (const auto& [source, alerts] : {std::pair{"10.0.0.1", 0}, {"10.0.0.2", 1}})
+    EXPECT_EQ(inspect(loaded, pcap(conversation({http_get("/needle"), ""}, {source})), options).count(1), alerts);
+}
+
 TEST_F(RuleCache, AnyChangeOfItsInputsMisses) {
   const std::function<void()> changes[] = {
       [&] { texts[0].text += '\n' + rule(4, "alert udp", ""); },
@@ -49,6 +59,8 @@ TEST_F(RuleCache, AnyChangeOfItsInputsMisses) {
       [&] { ++options.rules.recursion_limit; },
       [&] { options.rules.classification_file = folder.write("classes", "config classification: a,A,1\n"); },
       [&] { folder.write("classes", "config classification: a,A,2\n"); },
+      [&] { options.rules.threshold_file = folder.write("limits", "suppress gen_id 1, sig_id 1"); },
+      [&] { folder.write("limits", "suppress gen_id 1, sig_id 2"); },
   };
   for (const auto& change : changes) {
     entry().store(compiled());

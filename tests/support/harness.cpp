@@ -11,21 +11,6 @@
 namespace baleen::test {
 namespace {
 
-class MemoryCapture final : public CaptureSource {
- public:
-  explicit MemoryCapture(std::string_view bytes) : bytes_{bytes} {}
-
-  std::string name() const override { return "in memory"; }
-  u64 size() const override { return bytes_.size(); }
-  void read(u64 offset, Span<u8> target) const override {
-    if (offset + target.size() > size()) throw Error("a read past the end of the capture");
-    std::copy_n(bytes_of(bytes_).data() + offset, target.size(), target.data());
-  }
-
- private:
-  std::string_view bytes_;
-};
-
 class Recorder final : public AlertSink {
  public:
   Recorder(const EveSettings& settings, Inspection& seen) : eve_{settings}, seen_{seen} {}
@@ -142,10 +127,11 @@ Inspection inspect(const PlacedRules& rules, const std::string& capture, const O
   placement.cards = options.engine.gpus;  // so that parcels also pass between seats on the CPU
   Plan plan = make_plan(options.engine, placement, capture.size(), bytes_per_flow);
   if (options.alter_plan) options.alter_plan(plan);
-  const RunResult result = Engine{options.engine, plan, modules}.run(MemoryCapture{capture});
+  const auto bytes = std::make_shared<BytesInMemory>(std::vector<u8>{capture.begin(), capture.end()});
+  const RunResult result = Engine{options.engine, plan, modules}.run({{{.name = "in memory", .bytes = bytes}}});
   seen.counts = result.counts;
   seen.gave_up_checksums = result.gave_up_checksums;
-  seen.fault = result.fault;
+  if (!result.faults.empty()) seen.fault = result.faults.front();
   return seen;
 }
 

@@ -98,8 +98,8 @@ struct CommitMatches {
     if (rule.silent && rule.action == Action::alert) return;
     const Unit& unit = units[match.unit];
     const Step& step = *unit.step;
-    Event event{place_of(step),        match.rule,       unit.message.transaction,
-                step.totals.latest_us, units.ends(unit), step.totals};
+    Event event{place_of(step), match.rule, unit.message.transaction, step.totals.latest_us, units.ends(unit), {},
+                step.totals};
     if (unit.to_server != (step.side == 0)) {
       event.totals = {step.totals.first_packet,
                       step.totals.start_us,
@@ -111,6 +111,11 @@ struct CommitMatches {
       event.time_us = packet->time_us;
       event.frame = {packet->frame, packet->frame_size};
       event.link_type = packet->link_type;
+      event.came_by = packet->came_by;
+      if (packet->outermost != nullptr) {
+        event.tunnel = packet->outermost->ends;
+        event.tunnel_was_rebuilt = packet->outermost->rebuilt;
+      }
       event.is_icmp = packet->layer == Layer::icmp;
       if (event.is_icmp) event.icmp = packet->icmp;
     }
@@ -123,11 +128,13 @@ struct CommitMatches {
 
   BALEEN_HD static EventPlace place_of(const Step& step) {
     using Cause = EventPlace::Cause;
-    if (step.packet != nullptr)
-      return {step.clock, true, step.packet->number, step.packet->rebuilt ? Cause::datagram : Cause::packet};
+    const auto by_packet = [&](const Packet& packet, Cause cause) {
+      return EventPlace{step.clock, true, packet.number, static_cast<u8>(most_tunnels - packet.ends.depth), cause};
+    };
+    if (step.packet != nullptr) return by_packet(*step.packet, step.packet->rebuilt ? Cause::datagram : Cause::packet);
     const Cause cause = step.side == 0 ? Cause::client_ended : Cause::server_ended;
-    if (step.replaced_by != nullptr) return {step.clock, true, step.replaced_by->number, cause};
-    return {step.clock, false, step.totals.first_packet, cause};
+    if (step.replaced_by != nullptr) return by_packet(*step.replaced_by, cause);
+    return {step.clock, false, step.totals.first_packet, most_tunnels, cause};
   }
 };
 

@@ -7,7 +7,7 @@
 namespace baleen {
 
 DetectModule::DetectModule(const PlacedRules& rules, const DetectSettings& settings, AlertSink& sink)
-    : rules_{rules}, settings_{settings}, sink_{sink} {}
+    : rules_{rules}, settings_{settings}, sink_{sink}, thresholds_{rules.suppressions()} {}
 
 u64 DetectModule::bytes_per_flow() const { return DetectLane::bytes_per_flow(rules_.image()); }
 

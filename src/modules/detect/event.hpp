@@ -11,7 +11,8 @@ struct EventPlace {
 
   u32 clock = 0;
   bool by_packet = false;
-  u64 number = 0;  // the packet's, or at a timeout that of the flow's first
+  u64 number = 0;                      // the packet's, or at a timeout that of the flow's first
+  u8 tunnels_to_spare = most_tunnels;  // so that a packet comes before the one that carried it
   Cause cause = Cause::packet;
 
   auto operator<=>(const EventPlace&) const = default;
@@ -24,11 +25,14 @@ struct Event {
   u32 transaction = 0;
   u64 time_us = 0;
   Endpoints ends;
+  Endpoints tunnel;   // the outermost packet's, if it came by one
   FlowTotals totals;  // the true client's first
   Bytes frame;        // in the back end's memory, and only until the batch ends
   u16 link_type = 0;
   IcmpSummary icmp{};
   AppProtocol protocol = AppProtocol::unknown;
+  Tunnel came_by = Tunnel::none;
+  bool tunnel_was_rebuilt = false;
   bool is_icmp = false;
   bool to_server = true;
   bool on_message = false;

@@ -112,8 +112,8 @@ struct ParseFlows {
       identity.reversed = found.reversed && step.starts_flow;
       identity.probe_failed[step.side] = found.protocol == AppProtocol::failed;
     }
-    const bool is_message = has_data && identity.protocol > AppProtocol::failed;
-    Unit unit{&step, index, Unit::Kind::packet, identity.protocol, identity.to_server(step.side)};
+    const bool is_message = has_data && !packet.is_tunnel && identity.protocol > AppProtocol::failed;
+    Unit unit{&step, index, Unit::Kind::packet, identity.protocol, identity.to_server(step.side), packet.is_tunnel};
     slots.push(unit);
     if (!is_message) return;
     unit.kind = Unit::Kind::message;

@@ -13,6 +13,7 @@ class PlacedRules {
 
   Backend backend() const { return backend_; }
   const std::vector<RuleInfo>& infos() const { return infos_; }
+  Span<const Suppression> suppressions() const { return suppressions_; }
   // On the selected card.
   RuleImage image() const;
   // By the `set` of a ScanTile. Empty on a GPU, and on a processor that lacks the instructions.
@@ -21,6 +22,7 @@ class PlacedRules {
  private:
   Backend backend_;
   const std::vector<RuleInfo>& infos_;
+  Span<const Suppression> suppressions_;
   std::map<u32, Memory> bytes_;  // by card
   RuleImage layout_;
   std::vector<simd::SimdLiteralSet> simd_sets_;

@@ -15,7 +15,18 @@ Thresholds::Key Thresholds::key_of(const Threshold& threshold, const Event& even
   return {&threshold, ends.ip_version, first.high, first.low, second.high, second.low};
 }
 
+bool Thresholds::covers(const Suppression& suppression, const Endpoints& ends) {
+  using Track = Suppression::Track;
+  const auto listed = span_of(suppression.families[ends.ip_version == 6 ? 1 : 0]);
+  return suppression.track == Track::always ||
+         (suppression.track != Track::by_destination && any_contains(listed, ends.source)) ||
+         (suppression.track != Track::by_source && any_contains(listed, ends.destination));
+}
+
 Thresholds::Verdict Thresholds::apply(const RuleInfo& rule, const Event& event) {
+  for (const u32 index : rule.suppressions) {
+    if (covers(suppressions_[index], event.ends)) return Verdict::silenced;
+  }
   for (const Threshold& threshold : rule.thresholds) {
     if (const Verdict verdict = count(threshold, event); verdict != Verdict::alert) return verdict;
   }

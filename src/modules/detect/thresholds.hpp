@@ -16,6 +16,8 @@ class Thresholds {
     short_of_count,
   };
 
+  explicit Thresholds(Span<const Suppression> suppressions) : suppressions_{suppressions} {}
+
   Verdict apply(const RuleInfo& rule, const Event& event);
 
  private:
@@ -27,10 +29,12 @@ class Thresholds {
     u64 next_alert = 0;  // backoff
   };
 
+  static bool covers(const Suppression& suppression, const Endpoints& ends);
   static Key key_of(const Threshold& threshold, const Event& event);
   Verdict count(const Threshold& threshold, const Event& event);
   void forget_closed_windows(u64 now_us);
 
+  Span<const Suppression> suppressions_;
   std::map<Key, Window> windows_;
   size_t forget_at_ = 1 << 16;
 };

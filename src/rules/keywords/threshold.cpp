@@ -1,12 +1,25 @@
+#include "rules/keywords/threshold.hpp"
+
 #include "rules/keywords/keyword_table.hpp"
 
 namespace baleen {
 namespace {
 
 using Kind = Threshold::Kind;
-using Track = Threshold::Track;
 
 void compile_threshold(RuleDraft& draft, std::string_view value, bool is_filter) {
+  const Threshold threshold = parse_threshold(value, is_filter);
+  std::vector<Threshold>& thresholds = draft.info.thresholds;
+  if (!thresholds.empty() && (is_filter || thresholds.front().kind == Kind::detection_filter)) {
+    refuse("a detection_filter cannot go with a threshold or another filter");
+  }
+  thresholds.push_back(threshold);
+}
+
+}  // namespace
+
+Threshold parse_threshold(std::string_view value, bool is_filter) {
+  using Track = Threshold::Track;
   std::map<std::string, std::string_view> named;
   for (const std::string_view part : split(value, ',')) {
     if (!named.insert(split_word(part)).second) refuse("'{}' is given twice", split_word(part).first);
@@ -39,14 +52,8 @@ void compile_threshold(RuleDraft& draft, std::string_view value, bool is_filter)
     threshold.seconds = static_cast<u32>(parse_unsigned(take("seconds"), max_u32));
   }
   if (!named.empty()) refuse("'{}' is not one of its options", named.begin()->first);
-  std::vector<Threshold>& thresholds = draft.info.thresholds;
-  if (!thresholds.empty() && (is_filter || thresholds.front().kind == Kind::detection_filter)) {
-    refuse("a detection_filter cannot go with a threshold or another filter");
-  }
-  thresholds.push_back(threshold);
+  return threshold;
 }
-
-}  // namespace
 
 void add_threshold_keywords(KeywordTable& table) {
   table.add("threshold", [](RuleDraft& draft, std::string_view value) { compile_threshold(draft, value, false); });
