@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <system_error>
 
-#include "base/error.hpp"
+#include "capture/file_headers.hpp"
 
 namespace baleen {
 namespace {
@@ -31,8 +31,8 @@ CaptureFile::~CaptureFile() { close(descriptor_); }
 void CaptureFile::read(u64 offset, Span<u8> target) const {
   while (!target.empty()) {
     const ssize_t got = pread(descriptor_, target.data(), target.size(), static_cast<off_t>(offset));
-    if (got < 0) fail(path_, std::generic_category().message(errno));
-    if (got == 0) fail(path_, "it shrank while it was read");
+    if (got < 0) throw CorruptCapture(std::generic_category().message(errno));
+    if (got == 0) throw CorruptCapture("it shrank while it was read");
     offset += static_cast<u64>(got);
     target = target.from(static_cast<u32>(got));
   }

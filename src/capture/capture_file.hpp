@@ -7,7 +7,7 @@
 
 namespace baleen {
 
-// Bytes of a capture, which any number of threads may read at once. Failures throw Error.
+// Bytes of a capture, which any number of threads may read at once. A failed read throws CorruptCapture.
 class CaptureBytes {
  public:
   virtual ~CaptureBytes() = default;

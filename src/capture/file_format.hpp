@@ -37,6 +37,14 @@ struct FileFormat {
   static constexpr u32 simple_packet_block = 3;
   static constexpr u32 enhanced_packet_block = 6;
 
+  static constexpr u32 pcap_microseconds = 0xa1b2c3d4;
+  static constexpr u32 pcap_nanoseconds = 0xa1b23c4d;
+
+  // In either byte order.
+  BALEEN_HD static bool is_pcap_magic(u32 word) {
+    return word == pcap_microseconds || word == pcap_nanoseconds || word == 0xd4c3b2a1 || word == 0x4d3cb2a1;
+  }
+
   bool pcapng = false;
   bool big_endian = false;
   Span<const Interface> interfaces;
@@ -69,10 +77,14 @@ struct FileFormat {
   BALEEN_HD Block read_pcap(Bytes rest) const {
     constexpr u32 header_size = 16;
     Cursor in{rest};
-    const u64 seconds = word(in);
+    const u32 seconds = word(in);
     const u32 fraction = word(in);
     const u32 captured = word(in);
     const u32 wire_size = word(in);
+    // Files that were joined end to end have a header where a record is due. Those two fields of it are unused.
+    if (!in.overrun &&
+        ((captured | wire_size) == 0 ? is_pcap_magic(seconds) : seconds == section_block && captured > largest_record))
+      return {Block::Kind::control};
     if (captured > largest_record - header_size) return {Block::Kind::corrupt};
     const Bytes frame = in.take(captured);
     if (in.overrun) return {Block::Kind::cut};
@@ -88,7 +100,7 @@ struct FileFormat {
     if (rest.size() < framing_size) return {Block::Kind::cut};
     Cursor in{rest};
     const u32 type = word(in);
-    if (type == section_block || type == interface_block) return {Block::Kind::control};
+    if (type == section_block || type == interface_block || is_pcap_magic(type)) return {Block::Kind::control};
     const u32 size = word(in);
     if (size < framing_size || size % 4 != 0 || size > gib) return {Block::Kind::corrupt};
     if (type != enhanced_packet_block && type != simple_packet_block && type != obsolete_packet_block) {

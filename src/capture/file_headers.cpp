@@ -3,13 +3,11 @@
 namespace baleen {
 namespace {
 
-constexpr u32 pcap_microseconds = 0xa1b2c3d4;
-constexpr u32 pcap_nanoseconds = 0xa1b23c4d;
 constexpr u32 pcap_header_size = 24;
 constexpr u32 byte_order_magic = 0x1a2b3c4d;
 constexpr size_t most_interfaces = 65536;
 
-bool is_pcap_magic(u32 word) { return word == pcap_microseconds || word == pcap_nanoseconds; }
+bool is_pcap_header(Bytes header) { return FileFormat::is_pcap_magic(Cursor{header}.be32()); }
 
 bool is_section(Bytes header) { return Cursor{header}.be32() == FileFormat::section_block; }
 
@@ -34,10 +32,8 @@ u64 ticks_per_second(u8 resolution) {
 
 u32 FileHeaders::measure(Bytes prefix) const {
   if (prefix.size() < 12) return 0;
-  if (!seen_any_ && !is_section(prefix)) {
-    if (is_pcap_magic(Cursor{prefix}.be32()) || is_pcap_magic(Cursor{prefix}.le32())) return pcap_header_size;
-    throw CorruptCapture("it is not a pcap or pcapng file");
-  }
+  if (is_pcap_header(prefix)) return pcap_header_size;
+  if (!seen_any_ && !is_section(prefix)) throw CorruptCapture("it is not a pcap or pcapng file");
   Cursor in{prefix.from(4)};
   const u32 size = FileFormat{true, is_section(prefix) ? section_is_big_endian(prefix) : big_endian_}.word(in);
   if (size < 20 || size % 4 != 0 || size > largest_record)
@@ -50,20 +46,21 @@ void FileHeaders::read(Bytes header) {
     pcapng_ = true;
     big_endian_ = section_is_big_endian(header);
     interfaces_.clear();
-  } else if (pcapng_) {
-    read_interface(header);
-  } else {
+  } else if (is_pcap_header(header)) {
     read_pcap_header(header);
+  } else {
+    read_interface(header);
   }
   seen_any_ = true;
 }
 
 void FileHeaders::read_pcap_header(Bytes header) {
-  big_endian_ = is_pcap_magic(Cursor{header}.be32());
+  pcapng_ = false;
+  big_endian_ = header[0] == FileFormat::pcap_microseconds >> 24;
   const FileFormat order = format({});
   Cursor in{header};
   Interface interface;
-  if (order.word(in) == pcap_nanoseconds) interface.ticks_per_second = 1'000'000'000;
+  if (order.word(in) == FileFormat::pcap_nanoseconds) interface.ticks_per_second = 1'000'000'000;
   in.skip(12);
   interface.snap_length = order.word(in);
   interface.link_type = static_cast<u16>(order.word(in));

@@ -25,7 +25,12 @@ void PieceLoader::load(const CaptureBytes& source, u64 offset, Span<u8> target) 
     for (u32 half = 0, start = 0; (start = next.fetch_add(part_size_)) < target.size(); half ^= 1) {
       const Span<u8> part = target.slice(start, part_size_);
       u8* staged = courier.staging.data() + u64{half} * part_size_;
-      source.read(offset + start, {staged, part.size()});
+      try {
+        source.read(offset + start, {staged, part.size()});
+      } catch (...) {
+        courier.executor.wait();  // the next piece would overwrite the part that is on its way
+        throw;
+      }
       courier.executor.wait();
       courier.executor.copy(part.data(), staged, part.size());
     }

@@ -61,6 +61,13 @@ BALEEN_HD inline void recognise_tunnel(Packet& packet, const TunnelSettings& set
   if (packet.layer == Layer::ip && !packet.is_tunnel) packet.payload_size = 0;
 }
 
+// The checksum of what it gives is not yet tested.
+BALEEN_HD inline Packet open_tunnel(const Packet& outer, const TunnelSettings& settings) {
+  Packet inner = decode_inner(outer, likely_tunnel(outer, settings));
+  recognise_tunnel(inner, settings);
+  return inner;
+}
+
 // Fills in the layers of a packet whose frame and link type are set. `fault` says why decoding stopped early.
 BALEEN_HD inline void decode_layers(Packet& packet, const DecodeSettings& settings) {
   Cursor in{{packet.frame, packet.frame_size}};

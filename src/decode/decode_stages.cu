@@ -3,3 +3,4 @@
 
 BALEEN_KERNEL(baleen::ReadClocks);
 BALEEN_KERNEL(baleen::DecodePackets);
+BALEEN_KERNEL(baleen::CountBadChecksums);

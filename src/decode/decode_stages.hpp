@@ -50,4 +50,18 @@ struct DecodePackets {
   }
 };
 
+// For the sample that decides whether to validate. Otherwise a tunnel is opened only by the lanes.
+struct CountBadChecksums {
+  static constexpr const char* name = "decode: sample";
+  Span<const Packet> packets;
+  DecodeSettings settings;
+  u64* count;
+
+  BALEEN_HD void operator()(u32 i) const {
+    Packet packet = packets[i];
+    while (packet.is_tunnel) packet = open_tunnel(packet, settings.tunnels);
+    if (has_bad_checksum(packet, settings.checksums)) fetch_add(count, 1);
+  }
+};
+
 }  // namespace baleen

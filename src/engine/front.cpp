@@ -11,8 +11,10 @@ namespace {
 
 constexpr u32 checksum_sample = 1000;
 
-void sample_checksums(const Batch& batch, InputProgress& input) {
-  input.bad_checksums += batch.counts[Counter::tcp_checksum_bad];
+void sample_checksums(Workspace& work, Span<const Packet> packets, InputProgress& input) {
+  const CountBadChecksums bad{packets, input.decoding, work.allocate_zeroed<u64>(1).data()};
+  work.for_each(packets.size(), bad);
+  input.bad_checksums += work.read(bad.count);
   if (input.packets < checksum_sample) return;
   input.samples_checksums = false;
   if (input.bad_checksums > checksum_sample / 10) input.decoding.checksums = ChecksumTest::none;
@@ -30,10 +32,16 @@ Front::Front(const Plan& plan, u32 seat, PieceLoader& loader, bool profile)
 void Front::run(PieceCutter& cutter, InputProgress& input, Handover& handover) {
   while (const std::optional<CapturePiece> piece = cutter.next()) {
     const Span<u8> bytes{piece_.data() + Indexer::headroom, piece->size};
-    if (!bytes.empty()) work_.timed("read", [&] { loader_.load(*piece->bytes, piece->offset, bytes); });
+    std::exception_ptr unread;
+    try {
+      if (!bytes.empty()) work_.timed("read", [&] { loader_.load(*piece->bytes, piece->offset, bytes); });
+    } catch (const CorruptCapture&) {
+      unread = std::current_exception();  // it is dealt with in its turn
+    }
     handover.await_turn(piece->number);
     if (piece->capture == nullptr) return end_input(input, handover);
     try {
+      if (!input.is_corrupt && unread) std::rethrow_exception(unread);
       if (!input.is_corrupt && index_piece(*piece, bytes, input, handover)) continue;
     } catch (const CorruptCapture& error) {
       input.is_corrupt = true;
@@ -64,9 +72,10 @@ bool Front::index_piece(const CapturePiece& piece, Span<u8> bytes, InputProgress
     const bool is_last = input.indexer.piece_done();
     if (is_last && !sampling) end_turn(piece, input, handover);
 
-    Batch batch = decode(records, clocks, first_number, settings);
+    const Span<Packet> packets = work_.allocate<Packet>(records.size());
+    Batch batch = decode(records, clocks, first_number, settings, packets);
     batch.clock = clock;
-    if (sampling) sample_checksums(batch, input);
+    if (sampling) sample_checksums(work_, packets, input);
     if (is_last && sampling) end_turn(piece, input, handover);
     handover.publish(batch_number, std::move(batch));
     if (is_last) return true;
@@ -98,9 +107,8 @@ void Front::end_input(const InputProgress& input, Handover& handover) const {
 }
 
 Batch Front::decode(Span<const Record> records, Span<const u32> clocks, u64 first_number,
-                    const DecodeSettings& settings) {
+                    const DecodeSettings& settings, Span<Packet> packets) {
   const u32 count = records.size();
-  const Span<Packet> packets = work_.allocate<Packet>(count);
   Span<u64> labels = work_.allocate<u64>(count);
   work_.for_each(count,
                  DecodePackets{records, clocks, first_number, settings, plan_.lanes, packets, labels, work_.tally()});

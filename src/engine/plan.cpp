@@ -75,8 +75,11 @@ Plan make_plan(const EngineSettings& settings, const Placement& placement, u64 c
   plan.flows =
       static_cast<u32>(std::min(30 * percent / (FlowTracker::bytes_per_flow + module_bytes_per_flow), most_flows));
   plan.stream_store = 22 * percent;
-  plan.datagrams = static_cast<u32>(std::min(percent / 2 / Defragmenter::bytes_per_datagram, most_flows));
-  plan.fragment_store = percent;
+  // Every lane holds all fragments. On the CPU, where lanes are many and this only reserves addresses, it is not
+  // divided.
+  const u64 undivided = plan.backend == Backend::cpu ? std::min(budget / 100, 64 * u64{mib}) : 0;
+  plan.fragment_store = std::max(percent, undivided);
+  plan.datagrams = static_cast<u32>(std::min(plan.fragment_store / 2 / Defragmenter::bytes_per_datagram, most_flows));
   return plan;
 }
 

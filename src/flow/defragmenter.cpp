@@ -58,7 +58,8 @@ void Defragmenter::expire(Workspace& work, u32 cutoff) {
 
 bool Defragmenter::evict(Workspace& work) {
   const u32 cutoff = table_.eviction_cutoff(work);
-  expire(work, cutoff);
+  // Lanes evict at different times, so each has to count its own.
+  work.for_each(table_.id_limit(), ExpireDatagrams{table_.deadlines(), store_.carries(), cutoff, work.tally()});
   return cutoff != no_deadline;
 }
 

@@ -27,8 +27,7 @@ struct Unwrapping {
   BALEEN_HD void open(const Packet& outer, const Keep& keep) const {
     if (!outer.is_tunnel || !(is_first_round || (outer.rebuilt && outer.ends.depth > 0))) return;
     for (Packet packet = outer; packet.is_tunnel;) {
-      packet = decode_inner(packet, likely_tunnel(packet, settings.tunnels));
-      recognise_tunnel(packet, settings.tunnels);
+      packet = open_tunnel(packet, settings.tunnels);
       packet.outermost = outer.outermost != nullptr ? outer.outermost : &outer;
       if (packet.layer == Layer::fragment && !is_first_round) packet.fault = Counter::tunnel_too_deep;
       if (owns(packet) || (packet.layer == Layer::fragment && is_first_round)) keep(packet);

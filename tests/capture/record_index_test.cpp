@@ -89,6 +89,18 @@ TEST_P(RecordIndex, EachInterfaceHasItsOwnLinkType) {
   EXPECT_EQ(seen.skipped(), "link_type_unknown=1");
 }
 
+TEST_P(RecordIndex, FilesMayBeJoinedEndToEnd) {
+  const Traffic traffic = datagrams(10);
+  const std::string plain = pcap(traffic);
+  const std::string joined = plain + plain + pcap(traffic, {.big_endian = true, .nanoseconds = true}) +
+                             pcapng_of_many_parts(traffic) + pcap(traffic, {.nanoseconds = true});
+  options.engine.batch_size = 4 * kib;
+  const Inspection seen = inspect(every_datagram, joined, options);
+  EXPECT_EQ(seen.alerts.size(), 50);
+  EXPECT_EQ(seen.skipped(), "");
+  EXPECT_EQ(seen.fault, std::nullopt);
+}
+
 TEST_P(RecordIndex, KeepsWhatComesBeforeTheDamage) {
   const Traffic two = traffic_of({udp_frame("one"), udp_frame("two")});
   const std::string whole = pcap(two);

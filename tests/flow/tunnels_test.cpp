@@ -166,6 +166,13 @@ TEST_P(Tunnels, GiveTheAlertsOfThePlainTrafficWhateverTheLanes) {
   expect_same(run(mixed_rules(), traffic), reference, "one card as two, 16 KiB");
 }
 
+TEST_P(Tunnels, TheSampleOfChecksumsLooksInside) {
+  const Traffic traffic = traffic_of(std::vector(1100, in_vxlan(frame({}, tcp({}, {"S!"})))));
+  const Inspection seen = run(web_rules, traffic);
+  EXPECT_TRUE(seen.gave_up_checksums);
+  EXPECT_EQ(seen.counts[Counter::tcp_checksum_bad], 1000);
+}
+
 TEST_P(Tunnels, SerialLinksAreDecoded) {
   const auto cisco = [](const std::string& f) { return hex("0f00") + f.substr(12); };
   const std::pair<u16, Wrap> links[] = {
