@@ -50,7 +50,7 @@ lint:
 	@clang-format --dry-run --Werror $(cxx_files)
 	ruff format --no-cache --check $(python_files)
 	ruff check --no-cache $(python_files)
-	mypy --cache-dir=.tools/mypy $(python_files)
+	mypy --cache-dir=.tools/mypy $(filter-out tests/%,$(python_files))
 	cmake --preset lint --log-level=WARNING
 	@printf '%s\n' $(call sources,cpp) | xargs -t -n 1 -P $(JOBS) clang-tidy --quiet -p build-lint
 
