@@ -50,6 +50,17 @@ struct Team {
     return value;
   }
 
+  BALEEN_HD u32 sum(u32 value) const { return from_member(size - 1, running_sum(value)); }
+
+  // The leader makes the call, and all get the pointer that it gives.
+  template <class Call>
+  BALEEN_HD auto once(const Call& call) const {
+    using Pointer = decltype(call());
+    const Pointer own = leads() ? call() : nullptr;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a warp shares values, not pointers
+    return reinterpret_cast<Pointer>(from_leader(reinterpret_cast<std::uintptr_t>(own)));
+  }
+
   BALEEN_HD u32 least(u32 value) const {
 #ifdef __CUDA_ARCH__
     for (u32 step = size / 2; step > 0; step /= 2) value = lesser(value, __shfl_xor_sync(max_u32, value, step));

@@ -26,6 +26,18 @@ __global__ void __launch_bounds__(block_size) run_stage(u32 items, u32 spread, c
   }
 }
 
+// The first `team_threads` threads are a warp for each item, or none. Those after them are as in run_stage.
+template <class Stage>
+__global__ void __launch_bounds__(block_size)
+    run_mixed(u32 items, u32 spread, u32 team_threads, const __grid_constant__ Stage stage) {
+  const u64 thread = u64{blockIdx.x} * block_size + threadIdx.x;
+  const bool in_team = thread < team_threads;
+  const u64 item = in_team ? thread / warp_size : (thread - team_threads) >> spread;
+  if (item >= items || (!in_team && (threadIdx.x & ((1U << spread) - 1)) != 0)) return;
+  if (team_threads > 0 && stage.deserves_team(static_cast<u32>(item)) != in_team) return;
+  stage(static_cast<u32>(item), in_team ? Team{threadIdx.x % warp_size, warp_size} : Team{});
+}
+
 template <class Stage>
 __global__ void __launch_bounds__(crew_size, 3) run_crews(const __grid_constant__ Stage stage) {
   __shared__ u32 shared[Crew::most_shared_words];
@@ -42,8 +54,16 @@ void launch(Stream stream, u32 items, const Stage& stage) {
   } else {
     u32 spread = TeamStage<Stage> || DivergentStage<Stage> ? std::countr_zero(warp_size) : 0;
     while (DivergentStage<Stage> && spread > 0 && u64{items} << spread > resident_threads()) --spread;
-    const auto blocks = static_cast<u32>(((u64{items} << spread) + block_size - 1) / block_size);
-    run_stage<<<blocks, block_size, 0, static_cast<cudaStream_t>(stream)>>>(items, spread, stage);
+    const auto blocks_for = [&](u32 more_threads) {
+      return static_cast<u32>(((u64{items} << spread) + more_threads + block_size - 1) / block_size);
+    };
+    if constexpr (MixedStage<Stage>) {
+      const u32 team_threads = items <= resident_threads() / 2 ? items * warp_size : 0;
+      run_mixed<<<blocks_for(team_threads), block_size, 0, static_cast<cudaStream_t>(stream)>>>(items, spread,
+                                                                                                team_threads, stage);
+    } else {
+      run_stage<<<blocks_for(0), block_size, 0, static_cast<cudaStream_t>(stream)>>>(items, spread, stage);
+    }
   }
   check_launch();
 }

@@ -128,8 +128,11 @@ struct Tally {
   u64* values = nullptr;
 
   BALEEN_HD void add(Counter counter, u64 amount = 1) const {
-    if (amount != 0) fetch_add(values + static_cast<u32>(counter), amount);
+    if (amount != 0 && values != nullptr) fetch_add(values + static_cast<u32>(counter), amount);
   }
+
+  // For code that all members of a team run alike.
+  BALEEN_HD Tally once_for(Team team) const { return team.leads() ? *this : Tally{}; }
 };
 
 }  // namespace baleen

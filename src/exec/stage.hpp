@@ -40,4 +40,10 @@ concept CrewStage = std::is_invocable_v<const Stage&, u32, Crew>;
 template <class Stage>
 concept DivergentStage = Stage::diverges;
 
+// The few long items of such a stage set its time, so those get a whole team each, and start first. The others are
+// called with a team of one, as all are where they are so many that no single one matters.
+template <class Stage>
+concept MixedStage =
+    DivergentStage<Stage> && TeamStage<Stage> && requires(const Stage& stage) { stage.deserves_team(0); };
+
 }  // namespace baleen

@@ -36,6 +36,7 @@ struct Message {
 template <class Emit>
 struct Parse {
   const ProtoSettings& settings;
+  Team team;  // all its members run the parser, and share its searches
   Tally tally;
   const Stream& stream;
   u64 end;  // read no further

@@ -54,11 +54,16 @@ struct ParseFlows {
   List<Unit> units;
   Tally tally;
 
-  BALEEN_HD void operator()(u32 index) const {
+  // All members walk the flow alike, and share the search through each head of a message.
+  BALEEN_HD bool deserves_team(u32 index) const {
+    return flows[index].steps.size() >= 64 && flows[index].streams != nullptr;
+  }
+
+  BALEEN_HD void operator()(u32 index, Team team) const {
     const FlowWork& flow = flows[index];
     ParsedFlow result;
     if (flow.was_live) result.identity = state.identities[flow.flow];
-    UnitSlots slots{units, flow.steps.size()};
+    UnitPlaces slots{units, flow.steps.size(), team};
     const auto take_step = [&](u32 i) -> const Step& {
       if (i + steps_ahead < flow.steps.size()) prefetch(flow.steps[i + steps_ahead]);
       return flow.steps[i];
@@ -67,7 +72,7 @@ struct ParseFlows {
       for (u32 i = 0; i < flow.steps.size(); ++i, slots.end_steps(1))
         add_datagram(index, take_step(i), result.identity, slots);
     } else {
-      result.stream = heap.allocate<StreamProgress>(1);
+      result.stream = team.once([&] { return heap.allocate<StreamProgress>(1); });
       if (result.stream == nullptr) return;
       StreamProgress progress = flow.was_live ? state.streams[flow.flow] : StreamProgress{};
       StreamWalk walk{settings, flow, index, result.identity, progress, slots, tally};
@@ -76,11 +81,15 @@ struct ParseFlows {
         if (i == run_start) {
           ParsedRun& run = runs[ahead.first++];
           run_start = find_run(flow, ahead);
-          run.flow = index;
-          run.identity = result.identity;
-          run.progress = progress;
+          if (team.leads()) {
+            run.flow = index;
+            run.identity = result.identity;
+            run.progress = progress;
+          }
+          team.meet();
           if (walk.leap(run.cuts)) {
-            run.units = slots.split_off(flows.run_length);
+            Unit* places = slots.split_off(flows.run_length);
+            if (team.leads()) run.units = places;
             i += flows.run_length;
             continue;
           }
@@ -90,6 +99,7 @@ struct ParseFlows {
         step.is_tcp() ? walk.add(step) : add_datagram(index, step, result.identity, slots);
         slots.end_steps(1);
       }
+      if (!team.leads()) return;
       walk.keep_unfinished();
       *result.stream = progress;
     }
@@ -102,7 +112,7 @@ struct ParseFlows {
     return ahead.empty() ? max_u32 : static_cast<u32>(flows.steady_runs[ahead.first].data() - flow.steps.data());
   }
 
-  BALEEN_HD void add_datagram(u32 index, const Step& step, AppIdentity& identity, UnitSlots& slots) const {
+  BALEEN_HD void add_datagram(u32 index, const Step& step, AppIdentity& identity, UnitPlaces& slots) const {
     const Packet& packet = *step.packet;
     const bool has_data = packet.layer == Layer::udp && packet.payload_size > 0;
     if (step.starts_flow || !step.has_flow()) identity = {};
@@ -135,7 +145,7 @@ struct ParseRuns {
     if (runs[index].units == nullptr) return;
     ParsedRun run = runs[index];
     const Span<const Step> steps = flows.steady_runs[index];
-    UnitSlots slots{{run.units, steps.size()}};
+    UnitPlaces slots{{run.units, steps.size()}};
     StreamWalk walk{settings, flows[run.flow], run.flow, run.identity, run.progress, slots, tally};
     for (u32 i = 0; i < steps.size(); ++i, slots.end_steps(1)) {
       if (i + ParseFlows::steps_ahead < steps.size()) prefetch(steps[i + ParseFlows::steps_ahead]);

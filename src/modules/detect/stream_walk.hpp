@@ -2,7 +2,7 @@
 
 #include "flow/flow_settings.hpp"
 #include "modules/detect/run_cuts.hpp"
-#include "modules/detect/unit.hpp"
+#include "modules/detect/unit_places.hpp"
 #include "proto/protocols.hpp"
 
 namespace baleen {
@@ -56,14 +56,14 @@ class StreamWalk {
   static constexpr u32 longest_unrecognised = 100'000;
 
   BALEEN_HD StreamWalk(const WalkSettings& settings, const FlowWork& flow, u32 flow_index, AppIdentity& identity,
-                       StreamProgress& progress, UnitSlots& units, Tally tally)
+                       StreamProgress& progress, UnitPlaces& units, Tally tally)
       : settings_{settings},
         flow_{flow},
         flow_index_{flow_index},
         identity_{identity},
         progress_{progress},
         units_{units},
-        tally_{tally} {}
+        tally_{tally.once_for(units.team())} {}
 
   BALEEN_HD void add(const Step& step) {
     if (step.starts_flow) restart();
@@ -216,6 +216,7 @@ class StreamWalk {
 
     const Stream& stream = flow_.streams[step.side];
     Parse<EmitMessage> in{settings_.proto,
+                          units_.team(),
                           tally_,
                           stream,
                           end,
@@ -261,7 +262,7 @@ class StreamWalk {
   u32 flow_index_;
   AppIdentity& identity_;
   StreamProgress& progress_;
-  UnitSlots& units_;
+  UnitPlaces& units_;
   Tally tally_;
 };
 

@@ -30,9 +30,7 @@ class BodyDecoder {
  private:
   template <class T>
   BALEEN_HD T* allocate(u32 count) const {
-    T* own = team_.leads() ? heap_.allocate<T>(count) : nullptr;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): a warp shares values, not pointers
-    return reinterpret_cast<T*>(team_.from_leader(reinterpret_cast<std::uintptr_t>(own)));
+    return team_.once([&] { return heap_.allocate<T>(count); });
   }
 
   // The parser has checked the framing of these `size` bytes.

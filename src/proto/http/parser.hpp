@@ -1,5 +1,6 @@
 #pragma once
 
+#include "proto/http/plain_headers.hpp"
 #include "proto/http/state.hpp"
 
 namespace baleen::http {
@@ -33,6 +34,7 @@ class Parser {
         in_.tally.add(Counter::http_unparsed, in_.end - side_.cursor);
         side_.start = side_.line_start = side_.cursor = in_.end;
       } else if (phase != Phase::first_line || side_.cursor > side_.line_start || !read_headless()) {
+        if (phase == Phase::headers && side_.cursor == side_.line_start) pass_plain_headers();
         read_line();
       }
     }
@@ -67,6 +69,14 @@ class Parser {
  private:
   BALEEN_HD u32 message_size() const { return static_cast<u32>(side_.cursor - side_.start); }
   BALEEN_HD u64 request_bit() const { return u64{1} << side_.transaction % 64; }
+
+  // Near a limit the lines are left to be read one by one.
+  BALEEN_HD void pass_plain_headers() {
+    const Lines lines = leading_plain_headers(in_.team, in_.from(side_.cursor).first(longest_line));
+    if (message_.header_count + lines.count > most_headers || message_size() + lines.size > largest_head) return;
+    message_.header_count += lines.count;
+    side_.line_start = side_.cursor += lines.size;
+  }
 
   BALEEN_HD void read_line() {
     const u32 room = longest_line - static_cast<u32>(side_.cursor - side_.line_start);
@@ -168,8 +178,7 @@ class Parser {
       close_head();
       return end_message(Phase::seeking);
     }
-    const u8 initial = to_lower(line[0]);
-    if (initial != 'c' && initial != 't' && initial != 'e') return;
+    if (!may_frame_message(line)) return;
     const Header header = split_header(line);
     if (equal_nocase(header.name, literal("content-length"))) {
       if (message_.remaining == not_a_number) message_.remaining = first_number(header.value, 10);
