@@ -3,5 +3,6 @@
 
 BALEEN_KERNEL(baleen::GuessTiles);
 BALEEN_KERNEL(baleen::FindSeams);
+BALEEN_KERNEL(baleen::MendLoneSeams);
 BALEEN_KERNEL(baleen::MendSeams);
 BALEEN_KERNEL(baleen::ListRecords);

@@ -76,7 +76,21 @@ struct FindSeams {
   }
 };
 
-// One item: this is the serial part, and it touches only the tiles that guessed wrong.
+// Records of one size can look like others when read a byte off, so many tiles may guess wrong. Those that come after
+// a sound one are walked again all at once.
+struct MendLoneSeams {
+  static constexpr const char* name = "index: mend";
+  Tiling tiling;
+  Span<const u32> broken;
+
+  BALEEN_HD void operator()(u32 tile) const {
+    const auto is_broken = [&](u32 index) { return (broken[index / 32] >> index % 32) % 2 != 0; };
+    if (is_broken(tile) && !is_broken(tile - 1) && tiling.tiles[tile - 1].stop == Block::Kind::packet)
+      tiling.walk(tile, tiling.tiles[tile - 1].exit);
+  }
+};
+
+// One item: this is the serial part, and it touches only the tiles that are still wrong.
 struct MendSeams {
   static constexpr const char* name = "index: mend";
   Tiling tiling;

@@ -26,11 +26,15 @@ Span<Record> Indexer::next_records(Workspace& work, u32 capacity) {
   const u32 tiles = (rest_.size() - 1) / tile_size_ + 1;
   const Tiling tiling{rest_, headers_.format(interfaces), tile_size_, work.allocate<IndexTile>(tiles),
                       work.allocate<u32>(tiles)};
-  const Span<u32> broken = work.allocate_zeroed<u32>(tiles / 32 + 1);
+  const auto find_seams = [&] {
+    const FindSeams stage{tiling, work.allocate_zeroed<u32>(tiles / 32 + 1)};
+    work.for_each(tiles, stage);
+    return stage.broken;
+  };
   IndexEnd* end_on_device = work.allocate<IndexEnd>(1).data();
   work.for_each(tiles, GuessTiles{tiling});
-  work.for_each(tiles, FindSeams{tiling, broken});
-  work.for_each(1, MendSeams{tiling, broken, end_on_device});
+  work.for_each(tiles, MendLoneSeams{tiling, find_seams()});
+  work.for_each(1, MendSeams{tiling, find_seams(), end_on_device});
 
   const u32 walked = work.read(end_on_device).tiles;
   work.inclusive_sum(tiling.counts.first(walked));
