@@ -67,6 +67,7 @@ struct FileFormat {
       if (record.frame.empty() || record.wire_size < record.frame.size() || record.wire_size > largest_record)
         return false;
       if (i > 0 && greater(time, record.time_us) - lesser(time, record.time_us) > largest_step_us) return false;
+      if (Cursor fraction{rest.from(4)}; !pcapng && word(fraction) >= interfaces[0].ticks_per_second) return false;
       time = record.time_us;
       rest = rest.from(block.size);
     }
@@ -85,7 +86,10 @@ struct FileFormat {
     if (!in.overrun &&
         ((captured | wire_size) == 0 ? is_pcap_magic(seconds) : seconds == section_block && captured > largest_record))
       return {Block::Kind::control};
-    if (captured > largest_record - header_size) return {Block::Kind::corrupt};
+    // A writer that dies can leave anything in its last disk block, and that is no worse than a cut.
+    constexpr u32 disk_block = 4 * kib;
+    if (captured > largest_record - header_size)
+      return {rest.size() < disk_block ? Block::Kind::cut : Block::Kind::corrupt};
     const Bytes frame = in.take(captured);
     if (in.overrun) return {Block::Kind::cut};
     const Interface& interface = interfaces[0];

@@ -112,6 +112,7 @@ TEST_P(RecordIndex, KeepsWhatComesBeforeTheDamage) {
   const size_t second_block = writer.bytes().size();
   writer.add_packet(0, two.frames[1]);
   const std::string& ng = writer.bytes();
+  const std::string overlong = patched(whole, second + 8, hex("ffffff7f"));
 
   // clang-format off
   const struct { const char* name; std::string file; u32 packets; u32 cut; const char* fault; } cases[] = {
@@ -122,7 +123,8 @@ TEST_P(RecordIndex, KeepsWhatComesBeforeTheDamage) {
       {"empty",                 "",                                             0, 0,  "too short"},
       {"cut file header",       whole.substr(0, 20),                            0, 0,  "too short"},
       {"text",                  "this is no capture, but it is long enough",    0, 0,  "not a pcap"},
-      {"huge record",           patched(whole, second + 8, hex("ffffff7f")),    1, 0,  "byte 85 is corrupt"},
+      {"torn last block",       overlong,                                       1, 61, "none"},
+      {"huge record",           overlong + std::string(4 * kib, 'x'),           1, 0,  "byte 85 is corrupt"},
       {"odd block size",        patched(ng, second_block + 4, hex("51")),       1, 0,  "corrupt"},
       {"block sizes differ",    patched(ng, ng.size() - 4, hex("10")),          1, 0,  "corrupt"},
       {"no such interface",     patched(ng, second_block + 8, hex("01")),       1, 0,  "corrupt"},
