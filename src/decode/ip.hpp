@@ -9,6 +9,23 @@ namespace baleen {
 constexpr u32 ipv6_header_size = 40;
 constexpr u32 ipv6_fragment_header_size = 8;
 
+namespace ipv6_header {
+constexpr u8 hop_by_hop = 0;
+constexpr u8 routing = 43;
+constexpr u8 fragment = 44;
+constexpr u8 authentication = 51;
+constexpr u8 destination = 60;
+
+BALEEN_HD constexpr bool is_extension(u8 type) {
+  return type == hop_by_hop || type == routing || type == fragment || type == authentication || type == destination ||
+         type == 135 || type == 139 || type == 140;
+}
+
+BALEEN_HD constexpr u32 size_of(u8 type, u32 length_field) {
+  return type == fragment ? ipv6_fragment_header_size : 8 + length_field * (type == authentication ? 4 : 8);
+}
+}  // namespace ipv6_header
+
 // Narrows the cursor to the stated size. It is 0 where the sender's card was left to cut a large packet up.
 BALEEN_HD inline bool keep_ip_payload(Cursor& in, Packet& packet, u32 stated_size, u32 header_size) {
   const u32 not_captured = packet.wire_size - lesser(packet.wire_size, packet.frame_size);
@@ -48,20 +65,16 @@ BALEEN_HD inline Counter decode_ipv4(Cursor& in, Packet& packet) {  // RFC 791
 }
 
 BALEEN_HD inline Counter decode_ipv6_extensions(Cursor& in, Packet& packet) {  // RFC 8200, section 4
-  constexpr u8 fragment_header = 44;
-  constexpr u8 authentication_header = 51;
   const u32 payload_size = in.rest.size();
   for (u32 announced_at = 6; packet.layer != Layer::fragment;) {
     const u8 type = packet.ends.protocol;
-    const bool in_eights = type == 0 || type == 43 || type == 60 || type == 135 || type == 139 || type == 140;
-    if (!in_eights && type != fragment_header && type != authentication_header) break;
+    if (!ipv6_header::is_extension(type)) break;
     const u32 offset = ipv6_header_size + payload_size - in.rest.size();
     const u8 next = in.byte();
-    const u32 size = in.byte();
-    Cursor body{in.take(type == fragment_header ? 6 : 6 + size * (in_eights ? 8 : 4))};
+    Cursor body{in.take(ipv6_header::size_of(type, in.byte()) - 2)};
     if (in.overrun || offset > 0xffff) return Counter::ipv6_extension_invalid;
     packet.ends.protocol = next;
-    if (const u16 field = body.be16(); type == fragment_header && (field & 0xfff9) != 0) {
+    if (const u16 field = body.be16(); type == ipv6_header::fragment && (field & 0xfff9) != 0) {
       packet.layer = Layer::fragment;
       packet.fragment = {body.be32(), static_cast<u16>(field & 0xfff8), static_cast<u16>(announced_at), field % 2 != 0};
     }
@@ -78,8 +91,9 @@ BALEEN_HD inline Counter decode_ipv6(Cursor& in, Packet& packet) {  // RFC 8200
   packet.ends.source = {in.big_endian(8), in.big_endian(8)};
   packet.ends.destination = {in.big_endian(8), in.big_endian(8)};
   if (in.overrun || version != 6) return Counter::ip_header_invalid;
-  constexpr u8 hop_by_hop = 0;  // which has the size of a jumbogram (RFC 2675)
-  if (payload_size == 0 && packet.ends.protocol != ip_protocol::tcp && packet.ends.protocol != hop_by_hop) {
+  // The size of a jumbogram is in its hop-by-hop header (RFC 2675).
+  if (payload_size == 0 && packet.ends.protocol != ip_protocol::tcp &&
+      packet.ends.protocol != ipv6_header::hop_by_hop) {
     in.rest = in.rest.first(0);
   } else if (!keep_ip_payload(in, packet, payload_size, 0)) {
     return Counter::ip_payload_cut;

@@ -13,14 +13,27 @@ constexpr u16 ethernet = 0x6558;
 constexpr u16 ipv6 = 0x86dd;
 constexpr u16 ppp = 0x880b;
 constexpr u16 mpls = 0x8847;
+constexpr u16 mpls_multicast = 0x8848;
+constexpr u16 pppoe = 0x8864;
+constexpr u16 backbone = 0x88e7;  // provider backbone bridging
+constexpr u16 vn_tag = 0x8926;
+constexpr u16 e_tag = 0x893f;
+constexpr u16 service_header = 0x894f;
 }  // namespace ether_type
 
 namespace link_type {
+constexpr u16 loopback = 0;
 constexpr u16 ethernet = 1;
 constexpr u16 ppp = 9;
 constexpr u16 raw_ip = 101;
+constexpr u16 cisco_hdlc = 104;
+constexpr u16 linux_cooked = 113;
+constexpr u16 linux_cooked_2 = 276;
 }  // namespace link_type
 
+constexpr u32 most_shims = 32;
+
+BALEEN_HD inline bool is_vlan(u16 type) { return type == 0x8100 || type == 0x88a8 || type == 0x9100; }
 BALEEN_HD inline bool is_ip(u16 type) { return type == ether_type::ipv4 || type == ether_type::ipv6; }
 
 BALEEN_HD inline u16 type_by_ip_version(const Cursor& in) {
@@ -66,29 +79,45 @@ BALEEN_HD inline u16 type_after(Cursor& in, u32 size) {
   return in.be16();
 }
 
+BALEEN_HD inline u16 decode_service_header(Cursor& in) {  // RFC 8300
+  const u32 base = in.be32();
+  in.skip((base >> 16 & 0x3f) * 4 - 4);
+  switch (base & 0xff) {
+    case 1:
+      return ether_type::ipv4;
+    case 2:
+      return ether_type::ipv6;
+    case 3:
+      return ether_type::ethernet;
+    case 5:
+      return ether_type::mpls;
+    default:
+      return ether_type::unknown;
+  }
+}
+
 // What may stand between a link's header and IP.
 BALEEN_HD inline u16 decode_shim(Cursor& in, u16 type, Packet& packet) {
   constexpr u16 longest_llc_frame = 1500;
+  if (is_vlan(type)) return decode_vlan(in, packet);
   switch (type) {
     case ether_type::ethernet:
       return type_after(in, 12);
-    case 0x8100:
-    case 0x88a8:
-    case 0x9100:
-      return decode_vlan(in, packet);
     case ether_type::mpls:
-    case 0x8848:
+    case ether_type::mpls_multicast:
       return decode_mpls(in);
-    case 0x8864:  // a PPPoE session, RFC 2516
+    case ether_type::pppoe:  // RFC 2516
       in.skip(6);
       return ether_type::ppp;
     case ether_type::ppp:
       return decode_ppp(in);
-    case 0x8926:  // VN-Tag
+    case ether_type::service_header:
+      return decode_service_header(in);
+    case ether_type::vn_tag:
       return type_after(in, 4);
-    case 0x893f:  // E-Tag
+    case ether_type::e_tag:
       return type_after(in, 6);
-    case 0x88e7:  // provider backbone bridging
+    case ether_type::backbone:
       return type_after(in, 16);
     default:  // a length, which SNAP may follow (RFC 1042)
       return type <= longest_llc_frame && Cursor{in.rest}.be32() == 0xaaaa0300 ? type_after(in, 6)
@@ -97,7 +126,6 @@ BALEEN_HD inline u16 decode_shim(Cursor& in, u16 type, Packet& packet) {
 }
 
 BALEEN_HD inline u16 decode_shims(Cursor& in, u16 type, Packet& packet) {
-  constexpr u32 most_shims = 32;
   for (u32 i = 0; i < most_shims && !is_ip(type) && type != ether_type::unknown; ++i)
     type = decode_shim(in, type, packet);
   return type;
@@ -107,14 +135,14 @@ BALEEN_HD inline u16 decode_link(Cursor& in, Packet& packet) {
   switch (packet.link_type) {
     case link_type::ethernet:
       return type_after(in, 12);
-    case 113:  // Linux cooked
+    case link_type::linux_cooked:
       return type_after(in, 14);
-    case 276: {  // Linux cooked, version 2
+    case link_type::linux_cooked_2: {
       const u16 type = in.be16();
       in.skip(18);
       return type;
     }
-    case 0:  // the BSD loopbacks, whose numbers for IPv6 differ from system to system
+    case link_type::loopback:  // the BSD loopbacks, whose numbers for IPv6 differ from system to system
     case 108:
       in.skip(4);
       return type_by_ip_version(in);
@@ -131,7 +159,7 @@ BALEEN_HD inline u16 decode_link(Cursor& in, Packet& packet) {
     case 51:  // PPPoE without its Ethernet header
       in.skip(6);
       return ether_type::ppp;
-    case 104:  // Cisco's HDLC
+    case link_type::cisco_hdlc:
       return type_after(in, 2);
     default:
       packet.fault = Counter::link_type_unknown;

@@ -1,0 +1,198 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "base/cursor.hpp"
+
+// What can be wrong with traffic, by the names that rules know: of headers, then of TCP's course, then of messages.
+// clang-format off
+#define BALEEN_ANOMALIES(X) \
+  X(ethernet_pkt_too_small, "ethernet.pkt_too_small") \
+  X(ethernet_unknown_ethertype, "ethernet.unknown_ethertype") \
+  X(sll_pkt_too_small, "sll.pkt_too_small") \
+  X(ltnull_pkt_too_small, "ltnull.pkt_too_small") \
+  X(chdlc_pkt_too_small, "chdlc.pkt_too_small") \
+  X(vlan_header_too_small, "vlan.header_too_small") \
+  X(vlan_unknown_type, "vlan.unknown_type") \
+  X(vlan_too_many_layers, "vlan.too_many_layers") \
+  X(vntag_header_too_small, "vntag.header_too_small") \
+  X(ieee8021ah_header_too_small, "ieee8021ah.header_too_small") \
+  X(mpls_header_too_small, "mpls.header_too_small") \
+  X(pppoe_pkt_too_small, "pppoe.pkt_too_small") \
+  X(ppp_pkt_too_small, "ppp.pkt_too_small") \
+  X(ipv4_pkt_too_small, "ipv4.pkt_too_small") \
+  X(ipv4_wrong_ip_version, "ipv4.wrong_ip_version") \
+  X(ipv4_hlen_too_small, "ipv4.hlen_too_small") \
+  X(ipv4_iplen_smaller_than_hlen, "ipv4.iplen_smaller_than_hlen") \
+  X(ipv4_trunc_pkt, "ipv4.trunc_pkt") \
+  X(ipv4_opt_invalid, "ipv4.opt_invalid") \
+  X(ipv4_opt_invalid_len, "ipv4.opt_invalid_len") \
+  X(ipv4_opt_malformed, "ipv4.opt_malformed") \
+  X(ipv4_opt_pad_required, "ipv4.opt_pad_required") \
+  X(ipv4_opt_eol_required, "ipv4.opt_eol_required") \
+  X(ipv4_opt_duplicate, "ipv4.opt_duplicate") \
+  X(ipv4_icmpv6, "ipv4.icmpv6") \
+  X(ipv4_frag_pkt_too_large, "ipv4.frag_pkt_too_large") \
+  X(ipv6_pkt_too_small, "ipv6.pkt_too_small") \
+  X(ipv6_wrong_ip_version, "ipv6.wrong_ip_version") \
+  X(ipv6_trunc_pkt, "ipv6.trunc_pkt") \
+  X(ipv6_trunc_exthdr, "ipv6.trunc_exthdr") \
+  X(ipv6_exthdr_dupl_fh, "ipv6.exthdr_dupl_fh") \
+  X(ipv6_exthdr_useless_fh, "ipv6.exthdr_useless_fh") \
+  X(ipv6_exthdr_dupl_rh, "ipv6.exthdr_dupl_rh") \
+  X(ipv6_exthdr_dupl_hh, "ipv6.exthdr_dupl_hh") \
+  X(ipv6_exthdr_dupl_dh, "ipv6.exthdr_dupl_dh") \
+  X(ipv6_exthdr_invalid_optlen, "ipv6.exthdr_invalid_optlen") \
+  X(ipv6_exthdr_ah_res_not_null, "ipv6.exthdr_ah_res_not_null") \
+  X(ipv6_hopopts_unknown_opt, "ipv6.hopopts_unknown_opt") \
+  X(ipv6_hopopts_only_padding, "ipv6.hopopts_only_padding") \
+  X(ipv6_dstopts_unknown_opt, "ipv6.dstopts_unknown_opt") \
+  X(ipv6_dstopts_only_padding, "ipv6.dstopts_only_padding") \
+  X(ipv6_rh_type_0, "ipv6.rh_type_0") \
+  X(ipv6_zero_len_padn, "ipv6.zero_len_padn") \
+  X(ipv6_fh_non_zero_reserved_field, "ipv6.fh_non_zero_reserved_field") \
+  X(ipv6_data_after_none_header, "ipv6.data_after_none_header") \
+  X(ipv6_unknown_next_header, "ipv6.unknown_next_header") \
+  X(ipv6_icmpv4, "ipv6.icmpv4") \
+  X(ipv6_frag_pkt_too_large, "ipv6.frag_pkt_too_large") \
+  X(ipv6_frag_invalid_length, "ipv6.frag_invalid_length") \
+  X(ipv6_ipv4_in_ipv6_too_small, "ipv6.ipv4_in_ipv6_too_small") \
+  X(ipv6_ipv4_in_ipv6_wrong_version, "ipv6.ipv4_in_ipv6_wrong_version") \
+  X(ipv6_ipv6_in_ipv6_too_small, "ipv6.ipv6_in_ipv6_too_small") \
+  X(ipv6_ipv6_in_ipv6_wrong_version, "ipv6.ipv6_in_ipv6_wrong_version") \
+  X(icmpv4_pkt_too_small, "icmpv4.pkt_too_small") \
+  X(icmpv4_unknown_type, "icmpv4.unknown_type") \
+  X(icmpv4_unknown_code, "icmpv4.unknown_code") \
+  X(icmpv4_ipv4_trunc_pkt, "icmpv4.ipv4_trunc_pkt") \
+  X(icmpv4_ipv4_unknown_ver, "icmpv4.ipv4_unknown_ver") \
+  X(icmpv6_pkt_too_small, "icmpv6.pkt_too_small") \
+  X(icmpv6_unknown_type, "icmpv6.unknown_type") \
+  X(icmpv6_unknown_code, "icmpv6.unknown_code") \
+  X(icmpv6_ipv6_trunc_pkt, "icmpv6.ipv6_trunc_pkt") \
+  X(icmpv6_ipv6_unknown_version, "icmpv6.ipv6_unknown_version") \
+  X(icmpv6_mld_message_with_invalid_hl, "icmpv6.mld_message_with_invalid_hl") \
+  X(icmpv6_unassigned_type, "icmpv6.unassigned_type") \
+  X(icmpv6_experimentation_type, "icmpv6.experimentation_type") \
+  X(tcp_pkt_too_small, "tcp.pkt_too_small") \
+  X(tcp_hlen_too_small, "tcp.hlen_too_small") \
+  X(tcp_invalid_optlen, "tcp.invalid_optlen") \
+  X(tcp_opt_invalid_len, "tcp.opt_invalid_len") \
+  X(tcp_opt_duplicate, "tcp.opt_duplicate") \
+  X(tcp_opt_wscale_over_max, "tcp.opt_wscale_over_max") \
+  X(udp_pkt_too_small, "udp.pkt_too_small") \
+  X(udp_hlen_too_small, "udp.hlen_too_small") \
+  X(udp_len_invalid, "udp.len_invalid") \
+  X(sctp_pkt_too_small, "sctp.pkt_too_small") \
+  X(esp_pkt_too_small, "esp.pkt_too_small") \
+  X(gre_pkt_too_small, "gre.pkt_too_small") \
+  X(gre_wrong_version, "gre.wrong_version") \
+  X(gre_version0_recur, "gre.version0_recur") \
+  X(gre_version0_flags, "gre.version0_flags") \
+  X(gre_version0_hdr_too_big, "gre.version0_hdr_too_big") \
+  X(gre_version1_chksum, "gre.version1_chksum") \
+  X(gre_version1_route, "gre.version1_route") \
+  X(gre_version1_ssr, "gre.version1_ssr") \
+  X(gre_version1_recur, "gre.version1_recur") \
+  X(gre_version1_flags, "gre.version1_flags") \
+  X(gre_version1_no_key, "gre.version1_no_key") \
+  X(gre_version1_wrong_protocol, "gre.version1_wrong_protocol") \
+  X(gre_version1_hdr_too_big, "gre.version1_hdr_too_big") \
+  X(fin_but_no_session, "stream.fin_but_no_session") \
+  X(rst_but_no_session, "stream.rst_but_no_session") \
+  X(fin_syn, "stream.fin_syn") \
+  X(pkt_broken_ack, "stream.pkt_broken_ack") \
+  X(pkt_invalid_ack, "stream.pkt_invalid_ack") \
+  X(est_packet_out_of_window, "stream.est_packet_out_of_window") \
+  X(est_syn_resend, "stream.est_syn_resend") \
+  X(est_syn_resend_diff_seq, "stream.est_syn_resend_diff_seq") \
+  X(est_syn_toclient, "stream.est_syn_toclient") \
+  X(est_synack_toserver, "stream.est_synack_toserver") \
+  X(est_synack_resend_with_different_ack, "stream.est_synack_resend_with_different_ack") \
+  X(est_synack_resend_with_diff_seq, "stream.est_synack_resend_with_diff_seq") \
+  X(handshake_synack_in_wrong_direction, "stream.3whs_synack_in_wrong_direction") \
+  X(handshake_synack_with_wrong_ack, "stream.3whs_synack_with_wrong_ack") \
+  X(handshake_synack_tfo_data_ignored, "stream.3whs_synack_tfo_data_ignored") \
+  X(handshake_synack_toserver_on_syn_recv, "stream.3whs_synack_toserver_on_syn_recv") \
+  X(handshake_synack_resend_with_different_ack, "stream.3whs_synack_resend_with_different_ack") \
+  X(handshake_syn_toclient_on_syn_recv, "stream.3whs_syn_toclient_on_syn_recv") \
+  X(handshake_syn_resend_diff_seq_on_syn_recv, "stream.3whs_syn_resend_diff_seq_on_syn_recv") \
+  X(reassembly_seq_gap, "stream.reassembly_seq_gap") \
+  X(reassembly_depth_reached, "stream.reassembly_depth_reached") \
+  X(http_request_line_leading_whitespace, "http.request_line_leading_whitespace") \
+  X(http_method_delim_non_compliant, "http.method_delim_non_compliant") \
+  X(http_uri_delim_non_compliant, "http.uri_delim_non_compliant") \
+  X(http_request_line_missing_protocol, "http.request_line_missing_protocol") \
+  X(http_response_invalid_protocol, "http.response_invalid_protocol") \
+  X(http_response_invalid_status, "http.response_invalid_status") \
+  X(http_request_field_missing_colon, "http.request_field_missing_colon") \
+  X(http_response_field_missing_colon, "http.response_field_missing_colon") \
+  X(http_invalid_request_field_folding, "http.invalid_request_field_folding") \
+  X(http_invalid_response_field_folding, "http.invalid_response_field_folding") \
+  X(http_request_field_too_long, "http.request_field_too_long") \
+  X(http_response_field_too_long, "http.response_field_too_long") \
+  X(http_request_too_many_headers, "http.request_too_many_headers") \
+  X(http_response_too_many_headers, "http.response_too_many_headers") \
+  X(http_duplicate_content_length_field_in_request, "http.duplicate_content_length_field_in_request") \
+  X(http_duplicate_content_length_field_in_response, "http.duplicate_content_length_field_in_response") \
+  X(http_invalid_content_length_field_in_request, "http.invalid_content_length_field_in_request") \
+  X(http_invalid_content_length_field_in_response, "http.invalid_content_length_field_in_response") \
+  X(http_invalid_transfer_encoding_value_in_request, "http.invalid_transfer_encoding_value_in_request") \
+  X(http_response_chunked_old_proto, "http.response_chunked_old_proto") \
+  X(http_missing_host_header, "http.missing_host_header") \
+  X(http_host_header_ambiguous, "http.host_header_ambiguous") \
+  X(http_request_header_host_invalid, "http.request_header_host_invalid") \
+  X(http_request_uri_host_invalid, "http.request_uri_host_invalid") \
+  X(http_request_auth_unrecognized, "http.request_auth_unrecognized") \
+  X(http_too_many_encoding_layers, "http.too_many_encoding_layers") \
+  X(http_response_multipart_byteranges, "http.response_multipart_byteranges") \
+  X(http_request_body_unexpected, "http.request_body_unexpected") \
+  X(http_invalid_request_chunk_len, "http.invalid_request_chunk_len") \
+  X(http_invalid_response_chunk_len, "http.invalid_response_chunk_len") \
+  X(http_request_chunk_extension, "http.request_chunk_extension") \
+  X(http_response_chunk_extension, "http.response_chunk_extension") \
+  X(dns_malformed_data, "dns.malformed_data") \
+  X(dns_not_request, "dns.not_request") \
+  X(dns_not_response, "dns.not_response") \
+  X(dns_z_flag_set, "dns.z_flag_set") \
+  X(dns_invalid_opcode, "dns.invalid_opcode") \
+  X(tls_invalid_record_version, "tls.invalid_record_version") \
+  X(tls_invalid_record_type, "tls.invalid_record_type") \
+  X(tls_invalid_ssl_record, "tls.invalid_ssl_record") \
+  X(tls_invalid_certificate, "tls.invalid_certificate")
+// clang-format on
+
+namespace baleen {
+
+#define BALEEN_ANOMALY_ID(id, name) id,
+enum class Anomaly : u8 { none, BALEEN_ANOMALIES(BALEEN_ANOMALY_ID) count };
+#undef BALEEN_ANOMALY_ID
+
+inline std::string_view name_of(Anomaly anomaly) {
+#define BALEEN_ANOMALY_NAME(id, name) std::string_view{name},
+  static constexpr std::array names{std::string_view{}, BALEEN_ANOMALIES(BALEEN_ANOMALY_NAME)};
+#undef BALEEN_ANOMALY_NAME
+  return names.at(static_cast<size_t>(anomaly));
+}
+
+// Those of one packet or message, each once. Rules see them as a buffer with a byte for each.
+class Anomalies {
+ public:
+  // True if it holds, so that a check can end the search.
+  BALEEN_HD bool note(Anomaly anomaly, bool holds = true) {
+    if (!holds || anomaly == Anomaly::none) return false;
+    for (const u8 code : codes()) {
+      if (code == static_cast<u8>(anomaly)) return true;
+    }
+    if (count_ < sizeof codes_) codes_[count_++] = static_cast<u8>(anomaly);
+    return true;
+  }
+
+  BALEEN_HD Bytes codes() const { return {codes_, count_}; }
+
+ private:
+  u8 codes_[23] = {};
+  u8 count_ = 0;
+};
+
+}  // namespace baleen
