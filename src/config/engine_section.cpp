@@ -1,3 +1,4 @@
+#include "config/host_policies.hpp"
 #include "config/sections.hpp"
 
 namespace baleen::config {
@@ -20,6 +21,8 @@ FlowSettings read_flow_settings(const Node& root, bool prevention) {
   flow.stream_depth = root["stream.reassembly.depth"].size_or(0);
   flow.release = root["stream.inline"].flag_or_auto().value_or(prevention) ? Release::immediate : Release::passive;
   flow.midstream = root["stream.midstream"].flag_or(false);
+  flow.one_sided = root["stream.async-oneside"].flag_or(false);
+  flow.hosts = read_host_policies(root["host-os-policy"]);
   flow.vlan_in_key = root["vlan.use-for-tracking"].flag_or(true);
   flow.depth_in_key = root["decoder.recursion-level.use-for-tracking"].flag_or(true);
   return flow;

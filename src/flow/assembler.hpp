@@ -1,6 +1,8 @@
 #pragma once
 
+#include "base/ascii.hpp"
 #include "exec/parallel.hpp"
+#include "flow/overlap_policy.hpp"
 #include "flow/stream.hpp"
 
 namespace baleen {
@@ -68,7 +70,7 @@ class Assembler {
     end_ += bytes.size();
   }
 
-  // Held segments are sorted by sequence number and then by arrival, which is the order in which overlaps win.
+  // Held segments are sorted by sequence number and then by arrival, which is how overlaps win under BSD's policy.
   BALEEN_HD Span<const HeldSegment> held() const { return {held_ + held_begin_, held_end_ - held_begin_}; }
   BALEEN_HD void drop_held(u32 count) { held_begin_ += count; }
 
@@ -82,13 +84,32 @@ class Assembler {
     return true;
   }
 
-  // Appends the held bytes that follow on from `next`, and gives the sequence number after them.
-  BALEEN_HD u32 drain(u32 next) {
-    for (; !held().empty() && !sequence_before(next, held()[0].sequence); drop_held(1)) {
-      const Bytes fresh = Bytes{held()[0].data, held()[0].size}.from(next - held()[0].sequence);
-      append(fresh);
-      next += fresh.size();
+  // Makes a segment and the held ones agree wherever they overlap, so that their order no longer matters. It keeps a
+  // byte only by winning against all that have one there. Gives its bytes, or none if there is no room for a copy.
+  BALEEN_HD BALEEN_OUTLINE Bytes reconcile(OverlapPolicy policy, u32 sequence, Bytes bytes, Heap heap) {
+    HeldSegment newer{bytes.data(), sequence, bytes.size()};
+    for (const HeldSegment& older : held()) {
+      const auto start_offset = static_cast<i32>(sequence - older.sequence);
+      const auto end_offset = static_cast<i32>(sequence + newer.size - older.sequence - older.size);
+      if (!later_wins(policy, start_offset, end_offset) && !overlay(newer, older, heap)) return {};
     }
+    for (u32 i = held_begin_; i < held_end_; ++i) {
+      if (!overlay(held_[i], newer, heap)) return {};
+    }
+    return {newer.data, newer.size};
+  }
+
+  // Appends the first held segment, which follows on from `next`, and gives the sequence number after the stream.
+  BALEEN_HD u32 drain_one(u32 next) {
+    const Bytes fresh = Bytes{held()[0].data, held()[0].size}.from(next - held()[0].sequence);
+    append(fresh);
+    drop_held(1);
+    return next + fresh.size();
+  }
+  BALEEN_HD bool can_drain(u32 next) const { return !held().empty() && !sequence_before(next, held()[0].sequence); }
+
+  BALEEN_HD u32 drain(u32 next) {
+    while (can_drain(next)) next = drain_one(next);
     return next;
   }
 
@@ -111,6 +132,20 @@ class Assembler {
   }
 
  private:
+  // Gives the target the source's bytes where they overlap. It gets a copy for that, since it may lie in a packet.
+  BALEEN_HD static bool overlay(HeldSegment& target, const HeldSegment& source, Heap heap) {
+    const u32 start = later(target.sequence, source.sequence);
+    const Bytes wanted = Bytes{source.data, source.size}.from(start - source.sequence);
+    const Bytes present = Bytes{target.data, target.size}.from(start - target.sequence).first(wanted.size());
+    if (starts_with(wanted, present)) return true;
+    u8* copy = heap.allocate<u8>(target.size);
+    if (copy == nullptr) return false;
+    Team{}.copy(copy, {target.data, target.size});
+    Team{}.copy(copy + (start - target.sequence), wanted.first(present.size()));
+    target.data = copy;
+    return true;
+  }
+
   Stream* stream_ = nullptr;
   u32 slot_ = 0;
   u64 begin_ = 0;

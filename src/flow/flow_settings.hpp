@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/types.hpp"
+#include "flow/overlap_policy.hpp"
 
 namespace baleen {
 
@@ -26,8 +26,13 @@ struct FlowSettings {
   u64 stream_depth = mib;  // per direction; 0 is unlimited
   Release release = Release::passive;
   bool midstream = false;
+  bool one_sided = false;  // follow connections of which only one direction is seen
   bool vlan_in_key = true;
   bool depth_in_key = true;
+  HostPolicies hosts;
+
+  // Whether a connection is followed from a first packet that acknowledges something.
+  BALEEN_HD bool picks_up(bool has_syn) const { return midstream || (one_sided && has_syn); }
 };
 
 }  // namespace baleen

@@ -2,6 +2,7 @@
 
 #include "decode/packet.hpp"
 #include "flow/assembler.hpp"
+#include "flow/flow_settings.hpp"
 
 // The state of a TCP connection as a bystander sees it (RFC 9293). It reads packet summaries only.
 namespace baleen {
@@ -17,7 +18,8 @@ struct TcpSender {
   u32 highest = 0;          // after all that was sent, a FIN included
   u32 acknowledged = 0;
   u32 window_end = 0;
-  u64 length = 0;  // of the stream up to `next`, gaps included
+  u64 length = 0;                              // of the stream up to `next`, gaps included
+  OverlapPolicy overlap = OverlapPolicy::bsd;  // the receiver's
   u8 window_scale = TcpSummary::no_scale;
   bool opened = false;
   bool finished = false;
@@ -38,6 +40,7 @@ struct TcpSession {
   TcpState state = TcpState::none;
   u8 confirmer = client;  // who owes the handshake's last ACK
   bool midstream = false;
+  bool heard[2] = {};
 
   BALEEN_HD bool both_finished() const { return senders[client].finished && senders[server].finished; }
 
@@ -54,11 +57,26 @@ struct TcpSession {
     return state == TcpState::none || (state >= TcpState::closing && tcp.sequence != senders[side].initial);
   }
 
+  BALEEN_HD bool has_plausible_ack(const TcpSummary& tcp, u8 side) const {
+    const TcpSender& peer = senders[1 - side];
+    return !has_ack(tcp) ||
+           !sequence_before(later(peer.window_end + window_slack(), peer.highest), tcp.acknowledgement) ||
+           !sequence_before(peer.acknowledged, tcp.acknowledgement);
+  }
+
+  BALEEN_HD bool is_in_window(const TcpSummary& tcp, u32 size, u8 side) const {
+    const TcpSender& sender = senders[side];
+    return !sequence_before(sender.highest, tcp.sequence) ||
+           !sequence_before(sender.window_end + window_slack(), tcp.sequence + size);
+  }
+
   // Whether the receiver would take the segment.
-  BALEEN_HD bool observe(const TcpSummary& tcp, u32 size, u8 side, bool allow_midstream) {
-    if (state == TcpState::none) return open(tcp, size, side, allow_midstream);
+  BALEEN_HD bool observe(const TcpSummary& tcp, u32 size, u8 side, const FlowSettings& settings) {
+    if (state == TcpState::none) return heard[side] = open(tcp, size, side, settings);
+    heard[side] = true;
     if ((tcp.flags & tcp_flag::rst) != 0) return reset(tcp, side);
     if ((tcp.flags & tcp_flag::syn) != 0) return synchronise(tcp, size, side);
+    if (settings.one_sided && !heard[1 - side] && has_ack(tcp)) stand_in_for_peer(tcp, side);
     if (state == TcpState::syn_sent || !senders[1 - side].opened) return false;
     if (state == TcpState::syn_received && side == confirmer && !confirm(tcp, size, side)) return false;
     if (!acceptable(tcp, size, side)) return false;
@@ -69,8 +87,9 @@ struct TcpSession {
  private:
   BALEEN_HD static bool has_ack(const TcpSummary& tcp) { return (tcp.flags & tcp_flag::ack) != 0; }
 
-  BALEEN_HD bool open(const TcpSummary& tcp, u32 size, u8 side, bool allow_midstream) {
+  BALEEN_HD bool open(const TcpSummary& tcp, u32 size, u8 side, const FlowSettings& settings) {
     const bool syn = (tcp.flags & tcp_flag::syn) != 0;
+    const bool allow_midstream = settings.picks_up(syn);
     if ((tcp.flags & tcp_flag::rst) != 0 || (syn && (tcp.flags & tcp_flag::fin) != 0)) return false;
     if (syn && has_ack(tcp) && !allow_midstream) early_answer_ = tcp;
     if (has_ack(tcp) ? !allow_midstream : !syn) return false;
@@ -86,6 +105,20 @@ struct TcpSession {
     senders[side].start_at(tcp.sequence - 1);
     advance(tcp, size, side);
     return true;
+  }
+
+  // With no word from the peer, a sender that goes on in order is taken to have been acknowledged. Its windows are
+  // unknown, as they are midstream.
+  BALEEN_HD void stand_in_for_peer(const TcpSummary& tcp, u8 side) {
+    TcpSender& sender = senders[side];
+    if (state < TcpState::established) {
+      if (tcp.sequence - (sender.initial + 1) > sender.highest - (sender.initial + 1)) return;
+      if (!senders[1 - side].opened) senders[1 - side].start_at(tcp.acknowledgement - 1);
+      state = TcpState::established;
+      midstream = true;
+    }
+    if (!sequence_before(sender.next, tcp.sequence)) sender.acknowledged = later(sender.acknowledged, tcp.sequence);
+    sender.window_end = later(sender.window_end, sender.highest);
   }
 
   // Covers the ordinary handshake, its repeats, and the split one in which the server answers with a bare SYN.
@@ -140,17 +173,11 @@ struct TcpSession {
   }
 
   BALEEN_HD bool acceptable(const TcpSummary& tcp, u32 size, u8 side) const {
-    const TcpSender& sender = senders[side];
-    const TcpSender& peer = senders[1 - side];
-    // The window scales of a connection that was picked up midstream are unknown, so the largest is assumed.
-    const u32 slack = midstream ? 1U << 30 : 0;
-    if (has_ack(tcp) && sequence_before(later(peer.window_end + slack, peer.highest), tcp.acknowledgement) &&
-        sequence_before(peer.acknowledged, tcp.acknowledgement)) {
-      return false;
-    }
-    return !sequence_before(sender.highest, tcp.sequence) ||
-           !sequence_before(sender.window_end + slack, tcp.sequence + size);
+    return has_plausible_ack(tcp, side) && is_in_window(tcp, size, side);
   }
+
+  // The window scales of a connection that was picked up midstream are unknown, so the largest is assumed.
+  BALEEN_HD u32 window_slack() const { return midstream ? 1U << 30 : 0; }
 
   BALEEN_HD void advance(const TcpSummary& tcp, u32 size, u8 side) {
     TcpSender& sender = senders[side];

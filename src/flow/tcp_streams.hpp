@@ -27,6 +27,7 @@ class TcpStreams {
   // Gives the two streams, or null if there is no room.
   BALEEN_HD Stream* open(const Assembly& assembly, FlowId flow, const TcpRecord& record, u32 packets) {
     record_ = record;
+    heap_ = assembly.heap;
     Stream* streams = assembly.streams.reserve(2);
     for (u32 side = 0; side < 2; ++side) {
       if (streams == nullptr || !assemblers_[side].open(assembly, streams + side, 2 * flow + side, packets))
@@ -49,7 +50,11 @@ class TcpStreams {
     TcpSession& tcp = record_.session;
     step.established = tcp.state >= TcpState::established;
     if (!packet.bad_checksum) {
-      if (tcp.observe(packet.tcp, packet.payload_size + packet.snapped, step.side, settings_.midstream)) {
+      if (tcp.state == TcpState::none && settings_.release == Release::passive) {
+        tcp.senders[step.side].overlap = settings_.hosts.of(packet.ends.destination, packet.ends.ip_version);
+        tcp.senders[1 - step.side].overlap = settings_.hosts.of(packet.ends.source, packet.ends.ip_version);
+      }
+      if (tcp.observe(packet.tcp, packet.payload_size + packet.snapped, step.side, settings_)) {
         step.in_stream = add_payload(packet, step.side);
       } else {
         tally_.add(tcp.state == TcpState::none ? Counter::tcp_no_session : Counter::tcp_unacceptable);
@@ -81,6 +86,12 @@ class TcpStreams {
   }
 
  private:
+  // Under the other policies a later segment can replace bytes that came in order, so all are held until they are
+  // acknowledged. Under BSD's it could do so only after a hole, or against what every receiver has already taken.
+  BALEEN_HD static bool waits_for_acknowledgement(const TcpSender& sender) {
+    return sender.overlap != OverlapPolicy::bsd;
+  }
+
   // Whether more bytes in order would all join the stream.
   BALEEN_HD bool grows_by(const TcpSender& sender, u32 size) const {
     return sender.next == sender.highest && !sender.depth_reached &&
@@ -90,6 +101,7 @@ class TcpStreams {
   // A stream either takes all of the run's bytes, or is at rest and takes none.
   BALEEN_HD bool can_leap(u8 side, const RunSide& own, const RunSide& other) const {
     const TcpSender& sender = record_.session.senders[side];
+    if (waits_for_acknowledgement(sender) || (settings_.one_sided && !record_.session.heard[side])) return false;
     if (!takes_run(record_.session, side, own, other) || !assemblers_[side].held().empty()) return false;
     if (grows_by(sender, own.payload)) return true;
     const bool past_depth = sender.depth_reached && sender.length >= settings_.stream_depth;
@@ -118,12 +130,17 @@ class TcpStreams {
     if (payload.empty()) return false;
 
     Assembler& assembler = assemblers_[side];
-    if (sequence_before(sender.next, sequence)) {
+    if (waits_for_acknowledgement(sender)) {
+      if (assembler.held().size() == Assembler::most_held) move_next(sender, assembler.drain(sender.next));
+      payload = assembler.reconcile(sender.overlap, sequence, payload, heap_);
+    }
+    if (sequence_before(sender.next, waits_for_acknowledgement(sender) ? sequence + payload.size() : sequence)) {
       const bool held = assembler.hold(sequence, payload);
       if (!held) tally_.add(Counter::tcp_held_limit);
       // An inline sensor must judge a packet now, so one that has to wait is also inspected by itself.
-      return held && settings_.release == Release::passive;
+      return held && offset >= 0 && settings_.release == Release::passive;
     }
+    if (waits_for_acknowledgement(sender)) return offset >= 0;
     const Bytes fresh = payload.from(sender.next - sequence);
     assembler.append(fresh);
     move_next(sender, assembler.drain(sender.next + fresh.size()));
@@ -153,14 +170,21 @@ class TcpStreams {
     TcpSender& sender = record_.session.senders[step.side];
     Assembler& assembler = assemblers_[step.side];
     step.gap_list = gaps_;
-    while (!assembler.held().empty()) {
+    for (drain(step.side, all); !assembler.held().empty(); drain(step.side, all)) {
       const u32 resume = assembler.held()[0].sequence;
-      if (!all && sequence_before(sender.acknowledged, resume)) break;
+      if (assembler.can_drain(sender.next) || (!all && sequence_before(sender.acknowledged, resume))) break;
       *gaps_++ = {assembler.end(), resume - sender.next};
       ++step.gap_count;
       tally_.add(Counter::stream_gap, resume - sender.next);
-      move_next(sender, assembler.drain(resume));
+      move_next(sender, resume);
     }
+  }
+
+  BALEEN_HD void drain(u8 side, bool all) {
+    TcpSender& sender = record_.session.senders[side];
+    all = all || !waits_for_acknowledgement(sender) || record_.session.state == TcpState::closed;
+    while (assemblers_[side].can_drain(sender.next) && (all || sequence_before(sender.next, sender.acknowledged)))
+      move_next(sender, assemblers_[side].drain_one(sender.next));
   }
 
   BALEEN_HD u64 acknowledged_position(u8 side) const {
@@ -180,6 +204,7 @@ class TcpStreams {
     const u8 side = step.side;
     const u8 peer = 1 - side;
     cross_gaps(step, flow_ends);
+    if (waits_for_acknowledgement(tcp.senders[peer])) drain(peer, flow_ends);
     const bool everything = flow_ends || tcp.state == TcpState::closed || settings_.release == Release::immediate;
     record_.released[side] = everything ? assemblers_[side].end() : acknowledged_position(side);
     step.released = record_.released[side];
@@ -196,6 +221,7 @@ class TcpStreams {
 
   const FlowSettings& settings_;
   Tally tally_;
+  Heap heap_;
   TcpRecord record_;
   Assembler assemblers_[2];
   Gap* gaps_ = nullptr;

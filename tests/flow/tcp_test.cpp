@@ -57,6 +57,19 @@ TEST_P(Tcp, PassiveReassembly) {
   });
 }
 
+TEST_P(Tcp, OneSided) {
+  const std::vector<std::string> client_only{"> S 0 0", "> A 1 1", "> A 1 1 nee", "> A 4 900000 dle", "> FA 7 900000"};
+  expect_exchanges(options, {{"not followed unless asked", client_only, "", "tcp_unacceptable=4"}});
+  options.engine.flow.one_sided = true;
+  expect_exchanges(options, {
+      {"the client alone",  client_only,                                                                  "1@5"},
+      {"the server alone",  {"< SA 0 1", "< A 1 50 nee", "< A 4 50 dle", "< FA 7 50"},                    "1@4"},
+      {"reordered",         {"> S 0 0", "> A 1 1", "> A 4 1 dle", "> A 1 1 nee", "> FA 7 1"},             "1@5"},
+      {"no handshake",      {"> A 1 1 nee", "> A 4 1 dle"},                           "", "tcp_no_session=2"},
+      {"both after all",    {"open", "> A 1 1 needle", "> FA 7 1"},                                       "1@end"},
+  });
+}
+
 TEST_P(Tcp, TimeoutsAndPortReuse) {
   expect_exchanges(options, {
       {"idle, but in time", {"open", "> A 1 1 nee", "wait 599", "> A 4 1 dle"},                           "1@end"},
