@@ -32,7 +32,8 @@ class FieldExtractor {
   BALEEN_HD void add_request_line(Bytes line) {
     const RequestLine request = split_request_line(line);
     Target target = split_target(request.target);
-    if (equal(request.method, literal("CONNECT"))) target = {request.target};
+    if (equal(request.method, literal("CONNECT")) && !starts_with(request.target, literal("/")))
+      target = {request.target};
     add(Field::http_request_line, line);
     add(Field::http_method, request.method);
     add_unless_empty(Field::http_protocol, request.protocol);

@@ -9,7 +9,6 @@ namespace baleen::http {
 template <class Input>
 class Parser {
  public:
-  static constexpr u32 most_headers = 1024;
   static constexpr u32 longest_line = 64 * kib;
   static constexpr u32 largest_head = 256 * kib;
   static constexpr u32 most_framing_per_byte = 8;  // chunks of one byte take six
@@ -193,13 +192,10 @@ class Parser {
 
   BALEEN_HD void take_codings(Bytes list) {
     ContentCoding* codings = message_.body.codings;
-    for (u32 comma = 0; !list.empty(); list = list.from(comma + 1)) {
-      comma = find_byte(list, ',');
-      const ContentCoding coding = coding_of(trim(list.first(comma)));
-      if (coding == ContentCoding::identity) continue;
+    for_each_coding(list, [&](ContentCoding coding) {
       codings[1] = codings[0];
       codings[0] = coding;
-    }
+    });
   }
 
   BALEEN_HD void close_head() {

@@ -6,6 +6,8 @@
 // The pieces of HTTP/1 (RFC 9112), read as tolerantly as servers and browsers read them.
 namespace baleen::http {
 
+constexpr u32 most_headers = 1024;
+
 BALEEN_HD inline Bytes without_line_end(Bytes line) {
   while (!line.empty() && (line.back() == '\n' || line.back() == '\r')) line = line.first(line.size() - 1);
   return line;
@@ -85,6 +87,16 @@ BALEEN_HD inline ContentCoding coding_of(Bytes token) {
   const bool compressed = equal_nocase(token, literal("br")) || equal_nocase(token, literal("zstd")) ||
                           equal_nocase(token, literal("lzma")) || equal_nocase(token, literal("compress"));
   return compressed ? ContentCoding::unknown : ContentCoding::identity;
+}
+
+// Calls visit(coding) for each in the list that changes the bytes.
+template <class Visit>
+BALEEN_HD void for_each_coding(Bytes list, const Visit& visit) {
+  for (u32 comma = 0; !list.empty(); list = list.from(comma + 1)) {
+    comma = find_byte(list, ',');
+    if (const ContentCoding coding = coding_of(trim(list.first(comma))); coding != ContentCoding::identity)
+      visit(coding);
+  }
 }
 
 BALEEN_HD inline Probe probe_request(Bytes start) {

@@ -1,0 +1,154 @@
+#pragma once
+
+#include "base/anomaly.hpp"
+#include "proto/http/syntax.hpp"
+#include "proto/http/uri.hpp"
+
+namespace baleen::http {
+
+// The milestone at which an anomaly is known.
+BALEEN_HD constexpr u8 milestone_of(Anomaly anomaly) {
+  return anomaly >= Anomaly::http_request_body_unexpected ? milestone::complete : milestone::head;
+}
+
+// Reads a message once more, for what the parser let pass.
+class Audit {
+ public:
+  BALEEN_HD Audit(bool to_server, Anomalies& found) : to_server_{to_server}, found_{found} {}
+
+  BALEEN_HD BALEEN_OUTLINE void check(const Message& message) {
+    Bytes head = message.wire.first(message.head_size);
+    if (head.empty() || (message.milestones & (milestone::head | milestone::complete)) == 0) return;
+    const Bytes first_line = take_line(head);
+    to_server_ ? check_request_line(first_line) : check_status_line(first_line);
+    check_headers(head);
+    if (to_server_) check_host();
+    if ((message.milestones & milestone::complete) == 0) return;
+    if (is_chunked_) check_chunks(message.wire.from(message.head_size));
+    found_.note(Anomaly::http_request_body_unexpected,
+                to_server_ && !is_chunked_ && !has_length_ && message.body.size > 0);
+  }
+
+ private:
+  using enum Anomaly;
+
+  static constexpr u32 longest_field = 18'000;
+
+  BALEEN_HD bool note(Anomaly in_request, Anomaly in_response, bool holds) {
+    return found_.note(to_server_ ? in_request : in_response, holds);
+  }
+
+  BALEEN_HD void check_request_line(Bytes line) {
+    const RequestLine request = split_request_line(line);
+    found_.note(http_request_line_leading_whitespace, !line.empty() && is_space(line[0]));
+    found_.note(http_request_field_too_long, line.size() > longest_field);
+    for (const u8* at = request.method.end(); !request.target.empty() && at < request.target.data(); ++at)
+      found_.note(http_method_delim_non_compliant, *at != ' ');
+    for (const u8* at = request.target.end(); !request.protocol.empty() && at < request.protocol.data(); ++at)
+      found_.note(http_uri_delim_non_compliant, *at != ' ');
+    found_.note(http_uri_delim_non_compliant, first_word(request.target).size() < request.target.size());
+    found_.note(http_request_line_missing_protocol, request.protocol.empty());
+    is_version_1_1_ = equal(request.protocol, literal("HTTP/1.1"));
+    authority_ = split_target(request.target).authority;
+  }
+
+  BALEEN_HD void check_status_line(Bytes line) {
+    const StatusLine status = split_status_line(line);
+    is_version_1_1_ = equal(status.protocol, literal("HTTP/1.1"));
+    found_.note(http_response_invalid_protocol, !is_version_1_1_ && !equal(status.protocol, literal("HTTP/1.0")) &&
+                                                    !equal(status.protocol, literal("HTTP/0.9")));
+    const u64 code = first_number(status.code, 10);
+    found_.note(http_response_invalid_status, status.code.size() != 3 || code < 100 || code > 999);
+  }
+
+  BALEEN_HD void check_headers(Bytes block) {
+    u32 count = 0;
+    for (Bytes line; !(line = take_line(block)).empty(); ++count) {
+      note(http_request_field_too_long, http_response_field_too_long, line.size() > longest_field);
+      if (is_space(line[0])) {
+        if (!note(http_invalid_request_field_folding, http_invalid_response_field_folding, count == 0)) continue;
+      }
+      if (!note(http_request_field_missing_colon, http_response_field_missing_colon,
+                find_byte(line, ':') == line.size()))
+        check_header(split_header(line));
+    }
+    note(http_request_too_many_headers, http_response_too_many_headers, count > most_headers);
+    note(http_invalid_content_length_field_in_request, http_invalid_content_length_field_in_response,
+         has_length_ && length_ == not_a_number && !is_chunked_);
+    found_.note(http_response_chunked_old_proto, !to_server_ && is_chunked_ && !is_version_1_1_);
+  }
+
+  BALEEN_HD void check_header(const Header& header) {
+    const auto is_named = [&](Bytes name) { return equal_nocase(header.name, name); };
+    const auto is_led_by = [&](Bytes word) { return starts_with_nocase(header.value, word); };
+    if (is_named(literal("content-length"))) {
+      const u64 length = first_number(header.value, 10);
+      note(http_duplicate_content_length_field_in_request, http_duplicate_content_length_field_in_response,
+           has_length_ && length != length_);
+      if (!has_length_) length_ = length;
+      has_length_ = true;
+    } else if (is_named(literal("transfer-encoding"))) {
+      is_chunked_ = is_chunked_ || contains_nocase(header.value, literal("chunked"));
+      found_.note(http_invalid_transfer_encoding_value_in_request, to_server_ && !is_chunked_);
+    } else if (is_named(literal("content-encoding"))) {
+      for_each_coding(header.value,
+                      [&](ContentCoding /*coding*/) { found_.note(http_too_many_encoding_layers, ++codings_ > 2); });
+    } else if (is_named(literal("content-type"))) {
+      found_.note(http_response_multipart_byteranges, !to_server_ && is_led_by(literal("multipart/byteranges")));
+    } else if (to_server_ && is_named(literal("authorization"))) {
+      found_.note(http_request_auth_unrecognized,
+                  !is_led_by(literal("basic")) && !is_led_by(literal("digest")) && !is_led_by(literal("bearer")));
+    } else if (is_named(literal("host")) && !has_host_) {
+      host_ = header.value;
+      has_host_ = true;
+    }
+  }
+
+  // Labels of letters, digits, hyphens and underscores, or an IPv6 address in brackets.
+  BALEEN_HD static bool is_host(Bytes name) {
+    const bool bracketed = name.size() > 2 && name[0] == '[' && name.back() == ']';
+    u32 label_size = 0;
+    for (const u8 byte : bracketed ? name.slice(1, name.size() - 2) : name) {
+      const bool fits = bracketed ? digit_value(byte) < 16 || byte == ':' || byte == '.'
+                                  : is_digit(byte) || is_upper(byte & ~0x20) || byte == '-' || byte == '_' ||
+                                        (byte == '.' && label_size > 0);
+      label_size = byte == '.' ? 0 : label_size + 1;
+      if (!fits || label_size > 63) return false;
+    }
+    return !name.empty() && name.size() <= 255;
+  }
+
+  BALEEN_HD void check_host() {
+    found_.note(http_missing_host_header, !has_host_ && is_version_1_1_);
+    found_.note(http_request_header_host_invalid, has_host_ && !is_host(without_port(host_)));
+    if (authority_.empty()) return;
+    found_.note(http_request_uri_host_invalid, !is_host(without_port(authority_)));
+    found_.note(http_host_header_ambiguous, has_host_ && !equal_nocase(without_port(host_), without_port(authority_)));
+  }
+
+  BALEEN_HD void check_chunks(Bytes wire) {
+    while (find_byte(wire, '\n') < wire.size()) {
+      const Bytes line = take_line(wire);
+      if (line.empty()) continue;
+      const u64 size = chunk_size_of(line);
+      if (note(http_invalid_request_chunk_len, http_invalid_response_chunk_len, size == not_a_number)) return;
+      note(http_request_chunk_extension, http_response_chunk_extension, find_byte(line, ';') < line.size());
+      if (size == 0 || size >= wire.size()) return;
+      wire = wire.from(static_cast<u32>(size));
+      take_line(wire);
+    }
+  }
+
+  bool to_server_;
+  Anomalies& found_;
+  Bytes authority_;
+  Bytes host_;
+  u64 length_ = 0;
+  u32 codings_ = 0;
+  bool is_version_1_1_ = false;
+  bool is_chunked_ = false;
+  bool has_length_ = false;
+  bool has_host_ = false;
+};
+
+}  // namespace baleen::http
