@@ -3,53 +3,27 @@
 #include <algorithm>
 #include <charconv>
 
+#include "rules/requirements.hpp"
 #include "rules/rule_analysis.hpp"
+#include "rules/snort/stock_variables.hpp"
+#include "rules/snort/translate.hpp"
 
 namespace baleen {
 namespace {
 
-struct Option {
-  std::string name;
-  std::string_view value;
-};
-
-// White space parts the words, except inside brackets and after a negation.
-std::vector<std::string_view> header_words(std::string_view header) {
-  std::vector<std::string_view> words;
-  while (!(header = trimmed(header)).empty()) {
-    size_t end = header.find_first_not_of("! \t");
-    for (int open = 0; end < header.size() && (open > 0 || !is_space(static_cast<u8>(header[end]))); ++end) {
-      open += static_cast<int>(header[end] == '[') - static_cast<int>(header[end] == ']');
-    }
-    words.push_back(header.substr(0, end));
-    header.remove_prefix(words.back().size());
-  }
-  return words;
-}
-
-std::vector<Option> split_options(std::string_view text) {
-  std::vector<Option> options;
-  while (!(text = trimmed(text)).empty()) {
-    size_t end = 0;
-    while (end < text.size() && text[end] != ';') end += text[end] == '\\' ? 2 : 1;
-    const std::string_view option = text.substr(0, end);
-    const size_t colon = option.find(':');
-    if (!trimmed(option).empty()) {
-      options.push_back({lowered(trimmed(option.substr(0, colon))),
-                         colon == std::string_view::npos ? std::string_view{} : trimmed(option.substr(colon + 1))});
-    }
-    text.remove_prefix(std::min(end + 1, text.size()));
-  }
-  return options;
-}
-
 void set_action(const std::string& word, RuleDraft& draft) {
-  if (word.starts_with("reject") || word == "config" || word.starts_with("accept") ||
-      word.find(':') != std::string::npos) {
+  if (word == "config" || word.starts_with("accept") || word.find(':') != std::string::npos) {
     throw Unsupported(fmt::format("the action {} is not supported", word));
   }
-  draft.action = word;
-  draft.info.action = choose<Action>(word, {{"alert", Action::alert}, {"drop", Action::drop}, {"pass", Action::pass}});
+  // A capture has nobody to send a reset to, so all that is left of a rejection is its drop.
+  draft.info.action = choose<Action>(word, {{"alert", Action::alert},
+                                            {"pass", Action::pass},
+                                            {"drop", Action::drop},
+                                            {"reject", Action::drop},
+                                            {"rejectsrc", Action::drop},
+                                            {"rejectdst", Action::drop},
+                                            {"rejectboth", Action::drop}});
+  draft.action = word.starts_with("reject") ? "reject" : word;
   draft.info.silent = draft.info.action == Action::pass;
 }
 
@@ -83,51 +57,76 @@ void set_protocol(const std::string& word, RuleDraft& draft) {
   throw Unsupported(fmt::format("the protocol {} is not supported", word));
 }
 
+bool is_unsupported(const Error& error) { return dynamic_cast<const Unsupported*>(&error) != nullptr; }
+
 }  // namespace
 
+RuleParser::Ends::Ends(Variables address_groups, Variables port_groups)
+    : addresses{ValueSetParser::Kind::addresses, std::move(address_groups)},
+      ports{ValueSetParser::Kind::ports, std::move(port_groups)} {}
+
 RuleParser::RuleParser(const RuleSettings& settings)
-    : addresses_{ValueSetParser::Kind::addresses, settings.address_groups},
-      ports_{ValueSetParser::Kind::ports, settings.port_groups} {}
+    : settings_{settings},
+      ends_{settings.address_groups, settings.port_groups},
+      snort_ends_{snort::with_stock_addresses(settings.address_groups), snort::with_stock_ports(settings.port_groups)} {
+}
 
 RuleDraft RuleParser::parse(std::string_view text) {
-  const size_t open = text.find('(');
-  const size_t close = text.rfind(')');
-  if (open == std::string_view::npos || close == std::string_view::npos || close < open) {
-    refuse("a rule's options go between ( and )");
-  }
-  const std::string_view after = trimmed(text.substr(close + 1));
-  if (!after.empty() && after[0] != '#' && after != ";") refuse("the rule does not end with )");
-
-  RuleDraft draft;
-  parse_header(text.substr(0, open), draft);
-  const std::vector<Option> options = split_options(text.substr(open + 1, close - open - 1));
+  const RuleSyntax rule = split_rule(text);
   // What `requires` guards may be valid only in another version, so it has to be looked at first.
-  if (std::ranges::find(options, "requires", &Option::name) != options.end()) keywords_.compile(draft, "requires", {});
-  for (const Option& option : options) keywords_.compile(draft, option.name, option.value);
+  for (const auto& [name, value] : rule.options) {
+    if (name == "requires") check_requirements(value, keywords_);
+  }
+  try {
+    return compile(rule, ends_);
+  } catch (const Error& error) {
+    const std::optional<snort::Version> version = snort::recognise(rule, settings_, !is_unsupported(error));
+    if (!version) throw;
+    return compile_snort(rule, *version);
+  }
+}
+
+u32 RuleParser::find_sid(std::string_view text) {
+  u32 sid = 0;
+  for (const auto& [name, value] : split_options(text.substr(text.find('(') + 1))) {
+    if (name == "sid") std::from_chars(value.data(), value.data() + value.size(), sid);
+  }
+  return sid;
+}
+
+RuleDraft RuleParser::compile(const RuleSyntax& rule, Ends& ends) const {
+  RuleDraft draft;
+  parse_header(rule.header, ends, draft);
+  for (const auto& [name, value] : rule.options) {
+    if (name.empty()) refuse("an option is empty: is there a ; too many?");
+    if (name == "lua" || name == "luajit" || name == "luaxform") {
+      throw Unsupported(fmt::format("{}: Lua scripts are out of Baleen's scope", name));
+    }
+    if (name != "requires") keywords_.compile(draft, name, value);
+  }
   draft.end_buffer();
   if (draft.info.sid == 0) refuse("the rule has no sid");
   analyse(draft);
   return draft;
 }
 
-u32 RuleParser::find_sid(std::string_view text) {
-  u32 sid = 0;
-  for (const Option& option : split_options(text.substr(text.find('(') + 1))) {
-    if (option.name == "sid") std::from_chars(option.value.begin(), option.value.end(), sid);
-  }
-  return sid;
+RuleDraft RuleParser::compile_snort(const RuleSyntax& rule, snort::Version version) try {
+  return compile(snort::translate(rule, version), snort_ends_);
+} catch (const Error& error) {
+  const std::string cause = fmt::format("read as Snort {}: {}", static_cast<int>(version), error.what());
+  if (is_unsupported(error)) throw Unsupported(cause);
+  throw Error(cause);
 }
 
-void RuleParser::parse_header(std::string_view header, RuleDraft& draft) {
-  const std::vector<std::string_view> words = header_words(header);
+void RuleParser::parse_header(const std::vector<std::string>& words, Ends& ends, RuleDraft& draft) {
   if (words.size() != 7)
     refuse("a rule starts with an action, a protocol, a source and port, an arrow, a destination and port");
-  set_action(lowered(words[0]), draft);
-  set_protocol(lowered(words[1]), draft);
+  set_action(words[0], draft);
+  set_protocol(words[1], draft);
   if (words[4] == "=>") throw Unsupported("rules on both directions of a transaction (=>) are not supported");
   draft.rule.bidirectional = choose<bool>(words[4], {{"->", false}, {"<>", true}});
-  draft.source = {addresses_.parse(words[2]), ports_.parse(words[3])};
-  draft.destination = {addresses_.parse(words[5]), ports_.parse(words[6])};
+  draft.source = {ends.addresses.parse(words[2]), ends.ports.parse(words[3])};
+  draft.destination = {ends.addresses.parse(words[5]), ends.ports.parse(words[6])};
 }
 
 }  // namespace baleen

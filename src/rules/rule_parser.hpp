@@ -1,6 +1,8 @@
 #pragma once
 
 #include "rules/keywords/keyword_table.hpp"
+#include "rules/rule_syntax.hpp"
+#include "rules/snort/dialect.hpp"
 
 namespace baleen {
 
@@ -9,18 +11,29 @@ class RuleParser {
  public:
   explicit RuleParser(const RuleSettings& settings);
 
-  // Throws Error or Unsupported.
+  // As Suricata reads it, and only if that fails as Snort does. Throws Error or Unsupported.
   RuleDraft parse(std::string_view text);
 
   // The sid of a rule that may not parse, or 0.
   static u32 find_sid(std::string_view text);
 
  private:
-  void parse_header(std::string_view header, RuleDraft& draft);
+  // Reads addresses and ports under one set of variables.
+  struct Ends {
+    Ends(Variables address_groups, Variables port_groups);
 
+    ValueSetParser addresses;
+    ValueSetParser ports;
+  };
+
+  RuleDraft compile(const RuleSyntax& rule, Ends& ends) const;
+  RuleDraft compile_snort(const RuleSyntax& rule, snort::Version version);
+  static void parse_header(const std::vector<std::string>& words, Ends& ends, RuleDraft& draft);
+
+  const RuleSettings& settings_;
   KeywordTable keywords_;
-  ValueSetParser addresses_;
-  ValueSetParser ports_;
+  Ends ends_;
+  Ends snort_ends_;
 };
 
 }  // namespace baleen

@@ -4,6 +4,7 @@
 #include <fstream>
 #include <sstream>
 
+#include "rules/snort/free_layout.hpp"
 #include "rules/text.hpp"
 
 namespace baleen {
@@ -46,7 +47,7 @@ std::vector<TextLine> logical_lines(std::string_view text) {
     continued = line.ends_with('\\');
     if (continued) lines.back().text.pop_back();
   }
-  return lines;
+  return snort::join_free_layout(std::move(lines));
 }
 
 }  // namespace baleen

@@ -18,7 +18,8 @@ std::string read_file(const std::filesystem::path& path, std::string_view role);
 std::string read_text_file(const std::filesystem::path& path, std::string_view role);
 void require_text(std::string_view bytes, const std::filesystem::path& path, std::string_view role);
 
-// Trimmed, without blank lines and comments, and with a line that ends in a backslash joined to the next.
+// Trimmed, without blank lines and comments, and with a line that ends in a backslash joined to the next. The
+// lines of one rule are joined without that too.
 std::vector<TextLine> logical_lines(std::string_view text);
 
 }  // namespace baleen

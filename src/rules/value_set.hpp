@@ -25,7 +25,7 @@ class ValueSetParser {
  public:
   enum class Kind : u8 { addresses, ports };
 
-  ValueSetParser(Kind kind, const Variables& variables) : kind_{kind}, variables_{variables} {}
+  ValueSetParser(Kind kind, Variables variables) : kind_{kind}, variables_{std::move(variables)} {}
 
   // Throws Error. The set lives as long as the parser.
   const ValueSet* parse(std::string_view text);
@@ -42,7 +42,7 @@ class ValueSetParser {
   ValueSet everything() const;
 
   Kind kind_;
-  const Variables& variables_;
+  Variables variables_;
   u32 terms_left_ = 0;
   std::map<std::string, ValueSet, std::less<>> known_;
 };
