@@ -1,6 +1,7 @@
 #include "rules/rule_parser.hpp"
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 
 #include "rules/requirements.hpp"
@@ -71,8 +72,16 @@ RuleParser::RuleParser(const RuleSettings& settings)
       snort_ends_{snort::with_stock_addresses(settings.address_groups), snort::with_stock_ports(settings.port_groups)} {
 }
 
-RuleDraft RuleParser::parse(std::string_view text) {
-  const RuleSyntax rule = split_rule(text);
+RuleDraft RuleParser::parse(std::string_view text) try {
+  return parse_any_dialect(split_rule(text));
+} catch (const Error& error) {
+  // Web pages and word processors put these in, and they look like the plain ones.
+  const auto is_in_text = [&](std::string_view sign) { return text.find(sign) != std::string_view::npos; };
+  if (is_unsupported(error) || std::ranges::none_of(std::array{"\u00a0", "\u201c", "\u201d"}, is_in_text)) throw;
+  refuse("{} (the rule holds a no-break space or a curly quote)", error.what());
+}
+
+RuleDraft RuleParser::parse_any_dialect(const RuleSyntax& rule) {
   // What `requires` guards may be valid only in another version, so it has to be looked at first.
   for (const auto& [name, value] : rule.options) {
     if (name == "requires") check_requirements(value, keywords_);
@@ -101,6 +110,10 @@ RuleDraft RuleParser::compile(const RuleSyntax& rule, Ends& ends) const {
     if (name.empty()) refuse("an option is empty: is there a ; too many?");
     if (name == "lua" || name == "luajit" || name == "luaxform") {
       throw Unsupported(fmt::format("{}: Lua scripts are out of Baleen's scope", name));
+    }
+    if (name == "rawbytes" && !draft.in_payload() && !draft.clauses.empty() &&
+        draft.clauses.back().buffer.field == Field::file_data) {
+      refuse("rawbytes: it cannot go with file_data");  // in Snort 2 it takes its content back to the payload
     }
     if (name != "requires") keywords_.compile(draft, name, value);
   }

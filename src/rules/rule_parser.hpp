@@ -26,6 +26,7 @@ class RuleParser {
     ValueSetParser ports;
   };
 
+  RuleDraft parse_any_dialect(const RuleSyntax& rule);
   RuleDraft compile(const RuleSyntax& rule, Ends& ends) const;
   RuleDraft compile_snort(const RuleSyntax& rule, snort::Version version);
   static void parse_header(const std::vector<std::string>& words, Ends& ends, RuleDraft& draft);

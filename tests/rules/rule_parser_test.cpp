@@ -49,6 +49,12 @@ TEST(RuleParsing, AnEmptyOptionIsInvalid) {
   EXPECT_THAT(fate_of("alert tcp", R"(content:"a";;)"), testing::StartsWith("invalid: an option is empty"));
 }
 
+TEST(RuleParsing, SignsPastedFromAWebPageAreNamed) {
+  EXPECT_THAT(fate_of("alert tcp", "content:\u201ca\u201d;"), testing::HasSubstr("curly quote"));
+  EXPECT_THAT(fate_of("alert tcp", "\u00a0ttl:1;"), testing::HasSubstr("no-break space"));
+  EXPECT_EQ(fate_of("alert tcp", "msg:\"\u201ca\u00a0b\u201d\";"), "loaded");
+}
+
 TEST_P(Rejection, BlocksAsDropDoes) {
   options.make_inline();
   for (const std::string action : {"reject", "rejectsrc", "rejectdst", "rejectboth"}) {

@@ -68,6 +68,7 @@ TEST_P(SnortRules, Snort2MeaningsApplyOnceSuricataRefuses) {
       {1, R"(file_data; content:"stock"; content:"X-Shop"; http_header;)"},
       {0, R"(file_data; content:"X-Shop"; content:"stock"; http_header;)"},
       {1, R"(file_data; content:"STOCK"; fast_pattern:only; content:"200"; http_stat_code;)"},
+      {1, R"(file_data; content:"stock"; content:"X-Shop"; rawbytes;)"},
       {1, R"(content:"a=b"; http_raw_cookie;)"},            {1, R"(pcre:"/^A=/Ki";)"},
       {1, "urilen:14<>15;"},                                {0, "urilen:16<>17;"},
       {1, "urilen:15<>20; resp:rst_all;"},                  {0, "urilen:15<>20;"},

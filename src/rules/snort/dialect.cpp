@@ -47,13 +47,20 @@ bool is_snort3_syntax(const RuleOption& option) {
   if (name == "stream_size") return value.find_first_of("<>=!0123456789") == 0;
   if (name == "tag") return is_snort3_tag(value);
   if (is_http_modifier(name)) return !value.empty();
-  if (largest_value(name) != 0) return value.find("<=>") != std::string::npos;
+  if (largest_value(name) != 0 && value.find("<=>") != std::string::npos) return true;
   return is_foreign_to_suricata(name) && !is_keyword_of(Version::snort2, name);
+}
+
+// In Suricata, names of variables may follow the flags after a comma.
+bool has_pcre_flag(const RuleOption& option, std::string_view letters) {
+  if (option.name != "pcre") return false;
+  const std::string_view flags = split(split(option.value, '/').back(), ',').front();
+  return flags.find_first_of(letters) != std::string_view::npos;
 }
 
 bool is_snort2_syntax(const RuleOption& option) {
   const auto& [name, value] = option;
-  if (name == "pcre") return value.find('K', value.rfind('/')) != std::string::npos;
+  if (name == "pcre") return has_pcre_flag(option, "K");
   if (name == "flowbits") return value.starts_with("setx") || value.starts_with("reset");
   if (name == "file_data") return !value.empty();
   if (name == "ttl") return value.starts_with('-') || value.ends_with('-');
@@ -77,10 +84,7 @@ bool has_words_of(Version version, const RuleOptions& options) {
   });
 }
 
-bool has_buffer_flag(const RuleOption& option) {
-  return option.name == "pcre" &&
-         option.value.find_first_of("UIPHDMCKSYB", option.value.rfind('/')) != std::string::npos;
-}
+bool has_buffer_flag(const RuleOption& option) { return has_pcre_flag(option, "UIPHDMCKSYB"); }
 
 }  // namespace
 
@@ -109,8 +113,13 @@ std::optional<Version> recognise(const RuleSyntax& rule, const RuleSettings& set
         "an http_ keyword after file_data applies to the content before it in Snort 2, and after it in Snort 3; "
         "add metadata:service http for the first, or service:http for the second");
   }
-  if (actions.has(header[0]) || lacks_variable || modifiers.follows_sticky ||
-      std::ranges::any_of(options, is_snort2_syntax) || (invalid_for_suricata && has_metadata(options, talos_keys))) {
+  // Suricata's authors use these variables and this metadata too, so they count only if all else is Snort's.
+  const bool is_hinted = (lacks_variable || (invalid_for_suricata && has_metadata(options, talos_keys))) &&
+                         std::ranges::all_of(options, [](const RuleOption& option) {
+                           return is_keyword_of(Version::snort2, option.name);
+                         });
+  if (is_hinted || actions.has(header[0]) || modifiers.follows_sticky ||
+      std::ranges::any_of(options, is_snort2_syntax)) {
     return Version::snort2;
   }
   return {};
