@@ -8,14 +8,14 @@
 namespace baleen {
 namespace {
 
-using Release = std::array<u64, 3>;
+using VersionNumbers = std::array<u64, 3>;
 
-constexpr Release matched_release{8, 0, 8};  // of Suricata
+constexpr VersionNumbers matched_release{8, 0, 8};  // of Suricata
 
 // Missing numbers are 0, and a suffix such as -dev does not count.
-Release parse_release(std::string_view text) {
+VersionNumbers parse_release(std::string_view text) {
   const std::vector<std::string_view> numbers = split(text.substr(0, text.find('-')), '.');
-  Release release{};
+  VersionNumbers release{};
   if (numbers.size() > release.size()) refuse("'{}' is not a version", text);
   std::ranges::transform(numbers, release.begin(), [](std::string_view number) { return parse_unsigned(number); });
   return release;
@@ -29,7 +29,7 @@ bool meets_all_bounds(std::string_view bounds) {
     if (!from_below && !take_prefix(bounds, "<")) refuse("a version follows >, >=, < or <=");
     const bool inclusive = take_prefix(bounds, "=");
     const auto [word, rest] = split_word(bounds);
-    const Release bound = parse_release(word);
+    const VersionNumbers bound = parse_release(word);
     met = met && (matched_release == bound ? inclusive : (matched_release > bound) == from_below);
     bounds = rest;
   } while (!bounds.empty());
