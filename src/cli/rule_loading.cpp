@@ -8,7 +8,8 @@
 namespace baleen {
 
 LoadedRuleSet load_rules(const Command& command) {
-  const RuleSettings& settings = command.settings.rules;
+  RuleSettings settings = command.settings.rules;
+  settings.trusts_checksums = command.settings.engine.checksums == ChecksumPolicy::ignore;
   const std::vector<RuleText> texts = read_rule_files(settings);
   if (command.rule_cache.empty() || texts.empty()) return {compile_rules(texts, settings)};
 

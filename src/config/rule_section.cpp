@@ -43,6 +43,24 @@ u32 read_recursion_limit(const Node& node, u32 fallback, Notices& notices) {
   return in_place_of_none;
 }
 
+SetSettings read_set_settings(const Node& root) {
+  SetSettings sets;
+  sets.data_folder = root["default-data-dir"].value;
+  for (const Node& dataset : root["datasets"].children) {
+    if (dataset.name == "defaults" || dataset.name == "rules") continue;
+    for (const Node& option : dataset.children) sets.datasets[dataset.name][option.name] = option.value;
+  }
+  sets.rules_may_write = root["datasets.rules.allow-write"].flag_or(sets.rules_may_write);
+  sets.rules_may_write_anywhere =
+      root["datasets.rules.allow-absolute-filenames"].flag_or(sets.rules_may_write_anywhere);
+  sets.reputation_categories = root["reputation-categories-file"].value;
+  const std::filesystem::path folder = root["default-reputation-path"].value;
+  for (const std::string& name : root["reputation-files"].texts()) sets.reputation_files.push_back(folder / name);
+  sets.geoip_database = root["geoip-database"].value;
+  sets.public_suffix_list = root["public-suffix-list"].text_or(sets.public_suffix_list.native());
+  return sets;
+}
+
 }  // namespace
 
 void add_rule_files(const std::filesystem::path& pattern, RuleSettings& rules) {
@@ -67,6 +85,7 @@ RuleSettings read_rule_settings(const Node& root, Notices& notices) {
   rules.action_order = read_action_order(root["action-order"], rules.action_order);
   rules.recursion_limit =
       read_recursion_limit(root["detect.inspection-recursion-limit"], rules.recursion_limit, notices);
+  rules.sets = read_set_settings(root);
   return rules;
 }
 

@@ -32,6 +32,7 @@ BALEEN_HD BALEEN_OUTLINE inline ClauseResult run_clause(Span<const Instruction> 
       continue;
     }
     if (outcome == Outcome::yes_for_now) retries[retry_count++] = {at, cursor, buffer.resume};
+    if (outcome == Outcome::yes_for_good) retry_count = 0;
     buffer.resume = 0;
     ++at;
   }

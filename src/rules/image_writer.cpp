@@ -9,7 +9,9 @@ namespace {
 
 class ImageWriter {
  public:
-  explicit ImageWriter(ImageBuilder& image) : image_{image}, views_of_field_(field_count) {
+  ImageWriter(const RuleSettings& settings, ImageBuilder& image)
+      : settings_{settings}, image_{image}, views_of_field_(field_count + rule_field::count) {
+    layout_.recursion_limit = settings.recursion_limit;
     view_of({{Field::payload}});
     view_of({{Field::stream}});
   }
@@ -19,13 +21,14 @@ class ImageWriter {
     rule.source = write_end(draft.source, draft.ip_version);
     rule.destination = write_end(draft.destination, draft.ip_version);
     rule.step_tests = write_all<Instruction>(draft.step_tests, [&](const StepTest& test) {
-      return std::visit([&](const auto& operation) { return StepInstructions::store(operation, image_); }, test);
+      return std::visit([&](const auto& operation) { return StepInstructions::store(operation_of(operation), image_); },
+                        test);
     });
     std::vector<u32> views;
     rule.clauses = write_all<Clause>(draft.clauses, [&](const DraftClause& clause) {
       views.push_back(view_of(clause));
       return Clause{write_all<Instruction>(clause.tests, [&](const BufferTest& test) { return write_test(test); }),
-                    views.back()};
+                    views.back(), clause.absence, clause.buffer.milestone == milestone::body};
     });
     rule.flowbits = write_all<Flowbit>(draft.flowbits, [&](const DraftFlowbit& flowbit) {
       return Flowbit{flowbit.kind, write_all<u32>(flowbit.names, [&](const std::string& name) {
@@ -33,7 +36,13 @@ class ImageWriter {
                      })};
     });
     if (rule.on_stream) layout_.fields.add(Field::stream);
-    for (const DraftClause& clause : draft.clauses) layout_.fields.add(clause.buffer.field);
+    for (const DraftClause& clause : draft.clauses) {
+      if (clause.buffer.field < Field::count) {
+        layout_.fields.add(clause.buffer.field);
+      } else {
+        layout_.has_rule_fields = true;
+      }
+    }
     prefilter_.add(static_cast<u32>(rules_.size()), draft, views);
     rules_.push_back(rule);
   }
@@ -76,6 +85,19 @@ class ImageWriter {
     return pcre;
   }
 
+  static SetLookup operation_of(const DraftSetLookup& draft) { return draft.operation; }
+
+  AddressLookup operation_of(const DraftAddressLookup& draft) {
+    AddressLookup lookup = draft.operation;
+    lookup.ranges = image_.add(draft.ranges);
+    return lookup;
+  }
+
+  Checksum operation_of(Checksum checksum) const {
+    checksum.trusted = settings_.trusts_checksums;
+    return checksum;
+  }
+
   template <class Operation>
   static Operation operation_of(const Operation& operation) {
     return operation;
@@ -84,7 +106,9 @@ class ImageWriter {
   u32 view_of(const DraftClause& clause) {
     const auto [view, fresh] = view_ids_.try_emplace({clause.buffer.field, clause.transforms}, views_.size());
     if (fresh) {
-      views_.push_back({image_.add(clause.transforms)});
+      views_.push_back({write_all<Transform>(clause.transforms, [&](const DraftTransform& draft) {
+        return Transform{draft.kind, draft.mode, draft.offset, draft.size, image_.add(draft.words)};
+      })});
       views_of_field_[static_cast<u32>(clause.buffer.field)].push_back(view->second);
     }
     return view->second;
@@ -116,13 +140,14 @@ class ImageWriter {
     return filter;
   }
 
+  const RuleSettings& settings_;
   ImageBuilder& image_;
   RuleImage layout_;
   PrefilterBuilder prefilter_;
   std::vector<Rule> rules_;
   std::vector<View> views_;
   std::vector<std::vector<u32>> views_of_field_;
-  std::map<std::pair<Field, std::vector<Transform>>, u32> view_ids_;
+  std::map<std::pair<Field, std::vector<DraftTransform>>, u32> view_ids_;
   std::map<const ValueSet*, EndFilter> sets_;
   std::unordered_map<std::string_view, Ref<u32>> programs_;  // by their bytes
   std::map<std::string, u32> bits_;
@@ -130,8 +155,8 @@ class ImageWriter {
 
 }  // namespace
 
-RuleImage write_image(const std::vector<const RuleDraft*>& drafts, ImageBuilder& image) {
-  ImageWriter writer{image};
+RuleImage write_image(const std::vector<const RuleDraft*>& drafts, const RuleSettings& settings, ImageBuilder& image) {
+  ImageWriter writer{settings, image};
   for (const RuleDraft* draft : drafts) writer.add(*draft);
   return writer.finish();
 }

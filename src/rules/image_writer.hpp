@@ -5,6 +5,6 @@
 namespace baleen {
 
 // Lays the rules out for the device, in the order given.
-RuleImage write_image(const std::vector<const RuleDraft*>& drafts, ImageBuilder& image);
+RuleImage write_image(const std::vector<const RuleDraft*>& drafts, const RuleSettings& settings, ImageBuilder& image);
 
 }  // namespace baleen

@@ -18,6 +18,7 @@ struct Range {
 };
 
 constexpr u32 most_variables = 8;
+constexpr u32 most_regex_frames = 16384;
 
 // A constant, or what byte_extract or byte_math stored.
 struct Number {
@@ -32,8 +33,9 @@ struct Number {
 enum class Outcome : u8 {
   no,
   yes,
-  yes_for_now,  // `resume` says where to look for another match, should a later test fail
-  hopeless,     // no other choice by an earlier keyword can help
+  yes_for_now,   // `resume` says where to look for another match, should a later test fail
+  yes_for_good,  // no earlier keyword goes again
+  hopeless,      // no other choice by an earlier keyword can help
 };
 
 // The state of one rule on one buffer.
@@ -55,6 +57,16 @@ struct BufferMatch {
   BALEEN_HD i64 distance(Number number) const { return static_cast<i32>((*this)[number]); }
 };
 
+// What a test that needs no buffer sees. Most ask only for the step.
+struct StepMatch {
+  Image image;
+  const Step& step;
+  const Endpoints& ends;
+  bool to_server;
+
+  BALEEN_HD operator const Step&() const { return step; }
+};
+
 struct Instruction {
   u32 operand_offset;
   u8 code;
@@ -63,11 +75,16 @@ struct Instruction {
 template <class... Operations>
 struct InstructionSet {
   template <class Operation>
-  static Instruction store(const Operation& operation, ImageBuilder& image) {
+  BALEEN_HD static constexpr u8 code_of() {
     static_assert((std::is_same_v<Operation, Operations> || ...));
     u8 code = 0;
     static_cast<void>(((std::is_same_v<Operation, Operations> || (++code, false)) || ...));
-    return {image.add(Span<const Operation>{&operation, 1}).offset, code};
+    return code;
+  }
+
+  template <class Operation>
+  static Instruction store(const Operation& operation, ImageBuilder& image) {
+    return {image.add(Span<const Operation>{&operation, 1}).offset, code_of<Operation>()};
   }
 
   template <class Result, class Subject>

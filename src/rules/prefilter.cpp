@@ -34,7 +34,8 @@ u32 score(const DraftContent& content, Field field) {
 FastPattern choose_fast_pattern(const RuleDraft& draft) {
   FastPattern best;
   for (size_t i = 0; i < draft.clauses.size(); ++i) {
-    for (const BufferTest& test : draft.clauses[i].tests) {
+    if (draft.clauses[i].absence != Absence::fails) continue;
+    for (const BufferTest& test : draft.clauses[i].own_tests()) {
       const auto* content = std::get_if<DraftContent>(&test);
       if (content == nullptr || content->operation.negated) continue;
       const FastPattern candidate{content, i, score(*content, draft.clauses[i].buffer.field)};

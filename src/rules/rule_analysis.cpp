@@ -2,25 +2,25 @@
 
 #include <algorithm>
 
+#include "rules/rule_checks.hpp"
 #include "rules/text.hpp"
 
 namespace baleen {
 namespace {
 
-template <class... Cases>
-struct Overloaded : Cases... {
-  using Cases::operator()...;
-};
-template <class... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
-
 bool is_relative(const BufferTest& test) {
   return std::visit(
-      Overloaded{[](const DraftContent& content) { return content.operation.relative; },
-                 [](const DraftPcre& pcre) { return pcre.operation.relative; },
-                 [](const IsDataAt& is_data_at) { return is_data_at.relative; },
-                 [](const BufferSize& /*size*/) { return false; }, [](const FieldNumber& /*number*/) { return false; },
-                 [](const auto& byte_value) { return byte_value.format.relative; }},
+      [](const auto& kind) {
+        if constexpr (requires { kind.relative; }) {
+          return kind.relative;
+        } else if constexpr (requires { kind.operation.relative; }) {
+          return kind.operation.relative;
+        } else if constexpr (requires { kind.format; }) {
+          return kind.format.relative;
+        } else {
+          return false;
+        }
+      },
       test);
 }
 
@@ -32,6 +32,7 @@ bool moves_cursor(const BufferTest& test) {
 
 // A content that only has to come later is served best by the earliest match before it.
 bool may_need_later_match(const BufferTest& follower) {
+  if (std::holds_alternative<Base64Decode>(follower)) return false;  // it takes the first match alone
   const auto* content = std::get_if<DraftContent>(&follower);
   return is_relative(follower) && (content == nullptr || content->operation.bounded || content->operation.negated);
 }
@@ -41,6 +42,7 @@ void mark_retries(std::vector<BufferTest>& tests) {
   for (auto test = tests.rbegin(); test != tests.rend(); ++test) {
     if (auto* content = std::get_if<DraftContent>(&*test)) content->operation.retries = needed;
     if (auto* pcre = std::get_if<DraftPcre>(&*test)) pcre->operation.retries = needed;
+    if (std::holds_alternative<Base64Decode>(*test)) needed = false;
     needed = (needed && !moves_cursor(*test)) || may_need_later_match(*test);
   }
 }
@@ -51,7 +53,7 @@ bool has_absolute_position(const BufferTest& test) {
 }
 
 // Whether the tests give the same answer wherever in the buffer their match lies.
-bool floats(const std::vector<BufferTest>& tests) {
+bool floats(std::span<const BufferTest> tests) {
   bool cursor_moved = false;
   for (const BufferTest& test : tests) {
     const auto* pcre = std::get_if<DraftPcre>(&test);
@@ -68,6 +70,7 @@ bool floats(const std::vector<BufferTest>& tests) {
 // Authors write hexadecimal digits in either case.
 void ignore_case_of_digits(DraftClause& clause) {
   const Field field = clause.buffer.field;
+  if (!clause.transforms.empty()) return;
   if (field != Field::tls_serial && field != Field::tls_fingerprint && field != Field::ja3_hash) return;
   for (BufferTest& test : clause.tests) {
     if (auto* content = std::get_if<DraftContent>(&test)) content->operation.nocase = true;
@@ -86,49 +89,58 @@ void fold_end_tests(std::vector<BufferTest>& tests) {
   }
 }
 
-void check_sizes(const DraftClause& clause) {
-  u64 least = 0;
-  u64 most = max_u64;
-  for (const BufferTest& test : clause.tests) {
-    const auto* content = std::get_if<DraftContent>(&test);
-    const auto* size = std::get_if<BufferSize>(&test);
-    if (content != nullptr && !content->operation.negated) least = std::max<u64>(least, content->pattern.size());
-    if (size != nullptr && !size->allowed.negated && size->allowed.mask == max_u64)
-      most = std::min(most, size->allowed.high);
-  }
-  if (least > most) refuse("a buffer of at most {} bytes cannot hold a content of {}", most, least);
+bool is_payload(const DraftClause& clause) { return clause.buffer.field == Field::payload; }
+
+// Addresses belong to messages as much as to packets.
+bool is_packet_header(const DraftClause& clause) {
+  const Field field = clause.buffer.field;
+  return clause.buffer.milestone == 0 && !is_payload(clause) && field != rule_field::source_address &&
+         field != rule_field::destination_address;
 }
 
-void plan_message_rule(RuleDraft& draft, DraftClause* payload) {
+void check_completeness(const DraftClause& clause) {
+  if (clause.absence == Absence::is_required && !clause.tests.empty()) refuse("an absent buffer cannot have tests");
+  if (clause.absence == Absence::suffices && clause.tests.empty()) refuse("absent: or_else needs a test after it");
+}
+
+void plan_message_rule(RuleDraft& draft) {
   Rule& rule = draft.rule;
   if (rule.on_payload) refuse("it mixes tests of single packets with protocol buffers");
-  if (payload == nullptr) return;
-  payload->buffer.field = Field::message_stream;
-  // Raw bytes may lie anywhere in the message, so they are looked for as the whole of it arrives.
-  if (rule.app_protocol == AppProtocol::http) rule.milestones = milestone::body | milestone::complete;
+  for (DraftClause& clause : draft.clauses) {
+    // Raw bytes may lie anywhere in the message, and only its end shows that it has no body.
+    const bool awaits_end =
+        is_payload(clause) || (clause.absence != Absence::fails && clause.buffer.milestone == milestone::body);
+    if (awaits_end && rule.app_protocol == AppProtocol::http) rule.milestones = milestone::body | milestone::complete;
+    if (is_payload(clause)) clause.buffer.field = Field::message_stream;
+  }
 }
 
-void plan_payload_rule(RuleDraft& draft, const DraftClause& payload) {
+void plan_payload_rule(RuleDraft& draft) {
   Rule& rule = draft.rule;
-  if (!rule.on_payload && !rule.on_stream) {
-    rule.on_stream = true;
-    rule.on_payload = std::ranges::any_of(payload.tests, has_absolute_position) ||
-                      std::ranges::any_of(draft.step_tests, [](const StepTest& test) {
-                        return std::holds_alternative<StreamSize>(test);
-                      });
+  bool has_position = false;
+  rule.looks_back = true;
+  for (const DraftClause& clause : draft.clauses) {
+    if (!is_payload(clause)) continue;
+    has_position = has_position || std::ranges::any_of(clause.own_tests(), has_absolute_position);
+    rule.looks_back = rule.looks_back && floats(clause.own_tests());
   }
-  rule.looks_back = floats(payload.tests);
+  if (rule.on_payload || rule.on_stream) return;
+  rule.on_stream = true;
+  rule.on_payload = has_position || std::ranges::any_of(draft.step_tests, [](const StepTest& test) {
+                      return std::holds_alternative<StreamSize>(test);
+                    });
 }
 
 void plan_address_rule(RuleDraft& draft) {
   Rule& rule = draft.rule;
   const bool only_sets_bits = std::ranges::all_of(
       draft.flowbits, [](const DraftFlowbit& flowbit) { return flowbit.kind == Flowbit::Kind::set; });
-  const bool only_tests_protocol = std::ranges::all_of(draft.step_tests, [](const StepTest& test) {
+  const bool only_tests_ends = std::ranges::all_of(draft.step_tests, [](const StepTest& test) {
+    if (const auto* lookup = std::get_if<DraftAddressLookup>(&test)) return !lookup->category.empty();
     const auto* number = std::get_if<HeaderNumber>(&test);
     return number != nullptr && number->source == HeaderNumber::Source::protocol;
   });
-  rule.acts_on_flow = only_tests_protocol && only_sets_bits && rule.directions == direction::both &&
+  rule.acts_on_flow = only_tests_ends && only_sets_bits && rule.directions == direction::both &&
                       rule.app_protocol == AppProtocol::unknown;
   rule.once_per_direction =
       rule.acts_on_flow && !draft.source.addresses->has_negation && !draft.destination.addresses->has_negation;
@@ -143,18 +155,19 @@ void analyse(RuleDraft& draft) {
   rule.silent = draft.info.silent;
   rule.awaits_count = draft.info.awaits_count();
 
-  std::erase_if(draft.clauses, [](const DraftClause& clause) { return clause.tests.empty(); });
-  DraftClause* payload = nullptr;
-  bool has_header_buffer = false;
+  std::erase_if(draft.clauses,
+                [](const DraftClause& clause) { return clause.tests.empty() && clause.absence == Absence::fails; });
+  if (draft.strict) check_consistency(draft);
+  if (draft.uses("base64_decode") && !draft.uses("base64_data"))
+    throw Unsupported("base64_decode is not supported without base64_data, with which alone it can match");
+  const bool has_header_buffer = std::ranges::any_of(draft.clauses, is_packet_header);
   for (DraftClause& clause : draft.clauses) {
-    check_sizes(clause);
+    check_completeness(clause);
     ignore_case_of_digits(clause);
     fold_end_tests(clause.tests);
     mark_retries(clause.tests);
     rule.directions &= clause.buffer.directions;
     rule.milestones = std::max(rule.milestones, clause.buffer.milestone);
-    if (clause.buffer.field == Field::payload) payload = &clause;
-    has_header_buffer = has_header_buffer || (clause.buffer.milestone == 0 && payload != &clause);
   }
   if (rule.directions == 0) refuse("its buffers and its flow keyword do not share a direction");
   if (rule.milestones != 0 && has_header_buffer) refuse("it mixes packet headers with protocol buffers");
@@ -164,9 +177,9 @@ void analyse(RuleDraft& draft) {
   rule.on_payload = rule.on_payload || has_header_buffer;
 
   if (rule.milestones != 0) {
-    plan_message_rule(draft, payload);
-  } else if (payload != nullptr) {
-    plan_payload_rule(draft, *payload);
+    plan_message_rule(draft);
+  } else if (std::ranges::any_of(draft.clauses, is_payload)) {
+    plan_payload_rule(draft);
   } else if (draft.clauses.empty()) {
     plan_address_rule(draft);
   }

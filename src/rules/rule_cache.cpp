@@ -5,6 +5,7 @@
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/map.hpp>
+#include <cereal/types/memory.hpp>
 #include <cereal/types/string.hpp>
 #include <cereal/types/utility.hpp>
 #include <cereal/types/vector.hpp>
@@ -37,10 +38,17 @@ void serialize(Archive& archive, Suppression& suppression) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, AlertContext& context) {
+  auto& [key, entries] = context;
+  archive(key, entries);
+}
+
+template <class Archive>
 void serialize(Archive& archive, RuleInfo& info) {
-  auto& [gid, sid, revision, priority, action, target, silent, message, category, metadata, thresholds, suppressions] =
-      info;
-  archive(gid, sid, revision, priority, action, target, silent, message, category, metadata, thresholds, suppressions);
+  auto& [gid, sid, revision, priority, action, target, silent, message, category, metadata, thresholds, suppressions,
+         contexts] = info;
+  archive(gid, sid, revision, priority, action, target, silent, message, category, metadata, thresholds, suppressions,
+          contexts);
 }
 
 template <class Archive>
@@ -51,28 +59,30 @@ void serialize(Archive& archive, SkippedRule& rule) {
 
 template <class Archive>
 void serialize(Archive& archive, RuleSet& rules) {
-  auto& [bytes, layout, infos, skipped, flowbits_never_set, suppressions, notices] = rules;
-  archive(bytes, cereal::binary_data(&layout, sizeof layout), infos, skipped, flowbits_never_set, suppressions,
-          notices);
+  auto& [bytes, layout, infos, skipped, flowbits_never_set, suppressions, notices, data_files] = rules;
+  archive(bytes, cereal::binary_data(&layout, sizeof layout), infos, skipped, flowbits_never_set, suppressions, notices,
+          data_files.digests);
 }
 
 namespace {
 
 namespace fs = std::filesystem;
 
-std::string digest_of(std::string_view bytes) {
-  std::string digest(SHA256_DIGEST_LENGTH, '\0');
-  SHA256(bytes_of(bytes).data(), bytes.size(), reinterpret_cast<u8*>(digest.data()));
-  return digest;
+void describe(const SetSettings& sets, cereal::BinaryOutputArchive& archive) {
+  const auto& [data_folder, datasets, may_write, may_write_anywhere, categories, reputations, geoip, suffixes] = sets;
+  archive(data_folder.string(), datasets, may_write, may_write_anywhere, categories.string(), geoip.string(),
+          suffixes.string(), std::vector<std::string>{reputations.begin(), reputations.end()});
 }
 
 std::string name_for(const std::vector<RuleText>& texts, const RuleSettings& settings) {
-  const auto& [files, address_groups, port_groups, classification_file, threshold_file, action_order, recursion_limit] =
-      settings;
+  const auto& [files, address_groups, port_groups, classification_file, threshold_file, action_order, recursion_limit,
+               trusts_checksums, sets] = settings;
   std::ostringstream inputs;
   cereal::BinaryOutputArchive archive{inputs};
   archive(digest_of(read_file("/proc/self/exe", "program")), address_groups, port_groups, action_order, recursion_limit,
           classification_file.empty() ? "" : digest_of(read_file(classification_file, "classification file")));
+  archive(trusts_checksums);
+  describe(sets, archive);
   if (!threshold_file.empty()) archive(threshold_file.string(), digest_of(read_file(threshold_file, "threshold file")));
   for (const RuleText& text : texts) archive(text.file, digest_of(text.text));
   const std::string digest = digest_of(inputs.view());
@@ -116,6 +126,7 @@ std::optional<RuleSet> RuleCacheEntry::load() const {
   std::istringstream stream{std::move(stored)};
   RuleSet rules;
   cereal::BinaryInputArchive{stream}(rules);
+  if (!rules.data_files.are_unchanged()) return std::nullopt;
   std::error_code read_only;
   fs::last_write_time(path_, fs::file_time_type::clock::now(), read_only);
   return rules;

@@ -20,7 +20,7 @@ class RuleCacheEntry {
 
   const std::filesystem::path& path() const { return path_; }
 
-  // Nothing if the file is missing or damaged.
+  // Nothing if the file is missing or damaged, or if a file of data that the rules name has changed.
   std::optional<RuleSet> load() const;
 
   // Any number of processes may do this at once. Throws Error.

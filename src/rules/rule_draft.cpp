@@ -6,7 +6,20 @@
 
 namespace baleen {
 
+std::span<const BufferTest> DraftClause::own_tests() const {
+  const auto decoding =
+      std::ranges::find_if(tests, [](const BufferTest& test) { return std::holds_alternative<Base64Decode>(test); });
+  return {tests.begin(), decoding == tests.end() ? decoding : decoding + 1};
+}
+
+bool DraftClause::decodes() const { return !tests.empty() && std::holds_alternative<Base64Decode>(own_tests().back()); }
+
+void RuleDraft::forbid(const std::string& cause) const {
+  if (strict) throw Error(cause);
+}
+
 void RuleDraft::select_buffer(const BufferKind& buffer) {
+  in_decoded_ = false;
   if (buffer.field != sticky_.buffer.field) end_buffer();
   require_protocol(buffer.protocol);
   sticky_ = {buffer};
@@ -17,22 +30,44 @@ void RuleDraft::end_buffer() const {
   if (!sticky_used_) refuse("a sticky buffer is followed by no test");
 }
 
-void RuleDraft::add_transform(Transform transform) {
+void RuleDraft::add_transform(DraftTransform transform) {
   constexpr size_t most_transforms = 16;
-  if (in_payload()) throw Unsupported("a transform needs a sticky buffer other than the payload before it");
+  if (in_payload() || in_decoded_) refuse("it needs a sticky buffer before it, other than pkt_data and base64_data");
   if (sticky_.transforms.size() == most_transforms) refuse("a buffer takes at most {} transforms", most_transforms);
-  sticky_.transforms.push_back(transform);
+  if (sticky_.buffer.milestone == 0 && !Transform::is_simple(transform.kind))
+    throw Unsupported("it is not supported on addresses and packet headers");
+  sticky_.transforms.push_back(std::move(transform));
+}
+
+void RuleDraft::allow_absence(Absence absence) {
+  if (in_payload() || sticky_used_) refuse("it comes right after a sticky buffer");
+  DraftClause& clause = clauses[clause_for(sticky_, sticky_.buffer.repeats)];
+  if (!clause.tests.empty()) refuse("it comes before any test of its buffer");
+  clause.absence = absence;
+  sticky_used_ = true;
+}
+
+void RuleDraft::add_decoding(Base64Decode decoding) {
+  add_test(decoding, true);
+  decoding_clause_ = last_clause_;
+}
+
+void RuleDraft::select_decoded() {
+  if (!decoding_clause_) refuse("it needs a base64_decode before it");
+  end_buffer();
+  in_decoded_ = true;
 }
 
 void RuleDraft::add_test(BufferTest test, bool relative) {
-  const bool follows = relative && in_payload() && last_clause_.has_value();
+  if (in_decoded_) return append(*decoding_clause_, std::move(test));
+  const bool follows = relative && in_payload() && last_clause_ && !clauses[*last_clause_].decodes();
   append(follows ? *last_clause_ : clause_for(sticky_, !sticky_used_ && sticky_.buffer.repeats), std::move(test));
   sticky_used_ = true;
 }
 
 void RuleDraft::add_test_to(const BufferKind& buffer, BufferTest test) {
   require_protocol(buffer.protocol);
-  if (buffer.field == sticky_.buffer.field && sticky_.transforms.empty()) return add_test(std::move(test));
+  if (in_buffer(buffer) && sticky_.transforms.empty() && !in_decoded_) return add_test(std::move(test));
   append(clause_for({buffer}, false), std::move(test));
 }
 
@@ -87,7 +122,8 @@ void RuleDraft::require_ip_protocol(u8 protocol) {
 
 size_t RuleDraft::clause_for(const DraftClause& wanted, bool fresh) {
   for (size_t i = fresh ? 0 : clauses.size(); i > 0; --i) {
-    if (clauses[i - 1].buffer.field == wanted.buffer.field && clauses[i - 1].transforms == wanted.transforms)
+    const DraftClause& clause = clauses[i - 1];
+    if (clause.buffer.field == wanted.buffer.field && clause.transforms == wanted.transforms && !clause.decodes())
       return i - 1;
   }
   clauses.push_back(wanted);

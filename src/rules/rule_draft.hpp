@@ -1,6 +1,8 @@
 #pragma once
 
 #include <optional>
+#include <set>
+#include <span>
 #include <string>
 #include <variant>
 #include <vector>
@@ -27,6 +29,8 @@ struct DraftContent {
   std::string pattern;
   bool has_skip = false;
   bool fast_pattern = false;
+  bool only_fast_pattern = false;
+  bool raw_bytes = false;
 };
 
 struct DraftPcre {
@@ -34,14 +38,43 @@ struct DraftPcre {
   const CompiledRegex* regex = nullptr;
 };
 
-using BufferTest =
-    std::variant<DraftContent, DraftPcre, ByteTest, ByteJump, ByteMath, IsDataAt, BufferSize, FieldNumber>;
-using StepTest = std::variant<FlowCondition, StreamSize, HeaderNumber, IpOption, VlanId, SameAddress>;
+struct DraftSetLookup {
+  SetLookup operation;
+  std::string name;
+  DatasetOptions options;
+  bool changes_set = false;
+};
+
+struct DraftAddressLookup {
+  AddressLookup operation;
+  std::string category;  // of reputation; empty for countries
+  std::vector<Range> ranges;
+};
+
+struct DraftTransform {
+  Transform::Kind kind;
+  Base64Mode mode = Base64Mode::rfc4648;
+  u32 offset = 0;
+  u32 size = 0;
+  std::vector<u32> words;
+
+  auto operator<=>(const DraftTransform&) const = default;
+};
+
+using BufferTest = std::variant<DraftContent, DraftPcre, ByteTest, ByteJump, ByteMath, IsDataAt, BufferSize,
+                                FieldNumber, Base64Decode, Entropy, DraftSetLookup>;
+using StepTest = std::variant<FlowCondition, StreamSize, HeaderNumber, IpOption, VlanId, SameAddress, FlowNumber,
+                              RemoteCall, Checksum, DraftAddressLookup>;
 
 struct DraftClause {
   BufferKind buffer;
-  std::vector<Transform> transforms;
+  std::vector<DraftTransform> transforms;
   std::vector<BufferTest> tests;
+  Absence absence = Absence::fails;
+
+  // Those that see the buffer itself: up to and including the first base64_decode.
+  std::span<const BufferTest> own_tests() const;
+  bool decodes() const;
 };
 
 struct DraftFlowbit {
@@ -66,11 +99,23 @@ class RuleDraft {
   std::vector<StepTest> step_tests;
   std::vector<DraftClause> clauses;
   std::vector<DraftFlowbit> flowbits;
+  bool strict = true;  // what Suricata rejects is refused, even where it has a meaning
+
+  void forbid(const std::string& cause) const;
+
+  void note_use(std::string_view keyword) { keywords_.emplace(keyword); }
+  bool uses(std::string_view keyword) const { return keywords_.contains(keyword); }
 
   // A sticky buffer takes the tests that follow it; the payload is the first.
   void select_buffer(const BufferKind& buffer);
-  void add_transform(Transform transform);
-  bool in_payload() const { return sticky_.buffer.field == Field::payload; }
+  void add_transform(DraftTransform transform);
+  void allow_absence(Absence absence);
+  bool in_payload() const { return sticky_.buffer.field == Field::payload && !in_decoded_; }
+  bool in_buffer(const BufferKind& buffer) const { return sticky_.buffer.field == buffer.field; }
+
+  // Nothing follows a decoding in its clause but the tests of the decoded bytes, once those are selected.
+  void add_decoding(Base64Decode decoding);
+  void select_decoded();
 
   // A relative test with no sticky buffer follows the last test, even if a modifier moved that.
   void add_test(BufferTest test, bool relative = false);
@@ -94,6 +139,9 @@ class RuleDraft {
 
   DraftClause sticky_;
   bool sticky_used_ = true;
+  std::optional<size_t> decoding_clause_;
+  bool in_decoded_ = false;
+  std::set<std::string, std::less<>> keywords_;
   std::optional<size_t> last_clause_;
   std::optional<std::pair<size_t, size_t>> last_content_;
   std::vector<std::string> variables_;

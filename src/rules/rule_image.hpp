@@ -6,6 +6,7 @@
 #include "rules/keywords/flowbits.hpp"
 #include "rules/keywords/transforms.hpp"
 #include "rules/operation.hpp"
+#include "rules/sets/public_suffixes.hpp"
 
 // The compiled rules, as the device reads them.
 namespace baleen {
@@ -46,6 +47,15 @@ constexpr u8 to_client = 2;
 constexpr u8 both = 3;
 }  // namespace direction
 
+// Parts of a packet that only rules have a name for. They are numbered after those of Field, and no FieldSet has them.
+namespace rule_field {
+constexpr auto source_address = static_cast<Field>(field_count);
+constexpr auto destination_address = static_cast<Field>(field_count + 1);
+constexpr auto icmpv4_header = static_cast<Field>(field_count + 2);
+constexpr auto icmpv6_header = static_cast<Field>(field_count + 3);
+constexpr u32 count = 4;
+}  // namespace rule_field
+
 // A field after some transforms, with the fast patterns of the rules that inspect it.
 struct View {
   static constexpr u32 payload = 0;
@@ -58,12 +68,17 @@ struct View {
   BALEEN_HD static constexpr u32 variant(bool to_server, bool is_tcp) { return (to_server ? 1 : 0) + (is_tcp ? 2 : 0); }
 };
 
+// What a clause makes of a field that is not there.
+enum class Absence : u8 { fails, suffices, is_required };
+
 // Tests that one value of a view must pass.
 struct Clause {
   static constexpr u32 most_instructions = 64;
 
   Ref<Instruction> instructions;
   u32 view;
+  Absence absence = Absence::fails;
+  bool on_body = false;
 };
 
 struct Rule {
@@ -121,7 +136,9 @@ struct RuleImage {
   UnfilteredRules on_first_packets;
   UnfilteredRules on_packets;
   Ref<u32> on_messages;
+  Ref<PublicSuffixes> public_suffixes;  // empty unless a transform needs them
   FieldSet fields;
+  bool has_rule_fields = false;
   u32 flowbit_words = 0;
   u32 recursion_limit = 0;
 };

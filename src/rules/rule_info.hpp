@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -34,6 +35,15 @@ struct Suppression {
 
 enum class Target : u8 { none, source, destination };
 
+// The JSON object of each entry of a dataset.
+using SetContexts = std::vector<std::string>;
+
+// An alert carries, under this key, the object of the entry that a lookup found.
+struct AlertContext {
+  std::string key;
+  std::shared_ptr<SetContexts> entries;
+};
+
 // What the host needs to report a rule's matches.
 struct RuleInfo {
   u32 gid = 1;
@@ -46,8 +56,9 @@ struct RuleInfo {
   std::string message;
   std::string category;
   std::vector<std::pair<std::string, std::string>> metadata;
-  std::vector<Threshold> thresholds;  // a match has to pass each in turn
-  std::vector<u32> suppressions;      // among those of its set
+  std::vector<Threshold> thresholds;   // a match has to pass each in turn
+  std::vector<u32> suppressions;       // among those of its set
+  std::vector<AlertContext> contexts;  // in the order of Evaluation::for_each_context
 
   bool awaits_count() const {
     return std::any_of(thresholds.begin(), thresholds.end(), [](const Threshold& each) { return each.awaits_count(); });

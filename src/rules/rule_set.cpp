@@ -8,6 +8,7 @@
 #include "rules/classification.hpp"
 #include "rules/image_writer.hpp"
 #include "rules/rule_parser.hpp"
+#include "rules/sets/set_library.hpp"
 #include "rules/text_file.hpp"
 #include "rules/threshold_file.hpp"
 
@@ -19,6 +20,10 @@ struct LoadedRule {
   const std::string* file;
   u32 line;
 };
+
+SkippedRule skipped_for(const Error& error, const std::string& file, u32 line, u32 sid) {
+  return {file, line, sid, dynamic_cast<const Unsupported*>(&error) == nullptr, error.what()};
+}
 
 // Consecutive lines of a file, which one thread parses.
 struct Part {
@@ -38,8 +43,7 @@ struct Part {
         classification.apply(draft.class_name, draft.info);
         outcomes.emplace_back(std::move(draft));
       } catch (const Error& error) {
-        const bool invalid = dynamic_cast<const Unsupported*>(&error) == nullptr;
-        outcomes.emplace_back(SkippedRule{file, line.number, RuleParser::find_sid(line.text), invalid, error.what()});
+        outcomes.emplace_back(skipped_for(error, file, line.number, RuleParser::find_sid(line.text)));
       }
     }
   }
@@ -54,6 +58,24 @@ std::deque<Part> cut_into_parts(const std::vector<RuleText>& texts) {
     }
   }
   return parts;
+}
+
+void link_sets(std::deque<Part>& parts, SetLibrary& library) {
+  for (const Part& part : parts) {
+    for (const auto& outcome : part.outcomes) {
+      if (const auto* draft = std::get_if<RuleDraft>(&outcome)) library.survey(*draft);
+    }
+  }
+  for (Part& part : parts) {
+    for (size_t i = 0; i < part.lines.size(); ++i) {
+      auto* draft = std::get_if<RuleDraft>(&part.outcomes[i]);
+      try {
+        if (draft != nullptr) library.link(*draft, part.file);
+      } catch (const Error& error) {
+        part.outcomes[i] = skipped_for(error, part.file, part.lines[i].number, draft->info.sid);
+      }
+    }
+  }
 }
 
 // Of two rules with one id, the later revision stays.
@@ -120,6 +142,9 @@ RuleSet compile_rules(const std::vector<RuleText>& texts, const RuleSettings& se
   run_on_all_cores(parts.size(), [&](size_t i) { parts[i].parse(settings, classification); });
 
   RuleSet set;
+  ImageBuilder image;
+  SetLibrary library{settings.sets, set, image};
+  link_sets(parts, library);
   LoadedRules loaded;
   for (Part& part : parts) {
     for (size_t i = 0; i < part.lines.size(); ++i) {
@@ -133,10 +158,9 @@ RuleSet compile_rules(const std::vector<RuleText>& texts, const RuleSettings& se
   const std::vector<RuleDraft*> ordered = in_order_of_application(loaded, settings);
   apply_threshold_file(settings, ordered, set);
   const std::vector<const RuleDraft*> drafts{ordered.begin(), ordered.end()};
-  ImageBuilder image;
-  set.layout = write_image(drafts, image);
+  set.layout = write_image(drafts, settings, image);
+  set.layout.public_suffixes = library.public_suffixes();
   set.bytes = std::move(image).finish();
-  set.layout.recursion_limit = settings.recursion_limit;
   set.flowbits_never_set = find_flowbits_never_set(drafts);
   set.infos.reserve(drafts.size());
   for (const RuleDraft* draft : drafts) set.infos.push_back(draft->info);

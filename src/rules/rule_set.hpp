@@ -5,6 +5,7 @@
 
 #include "rules/rule_info.hpp"
 #include "rules/rule_settings.hpp"
+#include "rules/sets/data_files.hpp"
 
 namespace baleen {
 
@@ -28,7 +29,8 @@ struct RuleSet {
   std::vector<SkippedRule> skipped;
   std::vector<std::string> flowbits_never_set;  // by a loaded rule, though one waits for them
   std::vector<Suppression> suppressions;
-  std::vector<std::string> notices;  // each names a line of the threshold file that is not applied
+  std::vector<std::string> notices;  // each names a line of a threshold or reputation file that is not applied
+  DataFiles data_files;
 };
 
 // Each may be compressed, or be a folder or a tar archive of .rules files. Throws Error if one cannot be read.

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/types.hpp"
+#include "rules/sets/set_settings.hpp"
 
 namespace baleen {
 
@@ -20,6 +21,8 @@ struct RuleSettings {
   std::filesystem::path threshold_file;       // empty: none
   std::vector<std::string> action_order{"pass", "drop", "reject", "alert"};
   u32 recursion_limit = 3000;  // keyword evaluations for one rule on one buffer
+  bool trusts_checksums = false;
+  SetSettings sets;
 };
 
 }  // namespace baleen

@@ -8,16 +8,6 @@
 namespace baleen {
 namespace {
 
-u64 parse_quantity(std::string_view text, u64 highest) {
-  const std::string lower = lowered(trimmed(text));
-  for (const auto& [unit, size] :
-       {std::pair<std::string_view, u64>{"kb", kib}, {"kib", kib}, {"mb", mib}, {"mib", mib}}) {
-    if (lower.ends_with(unit))
-      return size * parse_unsigned(lower.substr(0, lower.size() - unit.size()), highest / size);
-  }
-  return parse_unsigned(text, highest);
-}
-
 Range between(std::string_view low_text, std::string_view high_text, u64 highest) {
   const u64 low = parse_quantity(low_text, highest);
   const u64 high = parse_quantity(high_text, highest);
@@ -107,6 +97,42 @@ i64 parse_signed(std::string_view text, i64 lowest, i64 highest) {
   return value;
 }
 
+u64 parse_quantity(std::string_view text, u64 highest) {
+  constexpr std::pair<std::string_view, u64> units[] = {{"kb", kib},  {"kib", kib}, {"mb", mib},
+                                                        {"mib", mib}, {"gb", gib},  {"gib", gib}};
+  const std::string lower = lowered(trimmed(text));
+  for (const auto& [unit, size] : units) {
+    if (lower.ends_with(unit))
+      return size * parse_unsigned(lower.substr(0, lower.size() - unit.size()), highest / size);
+  }
+  return parse_unsigned(text, highest);
+}
+
+std::string parse_hex(std::string_view digits) {
+  if (digits.size() % 2 != 0) refuse("{} has an odd number of digits", digits);
+  std::string bytes(digits.size() / 2, '\0');
+  for (size_t at = 0; at < digits.size(); ++at) {
+    const u32 value = digit_value(static_cast<u8>(digits[at]));
+    if (value == 16) refuse("'{}' is not a hexadecimal digit", digits[at]);
+    bytes[at / 2] = static_cast<char>(static_cast<u8>(bytes[at / 2]) << 4 | value);
+  }
+  return bytes;
+}
+
+NamedOptions::NamedOptions(std::string_view text, std::initializer_list<std::string_view> names) {
+  if (text.empty()) return;
+  for (std::string_view option : split(text, ',')) {
+    const std::string lower = lowered(option);
+    const auto* name = std::ranges::find_if(names, [&](std::string_view known) { return lower.starts_with(known); });
+    if (name == names.end()) refuse("'{}' is not one of its options", option);
+    if (!values_.emplace(*name, trimmed(option.substr(name->size()))).second) refuse("'{}' is given twice", *name);
+  }
+}
+
+u32 NamedOptions::number(const std::string& name, u32 highest) const {
+  return has(name) ? static_cast<u32>(parse_unsigned(text(name), highest)) : 0;
+}
+
 Range parse_range(std::string_view text, u64 highest) {
   text = trimmed(unquoted(text));
   u64 mask = max_u64;
@@ -117,6 +143,8 @@ Range parse_range(std::string_view text, u64 highest) {
   }
   const bool negated = take_prefix(text, "!");
   Range range = parse_plain_range(text, highest);
+  if (mask != max_u64 && (range.low != range.high || (range.low & ~mask) != 0))
+    refuse("a mask takes = or != and a value within its bits");
   range.mask = mask;
   range.negated = negated;
   return range;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <initializer_list>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,6 +39,26 @@ std::string_view unquoted(std::string_view text);
 // Decimal, or hexadecimal after 0x.
 u64 parse_unsigned(std::string_view text, u64 highest = max_u64);
 i64 parse_signed(std::string_view text, i64 lowest, i64 highest);
+
+// The same with a unit, such as 4kb, if it has one.
+u64 parse_quantity(std::string_view text, u64 highest);
+
+// The bytes that pairs of digits stand for.
+std::string parse_hex(std::string_view digits);
+
+// Options such as "bytes 4, relative", in any order and each at most once.
+class NamedOptions {
+ public:
+  NamedOptions(std::string_view text, std::initializer_list<std::string_view> names);
+
+  bool has(const std::string& name) const { return values_.contains(name); }
+  std::string_view text(const std::string& name) const { return values_.at(name); }
+  // 0 if it is not given.
+  u32 number(const std::string& name, u32 highest) const;
+
+ private:
+  std::map<std::string, std::string_view> values_;
+};
 
 // Such as 5, !5, <=5, 5<>10 or 5-10 (both without their ends), or &0xf0=0x10.
 Range parse_range(std::string_view text, u64 highest);

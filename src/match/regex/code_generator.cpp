@@ -46,7 +46,8 @@ bool append_unit(const Node& node, std::vector<SymbolSet>& unit) {
 
 class Generator {
  public:
-  std::vector<u32> generate(const Node& root, bool anchored) && {
+  std::vector<u32> generate(const Node& root, bool anchored, bool keeps_first_group) && {
+    if (keeps_first_group) slot_of(1);
     intern(SymbolSet::all());
     const Starts starts = anchored ? Starts::at_offset : where_matches_start(root);
     anchored = starts == Starts::at_offset;
@@ -306,6 +307,8 @@ class Generator {
 
 }  // namespace
 
-std::vector<u32> generate_program(const Node& root, bool anchored) { return Generator{}.generate(root, anchored); }
+std::vector<u32> generate_program(const Node& root, bool anchored, bool keeps_first_group) {
+  return Generator{}.generate(root, anchored, keeps_first_group);
+}
 
 }  // namespace baleen::regex

@@ -9,10 +9,12 @@
 namespace baleen {
 
 CompiledRegex compile_regex(std::string_view pattern, const RegexOptions& options) {
-  regex::Node root = regex::resolve(regex::parse(pattern, options));
+  const regex::ParsedPattern parsed = regex::parse(pattern, options);
+  regex::Node root = regex::resolve(parsed, options.keeps_first_group);
   regex::summarize(root);
   if (regex::split_guarded_loops(root)) regex::summarize(root);
-  return {regex::generate_program(root, options.anchored), options.anchored || regex::uses_subject_start(root)};
+  return {regex::generate_program(root, options.anchored, options.keeps_first_group),
+          options.anchored || regex::uses_subject_start(root), parsed.group_count};
 }
 
 }  // namespace baleen

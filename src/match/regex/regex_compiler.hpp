@@ -15,11 +15,13 @@ struct RegexOptions {
   bool anchored = false;
   bool dollar_end_only = false;
   bool ungreedy = false;
+  bool keeps_first_group = false;  // After a match, the first frame then has its begin and end.
 };
 
 struct CompiledRegex {
   std::vector<u32> words;           // The program for regex_search: flat and position independent.
   bool uses_subject_start = false;  // The pattern is anchored, or holds ^, \A or \G.
+  u32 group_count = 0;
 };
 
 // Compiles PCRE2 syntax for subjects of bytes, with LF as the newline. Thread-safe.

@@ -35,8 +35,9 @@ void append_child(Node& parent, Node child) {
 
 class Resolver {
  public:
-  explicit Resolver(const ParsedPattern& parsed) : parsed_{parsed}, groups_(parsed.group_count + 1) {
+  Resolver(const ParsedPattern& parsed, bool keeps_first_group) : parsed_{parsed}, groups_(parsed.group_count + 1) {
     survey(parsed.root);
+    if (keeps_first_group && parsed.group_count > 0) groups_[1].referenced = true;
   }
 
   Node resolve(const Node& node) {
@@ -201,6 +202,8 @@ class Resolver {
 
 }  // namespace
 
-Node resolve(const ParsedPattern& parsed) { return Resolver{parsed}.resolve(parsed.root); }
+Node resolve(const ParsedPattern& parsed, bool keeps_first_group) {
+  return Resolver{parsed, keeps_first_group}.resolve(parsed.root);
+}
 
 }  // namespace baleen::regex

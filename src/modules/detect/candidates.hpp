@@ -42,8 +42,9 @@ struct Candidates {
       return false;
     }
     if ((rule.directions != direction::both || !rule.flowbits.empty()) && !unit.step->has_flow()) return false;
+    const StepMatch subject{rules.image, *unit.step, ends, unit.to_server};
     for (const Instruction test : rules.image[rule.step_tests]) {
-      if (!StepInstructions::run<bool>(rules.image, test, *unit.step)) return false;
+      if (!StepInstructions::run<bool>(rules.image, test, subject)) return false;
     }
     return true;
   }

@@ -85,7 +85,7 @@ struct EvaluateLong {
 struct EvaluateDeep {
   static constexpr const char* name = "evaluate: deep";
   static constexpr bool diverges = true;
-  static constexpr u32 frame_count = 16384;
+  static constexpr u32 frame_count = most_regex_frames;
   Evaluator evaluator;
   Span<const u64> candidates;
   Span<RegexFrame> frames;

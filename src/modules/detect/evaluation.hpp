@@ -35,12 +35,41 @@ class Evaluation {
     return true;
   }
 
+  // For a rule that matches, calls take(entry) for each of its RuleInfo::contexts in turn, with KeySet::none if the
+  // buffer was absent.
+  template <class Take>
+  BALEEN_HD static void for_each_context(Image image, const Rule& rule, const Unit& unit, const Take& take) {
+    for (const Clause& clause : image[rule.clauses]) {
+      for (const Instruction test : image[clause.instructions]) {
+        if (test.code != BufferInstructions::code_of<SetLookup>()) continue;
+        const SetLookup& lookup = image[Ref<SetLookup>{test.operand_offset, 1}][0];
+        if (!lookup.has_context) continue;
+        u32 entry = KeySet::none;
+        for (const Text* text = unit.texts; text != nullptr && entry == KeySet::none; text = text->next) {
+          if (text->view == clause.view) entry = lookup.find(image, text->bytes());
+        }
+        take(entry);
+      }
+    }
+  }
+
  private:
   BALEEN_HD bool matches_any(const Clause& clause, u32 view) {
+    bool present = false;
     for (const Text* text = unit_.texts; text != nullptr; text = text->next) {
-      if (text->view == view && run(clause, text->bytes(), static_cast<u32>(-text->origin))) return true;
+      if (text->view != view) continue;
+      if (clause.absence == Absence::is_required) return false;
+      if (run(clause, text->bytes(), static_cast<u32>(-text->origin))) return true;
+      present = true;
     }
-    return false;
+    return clause.absence != Absence::fails && !present && (!clause.on_body || shows_whole_body());
+  }
+
+  // Else a part of it may have come with an earlier unit, or may yet come.
+  BALEEN_HD bool shows_whole_body() const {
+    const Message& message = unit_.message;
+    return (message.milestones & milestone::complete) != 0 && message.body.base == 0 && message.body.window_from == 0 &&
+           (message.body.size == 0 || (message.milestones & milestone::body) != 0);
   }
 
   BALEEN_HD bool matches_payload(const Clause& clause) {

@@ -2,11 +2,13 @@
 
 #include "modules/detect/unit.hpp"
 #include "proto/protocols.hpp"
+#include "rules/keywords/message_transforms.hpp"
 #include "rules/rule_image.hpp"
 
 namespace baleen {
 
 // Turns each field of a unit into the views that rules have of it, and lists what is to be scanned.
+template <bool ForMessages>
 class TextSink {
  public:
   BALEEN_HD TextSink(const RuleImage& rules, const Extraction& job, List<ScanTile> tiles, u32 tile_size, u32 unit,
@@ -20,7 +22,23 @@ class TextSink {
     if (job_.wanted.has(field)) add_views(field, bytes, origin);
   }
 
+  BALEEN_HD BALEEN_OUTLINE void add_rule_fields(const Endpoints& ends, const Packet* packet) {
+    add_address(rule_field::source_address, ends.source, ends.ip_version);
+    add_address(rule_field::destination_address, ends.destination, ends.ip_version);
+    if (packet == nullptr || packet->layer != Layer::icmp) return;
+    add_views(ends.ip_version == 4 ? Field{rule_field::icmpv4_header} : Field{rule_field::icmpv6_header},
+              packet->transport_header(), 0);
+  }
+
  private:
+  BALEEN_HD void add_address(Field field, Address address, u8 ip_version) {
+    if (ip_version == 0 || rules_.image[rules_.views_of_field][static_cast<u32>(field)].empty()) return;
+    Writer out{job_.scratch(16)};
+    for (u32 i = ip_version == 4 ? 12 : 0; i < 16; ++i)
+      out.put(static_cast<u8>((i < 8 ? address.high : address.low) >> (56 - i % 8 * 8)));
+    add_views(field, out.written(), 0);
+  }
+
   BALEEN_HD BALEEN_OUTLINE void add_views(Field field, Bytes bytes, i32 origin) {
     const Image image = rules_.image;
     for (const u32 id : image[image[rules_.views_of_field][static_cast<u32>(field)]]) {
@@ -35,9 +53,15 @@ class TextSink {
   }
 
   BALEEN_HD Bytes transformed(Bytes bytes, Span<const Transform> transforms) const {
-    for (const Transform transform : transforms) {
-      Writer out{job_.scratch(bytes.size() + transform_growth)};
-      apply_transform(transform, bytes, out);
+    for (const Transform& transform : transforms) {
+      if constexpr (ForMessages) {
+        if (!Transform::is_simple(transform.kind)) {
+          bytes = MessageTransformer{rules_, job_}.apply(transform, bytes);
+          continue;
+        }
+      }
+      Writer out{job_.scratch(bytes.size() + Transform::growth)};
+      transform.apply_simple(rules_.image, bytes, out);
       bytes = out.written();
     }
     return bytes;
@@ -72,12 +96,13 @@ struct Extractor {
   Tally tally;
 
   // Calls add_fields(unit, job, sink).
-  template <class AddFields>
+  template <bool ForMessages, class AddFields>
   BALEEN_HD void extract(u32 index, const AddFields& add_fields) const {
     Unit& unit = units[index];
     const Extraction job{settings, rules.fields, heap, tally};
-    TextSink sink{rules, job, tiles, tile_size, index, View::variant(unit.to_server, unit.step->is_tcp())};
+    TextSink<ForMessages> sink{rules, job, tiles, tile_size, index, View::variant(unit.to_server, unit.step->is_tcp())};
     add_fields(unit, job, sink);
+    if (rules.has_rule_fields) sink.add_rule_fields(units.ends(unit), unit.step->packet);
     unit.texts = sink.texts();
   }
 };
@@ -90,10 +115,11 @@ struct ExtractMessages {
   Span<const u64> labels;
 
   BALEEN_HD void operator()(u32 i) const {
-    extractor.extract(static_cast<u32>(labels[i]), [](const Unit& unit, const Extraction& job, TextSink& sink) {
-      sink.add(Field::message_stream, unit.stream, 0);
-      extract_fields(job, unit.protocol, unit.message, unit.body, unit.to_server, sink);
-    });
+    extractor.extract<true>(static_cast<u32>(labels[i]),
+                            [](const Unit& unit, const Extraction& job, TextSink<true>& sink) {
+                              sink.add(Field::message_stream, unit.stream, 0);
+                              extract_fields(job, unit.protocol, unit.message, unit.body, unit.to_server, sink);
+                            });
   }
 };
 
@@ -103,13 +129,13 @@ struct ExtractPackets {
 
   BALEEN_HD void operator()(u32 index) const {
     if (extractor.units[index].kind >= Unit::Kind::message) return;
-    extractor.extract(index, [](const Unit& unit, const Extraction& /*job*/, TextSink& sink) {
+    extractor.extract<false>(index, [](const Unit& unit, const Extraction& /*job*/, TextSink<false>& sink) {
       if (!unit.stream.empty()) sink.add(Field::stream, unit.stream, static_cast<i32>(unit.look_back));
       if (unit.kind == Unit::Kind::packet) add_packet(unit, sink);
     });
   }
 
-  BALEEN_HD static void add_packet(const Unit& unit, TextSink& sink) {
+  BALEEN_HD static void add_packet(const Unit& unit, TextSink<false>& sink) {
     const Packet& packet = *unit.step->packet;
     sink.add(packet.ends.ip_version == 4 ? Field::ipv4_header : Field::ipv6_header, packet.ip_header(), 0);
     if (packet.layer == Layer::tcp) sink.add(Field::tcp_header, packet.transport_header(), 0);

@@ -35,10 +35,10 @@ constexpr BufferKind certificate(Field field, bool repeats = false) {
 
 constexpr NamedBuffer buffers[] = {
     {"pkt_data", {Field::payload}},
+    {"ip.src", {rule_field::source_address}},
+    {"ip.dst", {rule_field::destination_address}},
     {"ipv4.hdr", {Field::ipv4_header}},
     {"ipv6.hdr", {Field::ipv6_header}},
-    {"tcp.hdr", {Field::tcp_header}},
-    {"udp.hdr", {Field::udp_header}},
     {"http.method", http(Field::http_method, request, line), "", "http_method"},
     {"http.uri", http(Field::http_uri, request, line), "", "http_uri"},
     {"http.uri.raw", http(Field::http_uri_raw, request, line), "", "http_raw_uri"},
@@ -70,8 +70,8 @@ constexpr NamedBuffer buffers[] = {
     {"http.response_body", http(Field::file_data, response, body), "", "http_server_body"},
     {"file.data", http(Field::file_data, both, body, true), "file_data"},
     {"dns.query", dns(Field::dns_question_name, request), "dns_query"},
-    {"dns.queries.rrname", dns(Field::dns_question_name, both)},
-    {"dns.answers.rrname", dns(Field::dns_answer_name, both)},
+    {"dns.queries.rrname", dns(Field::dns_question_name, both), "dns.query.name"},
+    {"dns.answers.rrname", dns(Field::dns_answer_name, both), "dns.answer.name"},
     {"dns.authorities.rrname", dns(Field::dns_authority_name, both)},
     {"dns.additionals.rrname", dns(Field::dns_additional_name, both)},
     {"dns.response.rrname", dns(Field::dns_any_name, response)},
@@ -101,6 +101,15 @@ void add_pattern_keyword(KeywordTable& table, std::string_view name, std::string
   });
 }
 
+void add_header_buffer(KeywordTable& table, std::string_view name, Field field, u8 protocol) {
+  table.add_flag(name, [field, protocol](RuleDraft& draft) {
+    const bool is_icmp = protocol == ip_protocol::icmp || protocol == ip_protocol::icmpv6;
+    if (is_icmp && draft.rule.ip_protocol == Rule::any_icmp) draft.rule.ip_protocol = protocol;
+    draft.require_ip_protocol(protocol);
+    draft.select_buffer({field});
+  });
+}
+
 }  // namespace
 
 const BufferKind& buffer_named(std::string_view name) {
@@ -117,6 +126,14 @@ void add_buffer_keywords(KeywordTable& table) {
     if (buffer.modifier.empty()) continue;
     table.add_flag(buffer.modifier, [&buffer](RuleDraft& draft) { draft.move_last_content(buffer.kind); });
   }
+  add_header_buffer(table, "tcp.hdr", Field::tcp_header, ip_protocol::tcp);
+  add_header_buffer(table, "udp.hdr", Field::udp_header, ip_protocol::udp);
+  add_header_buffer(table, "icmpv4.hdr", rule_field::icmpv4_header, ip_protocol::icmp);
+  add_header_buffer(table, "icmpv6.hdr", rule_field::icmpv6_header, ip_protocol::icmpv6);
+  table.add("absent", [](RuleDraft& draft, std::string_view value) {
+    draft.allow_absence(value.empty() ? Absence::is_required
+                                      : choose<Absence>(value, {{"or_else", Absence::suffices}}));
+  });
   add_pattern_keyword(table, "uricontent", "http.uri");
   add_pattern_keyword(table, "tls.subject", "tls.cert_subject");
   add_pattern_keyword(table, "tls.issuerdn", "tls.cert_issuer");

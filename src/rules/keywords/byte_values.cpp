@@ -30,7 +30,7 @@ bool apply_format_option(NumberFormat& format, const std::string& word, std::str
   } else if (word == "bitmask") {
     format.bitmask = parse_unsigned(argument, max_u32);
   } else if (word == "dce") {
-    throw Unsupported("the byte order of DCERPC is not known");
+    throw Unsupported("the byte order of DCERPC is not supported");
   } else {
     return false;
   }
@@ -69,8 +69,13 @@ void compile_test(RuleDraft& draft, std::string_view value) {
   test.comparison = choose<ByteTest::Comparison>(
       test.negated && sign.empty() ? "=" : sign,
       {{"=", equal}, {"<", less}, {">", greater}, {"<=", at_most}, {">=", at_least}, {"&", bit_and}, {"^", bit_xor}});
-  const bool is_literal = !parts[2].empty() && is_digit(static_cast<u8>(parts[2][0]));
-  test.operand = is_literal ? Number{static_cast<i64>(parse_c_unsigned(parts[2]))} : draft.number(parts[2], 0, 0);
+  std::string_view operand = parts[2];
+  const bool negative = take_prefix(operand, "-");
+  if (negative || (!operand.empty() && is_digit(static_cast<u8>(operand[0])))) {
+    test.operand = {static_cast<i64>(negative ? -parse_c_unsigned(operand) : parse_c_unsigned(operand))};
+  } else {
+    test.operand = draft.number(operand, 0, 0);
+  }
   apply_options(std::span{parts}.subspan(4), test.format,
                 [](const auto& /*word*/, auto /*argument*/) { return false; });
   draft.add_test(test, test.format.relative);
@@ -127,6 +132,9 @@ void compile_math(RuleDraft& draft, std::string_view value) {
       named["oper"],
       {{"+", add}, {"-", subtract}, {"*", multiply}, {"/", divide}, {"<<", shift_left}, {">>", shift_right}});
   apply_options(options, math.format, [](const auto& /*word*/, auto /*argument*/) { return false; });
+  const Number size = math.format.size;
+  if (size.is_constant() && (size.value < 1 || size.value > 10)) draft.forbid("it reads 1 to 10 bytes");
+  math.needs_cursor = math.format.relative;
   math.variable = draft.define_variable(named["result"]);
   draft.add_test(math, math.format.relative);
 }

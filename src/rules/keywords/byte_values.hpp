@@ -117,6 +117,7 @@ struct ByteMath {
   Operator operation = Operator::multiply;
   u32 alignment = 1;
   u8 variable = 0;
+  bool needs_cursor = false;  // byte_math may be relative only to a match, and byte_extract to a buffer's start too
 
   BALEEN_HD Outcome match(BufferMatch& buffer) const {
     const NumberFormat::Reading reading = format.read(buffer);

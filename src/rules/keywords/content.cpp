@@ -6,15 +6,19 @@ namespace {
 constexpr i64 farthest_distance = mib;
 
 void append_hex(std::string_view run, std::string& pattern) {
-  u32 digits = 0;
-  u32 byte = 0;
-  for (const char c : run) {
-    if (is_blank(static_cast<u8>(c)) || c == ',') continue;
-    if (digit_value(static_cast<u8>(c)) == 16) refuse("'{}' is not a hexadecimal digit", c);
-    byte = byte << 4 | digit_value(static_cast<u8>(c));
-    if (++digits % 2 == 0) pattern += static_cast<char>(byte);
-  }
-  if (digits % 2 != 0) refuse("|{}| has an odd number of digits", run);
+  std::string digits{run};
+  std::erase_if(digits, [](char c) { return is_blank(static_cast<u8>(c)) || c == ','; });
+  pattern += parse_hex(digits);
+}
+
+// Suricata counts from a buffer's start in 16 bits.
+i64 farthest_place(const RuleDraft& draft, bool relative) {
+  return relative || !draft.strict ? farthest_distance : 0xffff;
+}
+
+void set_once(const RuleDraft& draft, bool& modifier) {
+  if (modifier) draft.forbid("the content already has one");
+  modifier = true;
 }
 
 void set_position(DraftContent& content, bool relative) {
@@ -29,7 +33,7 @@ void set_skip(RuleDraft& draft, std::string_view value, bool relative) {
   set_position(content, relative);
   if (content.has_skip) refuse("the content already has one");
   content.has_skip = true;
-  content.operation.skip = draft.number(value, relative ? -farthest_distance : 0, farthest_distance);
+  content.operation.skip = draft.number(value, relative ? -farthest_distance : 0, farthest_place(draft, relative));
 }
 
 void set_span(DraftContent& content, Number span, bool relative) {
@@ -45,8 +49,9 @@ void set_span(DraftContent& content, Number span, bool relative) {
 // The value can name a part of the pattern. Baleen picks its own grams from the whole, so it is only checked.
 void set_fast_pattern(RuleDraft& draft, std::string_view value) {
   DraftContent& content = draft.last_content();
-  content.fast_pattern = true;
-  if (value.empty() || lowered(value) == "only") return;
+  set_once(draft, content.fast_pattern);
+  content.only_fast_pattern = lowered(value) == "only";
+  if (value.empty() || content.only_fast_pattern) return;
   const std::vector<std::string_view> part = split(value, ',');
   if (part.size() != 2 || parse_unsigned(part[0], 0xffff) + parse_unsigned(part[1], 0xffff) > content.pattern.size()) {
     refuse("it takes 'only', or an offset and a length within the content");
@@ -87,7 +92,7 @@ void add_content_keywords(KeywordTable& table) {
   table.add("offset", [](RuleDraft& draft, std::string_view value) { set_skip(draft, value, false); });
   table.add("distance", [](RuleDraft& draft, std::string_view value) { set_skip(draft, value, true); });
   table.add("depth", [](RuleDraft& draft, std::string_view value) {
-    set_span(draft.last_content(), draft.number(value, 1, farthest_distance), false);
+    set_span(draft.last_content(), draft.number(value, 1, farthest_place(draft, false)), false);
   });
   table.add("within", [](RuleDraft& draft, std::string_view value) {
     set_span(draft.last_content(), draft.number(value, 1, farthest_distance), true);
@@ -98,10 +103,13 @@ void add_content_keywords(KeywordTable& table) {
     set_span(content, {static_cast<i64>(content.pattern.size())}, false);
   });
   table.add_flag("endswith", [](RuleDraft& draft) { draft.last_content().operation.at_end = true; });
-  table.add_flag("nocase", [](RuleDraft& draft) { draft.last_content().operation.nocase = true; });
-  table.add_flag("rawbytes", [](RuleDraft& draft) { draft.last_content(); });
+  table.add_flag("nocase", [](RuleDraft& draft) { set_once(draft, draft.last_content().operation.nocase); });
+  table.add_flag("rawbytes", [](RuleDraft& draft) { set_once(draft, draft.last_content().raw_bytes); });
   table.add("fast_pattern", set_fast_pattern);
-  table.add_flag("prefilter", [](RuleDraft& /*draft*/) {});  // a hint that changes no result
+  table.add_flag("prefilter", [](RuleDraft& draft) {  // a hint that changes no result
+    if (draft.clauses.empty() && draft.step_tests.empty() && draft.flowbits.empty() && !draft.uses("flow"))
+      refuse("it needs a test before it");
+  });
 }
 
 }  // namespace baleen

@@ -38,7 +38,9 @@ void add_description_keywords(KeywordTable& table) {
     }
   });
   table.add("target", [](RuleDraft& draft, std::string_view value) {
+    const Target earlier = draft.info.target;
     draft.info.target = choose<Target>(value, {{"src_ip", Target::source}, {"dest_ip", Target::destination}});
+    if (earlier != Target::none && earlier != draft.info.target) refuse("a rule has only one target");
   });
   table.add_flag("noalert", [](RuleDraft& draft) { draft.info.silent = true; });
   table.add_flag("alert", [](RuleDraft& draft) { draft.info.silent = false; });

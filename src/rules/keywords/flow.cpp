@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "rules/keywords/keyword_table.hpp"
 
 namespace baleen {
@@ -25,12 +27,50 @@ void apply_flow_option(RuleDraft& draft, const std::string& option) {
   if (rule.directions == 0) refuse("it names both directions");
 }
 
+void compile_flow(RuleDraft& draft, std::string_view value) {
+  const std::string text = lowered(value);
+  const std::vector<std::string_view> options = split(text, ',');
+  for (const std::string_view option : options) apply_flow_option(draft, std::string{option});
+  for (const std::string_view rivals : {"established not_established stateless", "only_frag no_frag",
+                                        "only_stream no_stream", "to_server from_client to_client from_server"}) {
+    const std::vector<std::string_view> names = split(rivals, ' ');
+    if (std::ranges::count_if(options, [&](std::string_view option) { return std::ranges::count(names, option) > 0; }) >
+        1)
+      draft.forbid(fmt::format("it takes only one of: {}", rivals));
+  }
+}
+
+void add_flow_number(RuleDraft& draft, FlowNumber::Source source, FlowNumber::Ways ways, std::string_view range) {
+  draft.step_tests.emplace_back(
+      FlowNumber{source, ways, parse_range(range, source == FlowNumber::Source::bytes ? max_u64 : max_u32)});
+  draft.rule.on_payload = true;
+}
+
+void add_flow_counter(KeywordTable& table, const std::string& name, FlowNumber::Source source) {
+  using Ways = FlowNumber::Ways;
+  table.add(name, [source](RuleDraft& draft, std::string_view value) {
+    const std::vector<std::string_view> parts = split(value, ',');
+    if (parts.size() != 2) refuse("it takes a direction and a range");
+    const auto ways = choose<Ways>(
+        parts[0],
+        {{"toserver", Ways::to_server}, {"toclient", Ways::to_client}, {"either", Ways::either}, {"both", Ways::both}});
+    add_flow_number(draft, source, ways, parts[1]);
+  });
+  for (const Ways ways : {Ways::to_server, Ways::to_client}) {
+    table.add(name + (ways == Ways::to_server ? "_toserver" : "_toclient"),
+              [=](RuleDraft& draft, std::string_view value) { add_flow_number(draft, source, ways, value); });
+  }
+}
+
 }  // namespace
 
 void add_flow_keywords(KeywordTable& table) {
-  table.add("flow", [](RuleDraft& draft, std::string_view value) {
-    for (const std::string_view option : split(value, ',')) apply_flow_option(draft, lowered(option));
+  table.add("flow", compile_flow);
+  table.add("flow.age", [](RuleDraft& draft, std::string_view value) {
+    add_flow_number(draft, FlowNumber::Source::age, FlowNumber::Ways::both, value);
   });
+  add_flow_counter(table, "flow.pkts", FlowNumber::Source::packets);
+  add_flow_counter(table, "flow.bytes", FlowNumber::Source::bytes);
   table.add("stream_size", [](RuleDraft& draft, std::string_view value) {
     using Sides = StreamSize::Sides;
     const std::vector<std::string_view> parts = split(value, ',');

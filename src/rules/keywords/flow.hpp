@@ -30,4 +30,29 @@ struct StreamSize {
   }
 };
 
+// flow.age, flow.pkts and flow.bytes.
+struct FlowNumber {
+  enum class Source : u8 { age, packets, bytes };
+  enum class Ways : u8 { to_server, to_client, either, both };  // both: their sum
+
+  Source source;
+  Ways ways;
+  Range allowed;
+
+  BALEEN_HD bool match(const StepMatch& at) const {
+    const FlowTotals& totals = at.step.totals;
+    if (!at.step.has_flow()) return false;
+    if (source == Source::age) {
+      const u32 start = second_of(totals.start_us);
+      return allowed.contains(greater(second_of(totals.latest_us), start) - start);
+    }
+    const u32 client = at.to_server ? at.step.side : 1 - at.step.side;
+    const u64 sent = source == Source::packets ? totals.packets[client] : totals.bytes[client];
+    const u64 received = source == Source::packets ? totals.packets[1 - client] : totals.bytes[1 - client];
+    if (ways == Ways::both) return allowed.contains(sent + received);
+    return (ways != Ways::to_client && allowed.contains(sent)) ||
+           (ways != Ways::to_server && allowed.contains(received));
+  }
+};
+
 }  // namespace baleen

@@ -6,7 +6,7 @@ namespace {
 using Source = HeaderNumber::Source;
 
 void add_packet_test(RuleDraft& draft, StepTest test) {
-  draft.step_tests.push_back(test);
+  draft.step_tests.push_back(std::move(test));
   draft.rule.on_payload = true;
 }
 
@@ -41,21 +41,13 @@ void compile_ip_protocol(RuleDraft& draft, std::string_view value) {
   const size_t name_at = std::min(value.find_first_not_of("!<> "), value.size());
   std::string text{value};
   if (name_at < value.size() && !is_digit(static_cast<u8>(value[name_at]))) {
-    const auto number = choose<u32>(value.substr(name_at), {{"ip", 0},
-                                                            {"icmp", 1},
-                                                            {"igmp", 2},
-                                                            {"ipencap", 4},
-                                                            {"tcp", 6},
-                                                            {"udp", 17},
-                                                            {"ipv6", 41},
-                                                            {"gre", 47},
-                                                            {"esp", 50},
-                                                            {"ah", 51},
-                                                            {"ipv6-icmp", 58},
-                                                            {"ospf", 89},
-                                                            {"pim", 103},
-                                                            {"vrrp", 112},
-                                                            {"sctp", 132}});
+    const auto number = choose<u32>(
+        value.substr(name_at),
+        {{"ip", 0},         {"icmp", 1},   {"igmp", 2},   {"ggp", 3},    {"ipencap", 4},     {"tcp", 6},
+         {"egp", 8},        {"igp", 9},    {"udp", 17},   {"ipv6", 41},  {"ipv6-route", 43}, {"ipv6-frag", 44},
+         {"rsvp", 46},      {"gre", 47},   {"esp", 50},   {"ah", 51},    {"ipv6-icmp", 58},  {"ipv6-nonxt", 59},
+         {"ipv6-opts", 60}, {"eigrp", 88}, {"ospf", 89},  {"ipip", 94},  {"etherip", 97},    {"pim", 103},
+         {"ipcomp", 108},   {"vrrp", 112}, {"l2tp", 115}, {"sctp", 132}, {"udplite", 136}});
     text = fmt::format("{}{}", value.substr(0, name_at), number);
   }
   draft.step_tests.emplace_back(HeaderNumber{Source::protocol, parse_range(text, 0xff)});
@@ -96,6 +88,24 @@ void compile_ip_option(RuleDraft& draft, std::string_view value) {
                                                       {"any", IpOption::any}})});
 }
 
+void compile_remote_call(RuleDraft& draft, std::string_view value) {
+  std::vector<std::string_view> parts = split(value, ',');
+  if (parts.size() > 3) refuse("it takes a program, and then a version and a procedure or * for any");
+  parts.resize(3, "*");
+  const auto exactly = [](std::string_view text) {
+    return Range{parse_unsigned(text, max_u32), parse_unsigned(text, max_u32)};
+  };
+  const auto or_any = [&](std::string_view text) { return text == "*" ? Range{} : exactly(text); };
+  add_packet_test(draft, RemoteCall{exactly(parts[0]), or_any(parts[1]), or_any(parts[2])});
+}
+
+void compile_type_of_service(RuleDraft& draft, std::string_view value) {
+  std::string text = lowered(value);
+  const size_t at = text.find_first_not_of("! ");
+  if (at != std::string::npos && text[at] == 'x') text.insert(at, "0");
+  add_packet_test(draft, HeaderNumber{Source::type_of_service, parse_range(text, 0xff)});
+}
+
 }  // namespace
 
 void add_packet_header_keywords(KeywordTable& table) {
@@ -109,13 +119,15 @@ void add_packet_header_keywords(KeywordTable& table) {
   table.add("dsize", compile_payload_size);
   table.add("vlan.id", compile_vlan_id);
   add_number({"ttl"}, Source::hop_limit, 0xff);
-  add_number({"tos"}, Source::type_of_service, 0xff);
+  table.add("tos", compile_type_of_service);
   add_number({"id"}, Source::identification, 0xffff);
   add_number({"fragoffset"}, Source::fragment_offset, 0xffff);
   add_number({"seq", "tcp.seq"}, Source::tcp_sequence, max_u32);
   add_number({"ack", "tcp.ack"}, Source::tcp_acknowledgement, max_u32);
   add_number({"window", "tcp.window"}, Source::tcp_window, 0xffff);
   add_number({"tcp.mss"}, Source::tcp_segment_size, 0xffff);
+  add_number({"tcp.wscale"}, Source::tcp_window_scale, 0xff);
+  add_number({"icmpv6.mtu"}, Source::icmpv6_mtu, max_u32);
   add_number({"itype"}, Source::icmp_type, 0xff);
   add_number({"icode"}, Source::icmp_code, 0xff);
   add_number({"icmp_id"}, Source::icmp_identifier, 0xffff);
@@ -130,6 +142,10 @@ void add_packet_header_keywords(KeywordTable& table) {
     add_packet_test(draft, HeaderNumber{Source::fragment_bits, parse_bit_test(value, "mdr")});
   });
   table.add("ip_proto", compile_ip_protocol);
+  table.add("l3_proto", [](RuleDraft& draft, std::string_view value) {
+    draft.ip_version = choose<u8>(value, {{"ipv4", 4}, {"ip4", 4}, {"ipv6", 6}, {"ip6", 6}});
+  });
+  table.add("rpc", compile_remote_call);
   table.add("ipopts", compile_ip_option);
   table.add_flag("sameip", [](RuleDraft& draft) { add_packet_test(draft, SameAddress{}); });
 }

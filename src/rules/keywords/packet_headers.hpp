@@ -18,11 +18,13 @@ struct HeaderNumber {
     tcp_acknowledgement,
     tcp_window,
     tcp_flags,
+    tcp_window_scale,
     tcp_segment_size,
     icmp_type,
     icmp_code,
     icmp_identifier,
     icmp_sequence,
+    icmpv6_mtu,
     vlan_count,
   };
   static constexpr u64 absent = max_u64;
@@ -64,14 +66,18 @@ struct HeaderNumber {
     if (source == Source::tcp_acknowledgement) return packet.tcp.acknowledgement;
     if (source == Source::tcp_window) return packet.tcp.window;
     if (source == Source::tcp_flags) return packet.tcp.flags;
-    const Bytes option = find_tcp_option(packet.transport_header().from(20), 2);
-    return option.size() == 2 ? at(option, 0, 2) : absent;
+    const bool is_scale = source == Source::tcp_window_scale;
+    const Bytes option = find_tcp_option(packet.transport_header().from(20), is_scale ? 3 : 2);
+    return option.size() == (is_scale ? 1U : 2U) ? at(option, 0, option.size()) : absent;
   }
 
   BALEEN_HD u64 read_icmp(const Packet& packet) const {
     const u8 type = packet.icmp.type;
     if (source == Source::icmp_type) return type;
     if (source == Source::icmp_code) return packet.icmp.code;
+    constexpr u8 packet_too_big = 2;
+    if (source == Source::icmpv6_mtu)
+      return packet.ends.ip_version == 6 && type == packet_too_big ? at(packet.transport_header(), 4, 4) : absent;
     const bool is_query =
         packet.ends.ip_version == 6 ? type == 128 || type == 129 : type == 0 || type == 8 || (type >= 13 && type <= 18);
     return is_query ? at(packet.transport_header(), source == Source::icmp_identifier ? 4 : 6, 2) : absent;
@@ -109,6 +115,23 @@ struct VlanId {
       if (is_meant && allowed.contains(step.packet->ends.vlans[i])) ++matching;
     }
     return matching > 0 && (layer != all || matching == count);
+  }
+};
+
+// A call of ONC RPC (RFC 5531) at the start of a packet.
+struct RemoteCall {
+  Range program;
+  Range version;
+  Range procedure;
+
+  BALEEN_HD bool match(const Step& step) const {
+    if (step.packet == nullptr || (step.packet->layer != Layer::tcp && step.packet->layer != Layer::udp)) return false;
+    Cursor in{step.packet->payload()};
+    in.skip(step.packet->layer == Layer::tcp ? 8 : 4);  // the record's mark, and the call's id
+    const bool is_call = in.be32() == 0;
+    in.skip(4);
+    return is_call && program.contains(in.be32()) && version.contains(in.be32()) && procedure.contains(in.be32()) &&
+           !in.overrun;
   }
 };
 

@@ -30,13 +30,33 @@ Flags parse_flags(std::string_view letters) {
       flags.buffer = buffer_flags.at(letter);
     } else if (letter == 'R') {
       flags.relative = true;
-    } else if (letter == ',') {
-      throw Unsupported("captures cannot be stored in variables");
     } else if (letter != 'B' && letter != 'O') {
       refuse("'{}' is not a flag", letter);
     }
   }
   return flags;
+}
+
+// Cuts off a list such as ", flow:name, pkt:other" and gives its length. No keyword here reads what it would store.
+size_t take_capture_names(std::string_view& text) {
+  constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+  for (size_t slash = text.rfind('/'); slash != 0 && slash != std::string_view::npos;
+       slash = text.rfind('/', slash - 1)) {
+    const size_t end = std::min(text.find_first_not_of(letters, slash + 1), text.size());
+    const std::string_view names = text.substr(std::min(text.find_first_not_of(", ", end), text.size()));
+    if (!names.starts_with("flow:") && !names.starts_with("pkt:") && !names.starts_with("alert:")) continue;
+    text = text.substr(0, end);
+    return split(names, ',').size();
+  }
+  return 0;
+}
+
+bool has_plain_capital(std::string_view expression) {
+  for (size_t at = 0; at < expression.size(); ++at) {
+    if (is_upper(static_cast<u8>(expression[at]))) return true;
+    if (expression[at] == '\\') at += expression.substr(at + 1).starts_with('x') ? 3 : 1;
+  }
+  return false;
 }
 
 }  // namespace
@@ -46,7 +66,8 @@ void add_pcre_keywords(KeywordTable& table) {
   table.add("pcre", [compiled](RuleDraft& draft, std::string_view value) {
     DraftPcre pcre;
     pcre.operation.negated = take_prefix(value, "!");
-    const std::string_view text = unquoted(value);
+    std::string_view text = unquoted(value);
+    const size_t captures = take_capture_names(text);
     const size_t end = text.rfind('/');
     if (!text.starts_with('/') || end == 0) refuse("it takes the form \"/expression/flags\"");
     const Flags flags = parse_flags(trimmed(text.substr(end + 1)));
@@ -54,6 +75,11 @@ void add_pcre_keywords(KeywordTable& table) {
     if (known == compiled->end())
       known = compiled->emplace(text, compile_regex(text.substr(1, end - 1), flags.options)).first;
     pcre.regex = &known->second;
+    if (captures > std::max(pcre.regex->group_count, 1U)) refuse("it names more variables than it has groups");
+    if (flags.buffer == "http.host" && !flags.options.caseless && has_plain_capital(text.substr(0, end)))
+      draft.forbid("http.host is in lower case, so capitals need the flag i");
+    if (!flags.buffer.empty() && !draft.in_payload() && !draft.in_buffer(buffer_named(flags.buffer)))
+      draft.forbid("its flags name another buffer than the sticky one");
     pcre.operation.relative = flags.relative;
     flags.buffer.empty() ? draft.add_test(pcre) : draft.add_test_to(buffer_named(flags.buffer), pcre);
   });

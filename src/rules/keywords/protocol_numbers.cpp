@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "rules/keywords/keyword_table.hpp"
 
 namespace baleen {
@@ -24,13 +26,28 @@ void add_number_keyword(KeywordTable& table, std::string_view name, BufferKind b
   });
 }
 
+// By number, or by its name in IANA's registry.
+void compile_response_code(RuleDraft& draft, std::string_view value) {
+  static const std::vector<std::string_view> names = split(
+      "noerror formerr servfail nxdomain notimp refused yxdomain yxrrset nxrrset notauth notzone dsotypeni - - - - "
+      "badvers badkey badtime badmode badname badalg badtrunc badcookie",
+      ' ');
+  std::string_view name = value;
+  FieldNumber test;
+  test.negated = take_prefix(name, "!");
+  const auto code = static_cast<u64>(std::ranges::find(names, lowered(name)) - names.begin());
+  const bool is_named = code < names.size() && name != "-";
+  test.negated = test.negated && is_named;
+  add_range(test, is_named ? Range{code, code} : parse_range(value, 0xffff));
+  draft.add_test_to({Field::dns_response_code, AppProtocol::dns, direction::both, milestone::opening}, test);
+}
+
 }  // namespace
 
 void add_protocol_number_keywords(KeywordTable& table) {
   add_number_keyword(table, "dns.opcode", {Field::dns_opcode, AppProtocol::dns, direction::both, milestone::opening},
                      0xff);
-  add_number_keyword(table, "dns.rcode",
-                     {Field::dns_response_code, AppProtocol::dns, direction::both, milestone::opening}, 0xffff);
+  table.add("dns.rcode", compile_response_code);
   add_number_keyword(table, "tls.cert_chain_len",
                      {Field::tls_chain_length, AppProtocol::tls, direction::to_client, milestone::head}, max_u32);
   table.add("tls.version", [](RuleDraft& draft, std::string_view value) {

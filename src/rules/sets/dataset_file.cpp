@@ -1,0 +1,155 @@
+#include "rules/sets/dataset_file.hpp"
+
+#include <arpa/inet.h>
+
+#include <nlohmann/json.hpp>
+
+#include "base/base64.hpp"
+#include "rules/text.hpp"
+#include "rules/text_file.hpp"
+
+namespace baleen {
+namespace {
+
+using Json = nlohmann::json;
+
+// A buffer holds an IPv4 address in four bytes, however the file spells it.
+std::string address_key(std::string_view text, DatasetType type) {
+  const std::string bytes = parse_address_bytes(text);
+  if (type == DatasetType::ipv4 && bytes.size() != 4) refuse("'{}' is not an IPv4 address", text);
+  return bytes.starts_with(std::string(10, '\0') + "\xff\xff") ? bytes.substr(12) : bytes;
+}
+
+std::string key_of(std::string_view text, DatasetType type) {
+  if (type == DatasetType::string) return std::string{text};
+  if (type == DatasetType::ipv4 || type == DatasetType::ip) return address_key(text, type);
+  const size_t digits = type == DatasetType::md5 ? 32 : 64;
+  if (text.size() != digits) refuse("'{}' is not a digest of {} hexadecimal digits", text, digits);
+  return parse_hex(text);
+}
+
+std::string from_base64(std::string_view text) {
+  std::vector<u8> bytes(text.size());
+  Writer out{span_of(bytes)};
+  if (!decode_base64(bytes_of(text), Base64Mode::strict, out)) refuse("'{}' is not base64", text);
+  return std::string{text_of(out.written())};
+}
+
+class DatasetReader {
+ public:
+  DatasetReader(const DatasetFormat& format, DatasetEntries& entries) : format_{format}, entries_{entries} {}
+
+  void add_line(std::string_view line) {
+    if (format_.syntax == DatasetFormat::Syntax::json_lines) {
+      Json object = parse_json(line);
+      return add_object(object);
+    }
+    const size_t comma = line.find(',');
+    const bool rated = comma != std::string_view::npos;
+    if (rated_.value_or(rated) != rated) refuse("some entries have a reputation and some have none");
+    rated_ = rated;
+    const std::string_view text = trimmed(line.substr(0, comma));
+    entries_.keys.add(format_.type == DatasetType::string ? from_base64(text) : key_of(text, format_.type),
+                      static_cast<u16>(rated ? parse_unsigned(line.substr(comma + 1), 0xffff) : 0));
+  }
+
+  void add_document(std::string_view text) {
+    Json document = parse_json(text);
+    Json& array = format_.array_key.empty() ? document : member(document, format_.array_key);
+    if (!array.is_array()) refuse("it has no array of entries; array_key says where that is");
+    for (Json& object : array) add_object(object);
+  }
+
+ private:
+  static Json parse_json(std::string_view text) {
+    try {
+      return Json::parse(text);
+    } catch (const Json::exception& error) {
+      refuse("it is not JSON: {}", error.what());
+    }
+  }
+
+  // Writing a value out recurses as deep as it nests.
+  static void require_shallow(const Json& value, u32 levels = 64) {
+    if (!value.is_structured()) return;
+    if (levels == 0) refuse("an entry nests too deeply");
+    for (const Json& inner : value) require_shallow(inner, levels - 1);
+  }
+
+  static Json& member(Json& object, std::string_view path) {
+    Json* value = &object;
+    for (const std::string_view name : split(path, '.')) {
+      if (!value->contains(std::string{name})) refuse("an object lacks '{}'", path);
+      value = &(*value)[std::string{name}];
+    }
+    return *value;
+  }
+
+  void add_object(Json& object) {
+    const std::string& path = format_.value_key;
+    const Json& value = member(object, path);
+    if (!value.is_string()) refuse("an entry's '{}' is not a string", path);
+    if (!entries_.keys.add(key_of(value.get<std::string>(), format_.type))) return;
+    if (format_.removes_key) {
+      const size_t dot = path.rfind('.');
+      (dot == std::string::npos ? object : member(object, path.substr(0, dot))).erase(path.substr(dot + 1));
+    }
+    require_shallow(object);
+    entries_.contexts.push_back(object.dump());
+  }
+
+  const DatasetFormat& format_;
+  DatasetEntries& entries_;
+  std::optional<bool> rated_;
+};
+
+}  // namespace
+
+std::string parse_address_bytes(std::string_view text) {
+  const bool is_ipv6 = text.find(':') != std::string_view::npos;
+  std::string bytes(is_ipv6 ? 16 : 4, '\0');
+  if (inet_pton(is_ipv6 ? AF_INET6 : AF_INET, std::string{text}.c_str(), bytes.data()) != 1)
+    refuse("'{}' is not an address", text);
+  return bytes;
+}
+
+DatasetType parse_dataset_type(std::string_view name) {
+  using enum DatasetType;
+  return choose<DatasetType>(
+      name, {{"string", string}, {"md5", md5}, {"sha256", sha256}, {"ipv4", ipv4}, {"ip", ip}, {"ipv6", ip}});
+}
+
+DatasetFormat parse_dataset_format(const DatasetOptions& options) {
+  using enum DatasetFormat::Syntax;
+  const auto value_or = [&](std::string_view name, const char* fallback) -> std::string {
+    const auto option = options.find(name);
+    return option == options.end() ? fallback : option->second;
+  };
+  DatasetFormat format{parse_dataset_type(value_or("type", "")),
+                       choose<DatasetFormat::Syntax>(value_or("format", "csv"),
+                                                     {{"csv", lines}, {"json", json}, {"ndjson", json_lines}}),
+                       value_or("value_key", ""), value_or("array_key", ""), options.contains("remove_key")};
+  if (format.syntax != lines && format.value_key.empty()) refuse("the JSON formats need a value_key");
+  return format;
+}
+
+DatasetEntries parse_dataset(std::string_view text, const std::string& file, const DatasetFormat& format) {
+  DatasetEntries entries;
+  DatasetReader reader{format, entries};
+  u32 line_number = 0;
+  try {
+    if (format.syntax == DatasetFormat::Syntax::json) {
+      reader.add_document(text);
+      return entries;
+    }
+    for (const TextLine& line : logical_lines(text)) {
+      line_number = line.number;
+      reader.add_line(line.text);
+    }
+  } catch (const Error& error) {
+    refuse("{}{}: {}", file, line_number == 0 ? "" : fmt::format(":{}", line_number), error.what());
+  }
+  return entries;
+}
+
+}  // namespace baleen

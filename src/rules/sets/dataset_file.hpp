@@ -1,0 +1,33 @@
+#pragma once
+
+#include "rules/sets/key_set_builder.hpp"
+#include "rules/sets/set_settings.hpp"
+
+namespace baleen {
+
+enum class DatasetType : u8 { string, md5, sha256, ipv4, ip };
+
+struct DatasetFormat {
+  enum class Syntax : u8 { lines, json, json_lines };
+
+  DatasetType type = DatasetType::string;
+  Syntax syntax = Syntax::lines;
+  std::string value_key;  // these two are dotted paths
+  std::string array_key;
+  bool removes_key = false;
+};
+
+struct DatasetEntries {
+  KeySetBuilder keys;                 // with their reputations
+  std::vector<std::string> contexts;  // for the JSON formats, each entry's object
+};
+
+// These throw Error.
+DatasetType parse_dataset_type(std::string_view name);
+DatasetFormat parse_dataset_format(const DatasetOptions& options);
+DatasetEntries parse_dataset(std::string_view text, const std::string& file, const DatasetFormat& format);
+
+// Its 4 or 16 bytes. Throws Error.
+std::string parse_address_bytes(std::string_view text);
+
+}  // namespace baleen

@@ -1,0 +1,143 @@
+#include "rules/sets/set_library.hpp"
+
+#include <algorithm>
+
+#include "rules/sets/countries.hpp"
+#include "rules/sets/reputation_files.hpp"
+#include "rules/text.hpp"
+
+namespace baleen {
+
+template <class T>
+template <class Make>
+const T& SetLibrary::Once<T>::get(const Make& make) {
+  try {
+    if (!value && fault.empty()) value = make();
+  } catch (const Error& error) {
+    fault = error.what();
+  }
+  if (!value) throw Error(fault);
+  return *value;
+}
+
+void SetLibrary::survey(const RuleDraft& draft) {
+  for (const DraftClause& clause : draft.clauses) {
+    for (const BufferTest& test : clause.tests) {
+      const auto* lookup = std::get_if<DraftSetLookup>(&test);
+      if (lookup != nullptr && (lookup->changes_set || lookup->options.contains("save")))
+        changing_.insert(lookup->name);
+    }
+  }
+}
+
+void SetLibrary::link(RuleDraft& draft, const std::filesystem::path& rule_file) {
+  std::string changing;
+  for (DraftClause& clause : draft.clauses) {
+    for (BufferTest& test : clause.tests) {
+      auto* lookup = std::get_if<DraftSetLookup>(&test);
+      if (lookup == nullptr) continue;
+      link_dataset(*lookup, draft.info, rule_file);
+      if (changing_.contains(lookup->name)) changing = lookup->name;
+    }
+    for (const DraftTransform& transform : clause.transforms) {
+      if (transform.kind == Transform::Kind::domain || transform.kind == Transform::Kind::public_suffix)
+        link_public_suffixes();
+    }
+  }
+  for (StepTest& test : draft.step_tests) {
+    if (auto* lookup = std::get_if<DraftAddressLookup>(&test)) link_addresses(*lookup);
+  }
+  if (!changing.empty())
+    throw Unsupported(fmt::format("dataset: a rule changes or saves the set {}, which is not supported", changing));
+}
+
+void SetLibrary::link_dataset(DraftSetLookup& lookup, RuleInfo& info, const std::filesystem::path& rule_file) {
+  try {
+    check_writing(lookup.options);
+    Definition& definition = define(lookup, rule_file);
+    const Dataset& dataset = definition.dataset.get([&] { return load(definition); });
+    if (lookup.operation.takes_parents && parse_dataset_type(definition.options["type"]) != DatasetType::string)
+      refuse("'match subdomain' needs the type string");
+    lookup.operation.keys = dataset.keys;
+    const auto context_key = lookup.options.find("context_key");
+    lookup.operation.has_context = dataset.contexts && context_key != lookup.options.end() && !lookup.operation.negated;
+    if (lookup.operation.has_context) info.contexts.push_back({context_key->second, dataset.contexts});
+  } catch (const Error& error) {
+    refuse("the dataset {}: {}", lookup.name, error.what());
+  }
+}
+
+void SetLibrary::link_addresses(DraftAddressLookup& lookup) {
+  if (lookup.category.empty()) {
+    lookup.operation.map =
+        countries_.get([&] { return write_countries(settings_.geoip_database, rules_.data_files, image_); });
+    return;
+  }
+  const auto& categories =
+      reputations_.get([&] { return write_reputations(settings_, rules_.data_files, rules_.notices, image_); });
+  if (!categories.contains(lookup.category))
+    refuse("iprep: {} has no category '{}'", settings_.reputation_categories.string(), lookup.category);
+  lookup.operation.map = categories.at(lookup.category);
+}
+
+void SetLibrary::link_public_suffixes() {
+  if (!public_suffixes_.empty()) return;
+  const std::filesystem::path& path = settings_.public_suffix_list;
+  if (!rules_.data_files.is_readable(path)) {
+    throw Unsupported(fmt::format("domain and tld are not supported without {}, which is in the package publicsuffix",
+                                  path.string()));
+  }
+  public_suffixes_ = write_public_suffixes(rules_.data_files.read_text(path, "public suffix list"), image_);
+}
+
+void SetLibrary::check_writing(const DatasetOptions& options) const {
+  for (const auto& [option, value] : options) {
+    if (option != "save" && option != "state") continue;
+    if (!settings_.rules_may_write) refuse("datasets.rules.allow-write forbids '{}'", option);
+    const std::filesystem::path path{value};
+    if (!settings_.rules_may_write_anywhere && (path.is_absolute() || std::count(path.begin(), path.end(), "..") > 0))
+      refuse("{} is outside the data folder, and datasets.rules.allow-absolute-filenames is off", value);
+  }
+}
+
+SetLibrary::Definition& SetLibrary::define(const DraftSetLookup& lookup, const std::filesystem::path& rule_file) {
+  auto known = definitions_.find(lookup.name);
+  if (known == definitions_.end()) {
+    const auto declared = settings_.datasets.find(lookup.name);
+    Definition fresh = declared == settings_.datasets.end() ? Definition{lookup.options, rule_file.parent_path()}
+                                                            : Definition{declared->second, settings_.data_folder};
+    if (!fresh.options.contains("type")) refuse("no earlier rule and no setting gives its type");
+    known = definitions_.emplace(lookup.name, std::move(fresh)).first;
+  }
+  const DatasetOptions& first = known->second.options;
+  for (const auto& [option, value] : lookup.options) {
+    const bool names_file = option == "load" || option == "state";
+    if (option == "type" ? parse_dataset_type(value) != parse_dataset_type(first.at(option))
+                         : names_file && !(first.contains(option) && first.at(option) == value)) {
+      refuse("it was defined without '{} {}'", option, value);
+    }
+  }
+  return known->second;
+}
+
+// A file to load is looked for beside the rules, in the data folder, and in the working one. A state may not exist yet.
+SetLibrary::Dataset SetLibrary::load(const Definition& definition) {
+  const DatasetOptions& options = definition.options;
+  const DatasetFormat format = parse_dataset_format(options);
+  DataFiles& files = rules_.data_files;
+  std::filesystem::path path;
+  if (options.contains("load")) {
+    const std::filesystem::path name = options.at("load");
+    const std::array places{definition.rule_folder / name, settings_.data_folder / name, name};
+    const auto found = std::ranges::find_if(places, [&](const auto& place) { return files.is_readable(place); });
+    path = found == places.end() ? places.front() : *found;
+  } else if (options.contains("state") && files.is_readable(settings_.data_folder / options.at("state"))) {
+    path = settings_.data_folder / options.at("state");
+  }
+  DatasetEntries entries = path.empty() ? DatasetEntries{} : parse_dataset(files.read_text(path, "file"), path, format);
+  const bool has_contexts = format.syntax != DatasetFormat::Syntax::lines;
+  return {entries.keys.write(image_),
+          has_contexts ? std::make_shared<SetContexts>(std::move(entries.contexts)) : nullptr};
+}
+
+}  // namespace baleen

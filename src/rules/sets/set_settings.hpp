@@ -1,0 +1,24 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace baleen {
+
+// What a rule or the configuration says of a dataset, such as "type" and "load", with the values as they were written.
+using DatasetOptions = std::map<std::string, std::string, std::less<>>;
+
+struct SetSettings {
+  std::filesystem::path data_folder;
+  std::map<std::string, DatasetOptions> datasets;  // by name
+  bool rules_may_write = true;
+  bool rules_may_write_anywhere = false;
+  std::filesystem::path reputation_categories;
+  std::vector<std::filesystem::path> reputation_files;
+  std::filesystem::path geoip_database;
+  std::filesystem::path public_suffix_list = "/usr/share/publicsuffix/public_suffix_list.dat";
+};
+
+}  // namespace baleen
