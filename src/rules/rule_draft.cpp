@@ -36,6 +36,9 @@ void RuleDraft::add_transform(DraftTransform transform) {
   if (sticky_.transforms.size() == most_transforms) refuse("a buffer takes at most {} transforms", most_transforms);
   if (sticky_.buffer.milestone == 0 && !Transform::is_simple(transform.kind))
     throw Unsupported("it is not supported on addresses and packet headers");
+  if (!sticky_.transforms.empty() && sticky_used_ && last_clause_ &&
+      clauses[*last_clause_].transforms == sticky_.transforms)
+    forbid("no test can come between two transforms");
   sticky_.transforms.push_back(std::move(transform));
 }
 
@@ -78,12 +81,15 @@ DraftContent& RuleDraft::last_content() {
 
 void RuleDraft::move_last_content(const BufferKind& buffer) {
   if (!last_content_) refuse("it needs a content before it");
-  const auto [clause, index] = *last_content_;
-  if (!in_payload() || clauses[clause].buffer.field != Field::payload)
-    refuse("its content already belongs to a buffer");
-  std::vector<BufferTest>& tests = clauses[clause].tests;
-  BufferTest content = std::move(tests[index]);
-  tests.erase(tests.begin() + static_cast<std::ptrdiff_t>(index));
+  const auto is_content = [](const BufferTest& test) { return std::holds_alternative<DraftContent>(test); };
+  const auto payload = std::ranges::find_if(clauses, [&](const DraftClause& clause) {
+    return clause.buffer.field == Field::payload && !clause.decodes() && std::ranges::any_of(clause.tests, is_content);
+  });
+  if (!in_payload() || payload == clauses.end()) refuse("its content already belongs to a buffer");
+  // As in Suricata, that is the payload's last content, even if others came after it.
+  const auto last = std::find_if(payload->tests.rbegin(), payload->tests.rend(), is_content);
+  BufferTest content = std::move(*last);
+  payload->tests.erase(std::next(last).base());
   add_test_to(buffer, std::move(content));
 }
 

@@ -29,7 +29,7 @@ struct RuleSet {
   std::vector<SkippedRule> skipped;
   std::vector<std::string> flowbits_never_set;  // by a loaded rule, though one waits for them
   std::vector<Suppression> suppressions;
-  std::vector<std::string> notices;  // each names a line of a threshold or reputation file that is not applied
+  std::vector<std::string> notices;  // each names a part of a file of thresholds or data that is not used
   DataFiles data_files;
 };
 

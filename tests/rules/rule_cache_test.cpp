@@ -49,6 +49,18 @@ TEST_F(RuleCache, KeepsWhatTheThresholdFileSaid) {
     EXPECT_EQ(inspect(loaded, pcap(conversation({http_get("/needle"), ""}, {source})), options).count(1), alerts);
 }
 
+TEST_F(RuleCache, KeepsSetsAndTheirContexts) {
+  const std::string hosts = folder.write("hosts", R"([{"host": "example.com", "year": 2005}])");
+  texts = {{"my.rules", rule(1, "alert http",
+                             "http.host; dataset:isset,hosts,type string,format json,value_key host,"
+                             "context_key seen,load " +
+                                 hosts + ';')}};
+  entry().store(compiled());
+  const RuleSet loaded = entry().load().value_or(RuleSet{});
+  EXPECT_EQ(inspect(loaded, pcap(conversation({http_get("/"), ""})), options).count(1), 1);
+  EXPECT_EQ(loaded.infos.at(0).contexts.at(0).entries->at(0), R"({"host":"example.com","year":2005})");
+}
+
 TEST_F(RuleCache, AnyChangeOfItsInputsMisses) {
   const std::function<void()> changes[] = {
       [&] { texts[0].text += '\n' + rule(4, "alert udp", ""); },
@@ -57,6 +69,12 @@ TEST_F(RuleCache, AnyChangeOfItsInputsMisses) {
       [&] { options.rules.port_groups["HTTP_PORTS"] = "81"; },
       [&] { std::swap(options.rules.action_order[0], options.rules.action_order[1]); },
       [&] { ++options.rules.recursion_limit; },
+      [&] { options.rules.trusts_checksums = true; },
+      [&] { options.rules.sets.data_folder = folder.path(""); },
+      [&] { texts[0].text += rule(5, "alert dns", "dns.query; dataset:isset,names,type string,load names;"); },
+      [&] { folder.write("names", "YQ==\n"); },
+      [&] { folder.write("names", "Yg==\n"); },
+      [&] { fs::remove(folder.path("names")); },
       [&] { options.rules.classification_file = folder.write("classes", "config classification: a,A,1\n"); },
       [&] { folder.write("classes", "config classification: a,A,2\n"); },
       [&] { options.rules.threshold_file = folder.write("limits", "suppress gen_id 1, sig_id 1"); },

@@ -96,10 +96,11 @@ TEST_P(Keywords, FlowState) {
   expect_alerts(diagram({"open", "> A 1 1 ask", "< A 1 4 answer"}), "alert tcp-pkt", {
       {1, R"(flow:established,to_server; content:"a";)"},   {0, R"(flow:to_server; content:"answer";)"},
       {1, R"(flow:from_server; content:"a";)"},             {0, R"(flow:not_established; content:"a";)"},
-      {5, "flow:stateless;"},                               {2, "ip_proto:6;"},
+      {5, "flow:stateless;"},
       {2, "flow:not_established; flags:S+;"},               {2, R"(flow:stateless; content:"a";)"},
       {1, R"(stream_size:server,>,3; content:"a";)"},       {0, R"(stream_size:client,>,9; content:"a";)"},
   });
+  expect_alerts(diagram({"open", "> A 1 1 ask"}), "alert ip", {{2, "ip_proto:6;"}});
 }
 
 TEST_P(Keywords, AddressesAndPorts) {

@@ -24,7 +24,7 @@ void add_description_keywords(KeywordTable& table) {
   add_number(table, "sid", &RuleInfo::sid, 1, max_u32);
   add_number(table, "gid", &RuleInfo::gid, 0, max_u32);
   add_number(table, "rev", &RuleInfo::revision, 1, max_u32);
-  add_number(table, "priority", &RuleInfo::priority, 1, 255);
+  add_number(table, "priority", &RuleInfo::priority, 1, max_u32 / 2);
   table.add("msg", [](RuleDraft& draft, std::string_view value) { draft.info.message = unescaped(quoted(value)); });
   table.add("classtype", [](RuleDraft& draft, std::string_view value) { draft.class_name = lowered(value); });
   table.add("reference", [](RuleDraft& /*draft*/, std::string_view value) {

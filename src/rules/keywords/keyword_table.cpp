@@ -26,7 +26,7 @@ bool is_suricata_keyword(std::string_view name) {
 }
 
 bool comes_once(std::string_view name) {
-  return name == "dsize" || name == "flow" || name == "msg" || name == "rev" || name == "sid" || name == "threshold";
+  return name == "dsize" || name == "flow" || name == "msg" || name == "rev" || name == "sid";
 }
 
 }  // namespace

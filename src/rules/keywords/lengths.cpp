@@ -1,6 +1,18 @@
 #include "rules/keywords/keyword_table.hpp"
 
 namespace baleen {
+namespace {
+
+// A range with nothing between its ends means the ends.
+Range parse_uri_lengths(std::string_view text) {
+  const size_t mark = text.find("<>");
+  if (mark == std::string_view::npos || text.starts_with('!')) return parse_range(text, 0xffff);
+  const u64 low = parse_quantity(text.substr(0, mark), 0xffff);
+  const u64 high = parse_quantity(text.substr(mark + 2), 0xffff);
+  return high == low || high == low + 1 ? Range{low, high} : parse_range(text, 0xffff);
+}
+
+}  // namespace
 
 void add_length_keywords(KeywordTable& table) {
   table.add("isdataat", [](RuleDraft& draft, std::string_view value) {
@@ -21,7 +33,8 @@ void add_length_keywords(KeywordTable& table) {
     const std::vector<std::string_view> parts = split(value, ',');
     if (parts.size() > 2) refuse("it takes a range, and then 'norm' or 'raw'");
     const bool raw = parts.size() == 2 && choose<bool>(parts[1], {{"raw", true}, {"norm", false}});
-    draft.add_test_to(buffer_named(raw ? "http.uri.raw" : "http.uri"), BufferSize{parse_range(parts[0], 0xffff)});
+    draft.add_test_to(buffer_named(raw ? "http.uri.raw" : "http.uri"),
+                      BufferSize{parse_uri_lengths(unquoted(parts[0]))});
   });
 }
 

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <memory>
 
 #include "rules/keywords/keyword_table.hpp"
@@ -40,8 +41,7 @@ Flags parse_flags(std::string_view letters) {
 // Cuts off a list such as ", flow:name, pkt:other" and gives its length. No keyword here reads what it would store.
 size_t take_capture_names(std::string_view& text) {
   constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-  for (size_t slash = text.rfind('/'); slash != 0 && slash != std::string_view::npos;
-       slash = text.rfind('/', slash - 1)) {
+  for (size_t slash = text.find('/', 1); slash != std::string_view::npos; slash = text.find('/', slash + 1)) {
     const size_t end = std::min(text.find_first_not_of(letters, slash + 1), text.size());
     const std::string_view names = text.substr(std::min(text.find_first_not_of(", ", end), text.size()));
     if (!names.starts_with("flow:") && !names.starts_with("pkt:") && !names.starts_with("alert:")) continue;
@@ -57,6 +57,14 @@ bool has_plain_capital(std::string_view expression) {
     if (expression[at] == '\\') at += expression.substr(at + 1).starts_with('x') ? 3 : 1;
   }
   return false;
+}
+
+void check_buffer_flag(const RuleDraft& draft, const BufferKind& buffer, bool relative) {
+  if (draft.in_buffer(buffer)) return;
+  if (!draft.in_payload()) draft.forbid("its flags name another buffer than the sticky one");
+  if (relative &&
+      std::ranges::none_of(draft.clauses, [&](const auto& clause) { return clause.buffer.field == buffer.field; }))
+    draft.forbid("it is relative, but its buffer has no match before it");
 }
 
 }  // namespace
@@ -78,8 +86,7 @@ void add_pcre_keywords(KeywordTable& table) {
     if (captures > std::max(pcre.regex->group_count, 1U)) refuse("it names more variables than it has groups");
     if (flags.buffer == "http.host" && !flags.options.caseless && has_plain_capital(text.substr(0, end)))
       draft.forbid("http.host is in lower case, so capitals need the flag i");
-    if (!flags.buffer.empty() && !draft.in_payload() && !draft.in_buffer(buffer_named(flags.buffer)))
-      draft.forbid("its flags name another buffer than the sticky one");
+    if (!flags.buffer.empty()) check_buffer_flag(draft, buffer_named(flags.buffer), flags.relative);
     pcre.operation.relative = flags.relative;
     flags.buffer.empty() ? draft.add_test(pcre) : draft.add_test_to(buffer_named(flags.buffer), pcre);
   });

@@ -13,6 +13,8 @@ void compile_threshold(RuleDraft& draft, std::string_view value, bool is_filter)
   if (!thresholds.empty() && (is_filter || thresholds.front().kind == Kind::detection_filter)) {
     refuse("a detection_filter cannot go with a threshold or another filter");
   }
+  // Suricata overlooks a second one after a sticky buffer, and published rules count on that.
+  if (!thresholds.empty() && draft.in_payload()) draft.forbid("a rule can have only one");
   thresholds.push_back(threshold);
 }
 

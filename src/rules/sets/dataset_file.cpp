@@ -55,9 +55,9 @@ class DatasetReader {
 
   void add_document(std::string_view text) {
     Json document = parse_json(text);
-    Json& array = format_.array_key.empty() ? document : member(document, format_.array_key);
-    if (!array.is_array()) refuse("it has no array of entries; array_key says where that is");
-    for (Json& object : array) add_object(object);
+    Json* array = format_.array_key.empty() ? &document : member(document, format_.array_key);
+    if (array == nullptr || !array->is_array()) refuse("it has no array of entries; array_key says where that is");
+    for (Json& object : *array) add_object(object);
   }
 
  private:
@@ -76,23 +76,28 @@ class DatasetReader {
     for (const Json& inner : value) require_shallow(inner, levels - 1);
   }
 
-  static Json& member(Json& object, std::string_view path) {
+  // Null if there is none.
+  static Json* member(Json& object, std::string_view path) {
     Json* value = &object;
     for (const std::string_view name : split(path, '.')) {
-      if (!value->contains(std::string{name})) refuse("an object lacks '{}'", path);
+      if (!value->contains(std::string{name})) return nullptr;
       value = &(*value)[std::string{name}];
     }
-    return *value;
+    return value;
   }
 
   void add_object(Json& object) {
+    if (!object.is_object()) refuse("an entry is not a JSON object");
     const std::string& path = format_.value_key;
-    const Json& value = member(object, path);
-    if (!value.is_string()) refuse("an entry's '{}' is not a string", path);
-    if (!entries_.keys.add(key_of(value.get<std::string>(), format_.type))) return;
+    const Json* value = member(object, path);
+    if (value == nullptr || !value->is_string()) {
+      ++entries_.keyless;
+      return;
+    }
+    if (!entries_.keys.add(key_of(value->get<std::string>(), format_.type))) return;
     if (format_.removes_key) {
       const size_t dot = path.rfind('.');
-      (dot == std::string::npos ? object : member(object, path.substr(0, dot))).erase(path.substr(dot + 1));
+      (dot == std::string::npos ? object : *member(object, path.substr(0, dot))).erase(path.substr(dot + 1));
     }
     require_shallow(object);
     entries_.contexts.push_back(object.dump());

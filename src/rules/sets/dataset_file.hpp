@@ -20,6 +20,7 @@ struct DatasetFormat {
 struct DatasetEntries {
   KeySetBuilder keys;                 // with their reputations
   std::vector<std::string> contexts;  // for the JSON formats, each entry's object
+  size_t keyless = 0;                 // objects that were passed over, since they lack the value_key
 };
 
 // These throw Error.

@@ -135,6 +135,12 @@ SetLibrary::Dataset SetLibrary::load(const Definition& definition) {
     path = settings_.data_folder / options.at("state");
   }
   DatasetEntries entries = path.empty() ? DatasetEntries{} : parse_dataset(files.read_text(path, "file"), path, format);
+  if (entries.keyless > 0) {
+    const std::string cause =
+        fmt::format("{}: {} entries have no string at '{}'", path.string(), entries.keyless, format.value_key);
+    if (entries.contexts.empty()) throw Error(cause);
+    rules_.notices.push_back(cause + ", and are not used");
+  }
   const bool has_contexts = format.syntax != DatasetFormat::Syntax::lines;
   return {entries.keys.write(image_),
           has_contexts ? std::make_shared<SetContexts>(std::move(entries.contexts)) : nullptr};
