@@ -53,6 +53,7 @@
   X(flow_evicted, "flows ended early for lack of memory") \
   X(packet_too_costly, "packets whose work does not fit in memory") \
   X(flow_end_too_costly, "ends of flows whose work does not fit in memory") \
+  X(request_forgotten, "HTTP requests logged without their head: too long before their response") \
   X(alert_overflow, "alerts beyond packet-alert-max")
 // clang-format on
 
@@ -64,6 +65,13 @@ enum class Counter : u8 { BALEEN_COUNTERS(BALEEN_COUNTER_NAME) none };
 
 constexpr u32 counter_count = static_cast<u32>(Counter::none);
 constexpr Counter first_skip_reason = Counter::capture_cut;
+
+inline std::string_view name_of(Counter counter) {
+#define BALEEN_COUNTER_NAME(name, text) std::string_view{#name},
+  static constexpr std::array names{BALEEN_COUNTERS(BALEEN_COUNTER_NAME)};
+#undef BALEEN_COUNTER_NAME
+  return names.at(static_cast<size_t>(counter));
+}
 
 inline std::string_view describe(Counter counter) {
 #define BALEEN_COUNTER_TEXT(name, text) std::string_view{text},

@@ -7,7 +7,7 @@
 #include "cli/console.hpp"
 #include "cli/rule_loading.hpp"
 #include "modules/detect/detect_module.hpp"
-#include "output/alert_logs.hpp"
+#include "output/logs.hpp"
 
 namespace baleen {
 namespace {
@@ -33,10 +33,10 @@ bool inspect(const Command& command) {
   const LoadedRuleSet loaded = loading.get();
   review_rules(loaded, command);
   const RuleSet& rules = loaded.rules;
-  AlertLogs logs{settings.output};
+  Logs logs{settings.output, facts_of(rules)};
   const PlacedRules placed{rules, placement.backend, placement.cards};
   DetectModule detect{placed,
-                      {settings.proto, settings.engine.flow, settings.prevention, logs.wants_frames(),
+                      {settings.proto, settings.engine.flow, settings.prevention, needs_of(settings.output),
                        settings.packet_alert_max, settings.engine.profile},
                       logs};
 
@@ -49,6 +49,7 @@ bool inspect(const Command& command) {
   console::say("Engine started");
   const auto start = std::chrono::steady_clock::now();
   const RunResult result = engine.run(captures);
+  logs.write_stats({result.counts, detect.alert_count(), result.first_time_us, result.last_time_us});
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   console::summarise(result, rules, detect.alert_count(), elapsed.count());
   if (settings.engine.profile) console::show_profile(result.times, rules, detect.rule_costs());

@@ -36,7 +36,6 @@ constexpr auto fixed_settings = std::to_array<FixedSetting>({
     {"pcre.match-limit-recursion", "1500"},
     {"plugins", ""},
     {"reputation-files", ""},
-    {"sensor-name", ""},
     {"stream.async-oneside", "no"},
     {"stream.bypass", "no"},
     {"stream.reassembly.raw", "yes"},

@@ -81,6 +81,8 @@ RunResult Engine::run(const CaptureList& captures) {
   for (const Lane& lane : lanes_) add_times(result.times, lane.times());
   result.gave_up_checksums =
       settings_.checksums == ChecksumPolicy::automatic && input.decoding.checksums == ChecksumTest::none;
+  result.first_time_us = input.first_time_us;
+  result.last_time_us = input.last_time_us;
   result.faults = captures.faults;
   result.faults.insert(result.faults.end(), input.faults.begin(), input.faults.end());
   return result;

@@ -63,6 +63,7 @@ bool Front::index_piece(const CapturePiece& piece, Span<u8> bytes, InputProgress
     if (records.empty()) continue;
     const Span<u32> clocks = work_.allocate<u32>(records.size());
     work_.for_each(records.size(), ReadClocks{records, input.clock, input.last_time_us, clocks});
+    if (input.packets == 0) input.first_time_us = work_.read(records.data()).time_us;
     input.last_time_us = work_.read(&records.back()).time_us;
     work_.running_maximum(clocks);
     const u32 clock = input.clock = work_.read(&clocks.back());

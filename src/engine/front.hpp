@@ -16,6 +16,7 @@ struct InputProgress {
   u64 batches = 0;
   u64 packets = 0;
   u64 bad_checksums = 0;  // in the sample
+  u64 first_time_us = 0;
   u64 last_time_us = 0;
   u32 clock = 0;
   u64 cut_bytes = 0;

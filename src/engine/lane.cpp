@@ -17,6 +17,7 @@ Lane::Lane(const Plan& plan, u32 index, const EngineSettings& settings, std::spa
       largest_slice_{plan.slice_packets},
       slice_limit_{plan.slice_packets} {
   for (Module* module : modules) modules_.push_back(module->make_lane(plan.backend, plan.flows));
+  if (std::ranges::any_of(modules, &Module::wants_flow_ends)) flows_.list_ends();
 }
 
 LaneResult Lane::process(const Batch& batch) {
@@ -30,7 +31,7 @@ LaneResult Lane::process(const Batch& batch) {
     clock_ = now;
     work_.reset();
     unwrapper_.expire(work_, now);
-    end_flows(now);
+    end_flows(now, batch.ends_input ? EndReason::shutdown : EndReason::timeout);
   }
   LaneResult result{{}, std::exchange(counts_, {})};
   for (const auto& module : modules_) result.module_outputs.push_back(module->take_output());
@@ -99,22 +100,22 @@ void Lane::run_modules(FlowBatch flows) {
 bool Lane::evict_flows(const Dealt& dealt, u32 next) {
   work_.reset();
   const u32 cutoff = flows_.evict(work_, work_.read(work_.read(list(dealt, next, 1).data())));
-  end_flows(cutoff);
+  end_flows(cutoff, EndReason::eviction);
   return cutoff != no_deadline;
 }
 
 // Adds to the workspace's tally, which it then takes.
-void Lane::end_flows(u32 cutoff) {
+void Lane::end_flows(u32 cutoff, EndReason reason) {
   flows_.expire_streamless(work_, cutoff);
   counts_ += work_.read_tally();
-  end_streams(cutoff);
+  end_streams(cutoff, reason);
 }
 
-void Lane::end_streams(u32 cutoff) {
+void Lane::end_streams(u32 cutoff, EndReason reason) {
   for (u32 limit = 1 << 20;;) {
     try {
       work_.reset();
-      const FlowBatch flows = flows_.end_due(work_, cutoff, limit);
+      const FlowBatch flows = flows_.end_due(work_, cutoff, limit, reason);
       if (flows.empty()) return;
       run_modules(flows);
       counts_ += work_.read_tally();

@@ -36,8 +36,8 @@ class Lane {
   bool try_slice(const Dealt& dealt, u32 first, u32 count);
   void run_modules(FlowBatch flows);
   bool evict_flows(const Dealt& dealt, u32 next);
-  void end_flows(u32 cutoff);
-  void end_streams(u32 cutoff);
+  void end_flows(u32 cutoff, EndReason reason);
+  void end_streams(u32 cutoff, EndReason reason);
 
   u32 index_;
   u32 seat_;

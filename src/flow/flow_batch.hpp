@@ -50,6 +50,23 @@ struct alignas(16) Step {
   BALEEN_HD Span<const Gap> gaps() const { return {gap_list, gap_count}; }
 };
 
+// How far a flow got. One that is not TCP is established once it is answered.
+enum class FlowPhase : u8 { unanswered, syn_sent, syn_received, established, closing, closed };
+
+enum class EndReason : u8 { timeout, reuse, eviction, shutdown };
+
+// The end of a flow of any protocol. These are made only if a module asks for them.
+struct FlowEnd {
+  FlowTotals totals;
+  const Packet* replaced_by = nullptr;  // as in a Step
+  const FlowEnd* next = nullptr;        // of the same key
+  u32 steps_before = 0;
+  u32 clock = 0;
+  bool client_is_lower = false;
+  FlowPhase phase = FlowPhase::unanswered;
+  EndReason reason = EndReason::timeout;
+};
+
 struct RunRange {
   u32 first = 0;
   u32 end = 0;
@@ -64,6 +81,7 @@ struct FlowWork {
   Span<const Step> steps;
   Stream* streams = nullptr;  // TCP only: one for each side
   RunRange runs;              // among the batch's steady runs, in order
+  const FlowEnd* first_end = nullptr;
 
   BALEEN_HD Endpoints ends(const Step& step) const {
     return step.packet != nullptr ? step.packet->ends : key->ends(step.from_lower);

@@ -40,7 +40,7 @@ struct FlowKey {
     result.ip_version = ip_version;
     result.protocol = protocol;
     result.depth = depth;
-    result.has_ports = protocol == ip_protocol::tcp || protocol == ip_protocol::udp;
+    result.has_ports = protocol == ip_protocol::tcp || protocol == ip_protocol::udp || protocol == ip_protocol::sctp;
     return from_lower ? result : result.reversed();
   }
 };

@@ -17,15 +17,15 @@ FlowTracker::FlowTracker(Backend backend, const FlowSettings& settings, u32 capa
       store_{backend, 2 * capacity, store_size} {}
 
 FlowBatch FlowTracker::track(Workspace& work, Span<const Packet* const> packets) {
-  return walk(work, table_.group(work, packets));
+  return walk(work, table_.group(work, packets), EndReason::timeout);
 }
 
 void FlowTracker::expire_streamless(Workspace& work, u32 cutoff) {
-  work.for_each(table_.id_limit(), ExpireStreamless{state(), cutoff});
+  if (!lists_ends_) work.for_each(table_.id_limit(), ExpireStreamless{state(), cutoff});
 }
 
-FlowBatch FlowTracker::end_due(Workspace& work, u32 cutoff, u32 limit) {
-  return walk(work, table_.due(work, cutoff, limit));
+FlowBatch FlowTracker::end_due(Workspace& work, u32 cutoff, u32 limit, EndReason reason) {
+  return walk(work, table_.due(work, cutoff, limit), reason);
 }
 
 void FlowTracker::abandon_one_due(Workspace& work, u32 cutoff) {
@@ -62,7 +62,7 @@ u32 FlowTracker::choose_run_length(Workspace& work, const Groups& groups) const 
   return longest == 0 ? 0 : std::clamp(static_cast<u32>(std::sqrt(longest)), shortest_run, longest_run_);
 }
 
-FlowBatch FlowTracker::walk(Workspace& work, const Groups& groups) {
+FlowBatch FlowTracker::walk(Workspace& work, const Groups& groups, EndReason reason) {
   const Span<FlowWork> flows = work.allocate<FlowWork>(groups.size());
   walked_ = groups.flows;
   tracked_ = work.allocate<TrackedFlow>(groups.size());
@@ -72,7 +72,7 @@ FlowBatch FlowTracker::walk(Workspace& work, const Groups& groups) {
                   work.allocate<Span<const Step>>(run_count)};
   work.for_each(run_count, SummariseRuns{lesser(settings_.tcp.established, longest_timeout), groups, runs});
   const Assembly assembly = store_.open(work, 2 * groups.size());
-  work.for_each(groups.size(), TrackFlows{settings_, groups, runs, state(), assembly, flows, tracked_, work.tally()});
+  work.for_each(groups.size(), TrackFlows{settings_, groups, runs, state(), assembly, flows, tracked_, work.tally(), lists_ends_, reason});
   work.for_each(run_count, TrackRuns{settings_, groups, runs, work.tally()});
   store_.gather(work, assembly);
   return {flows, runs.steps, run_length};

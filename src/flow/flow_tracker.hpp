@@ -15,12 +15,15 @@ class FlowTracker {
   // With a `longest_run` of 0, one thread walks all of a flow's packets.
   FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size, u32 longest_run);
 
+  // From now on every flow ends in a batch, which has a FlowEnd for it.
+  void list_ends() { lists_ends_ = true; }
+
   FlowBatch track(Workspace& work, Span<const Packet* const> packets);
 
-  // Ends the flows other than TCP that are due by `cutoff`, for good.
+  // Ends the flows other than TCP that are due by `cutoff`, for good, unless ends are listed.
   void expire_streamless(Workspace& work, u32 cutoff);
   // Ends at most `limit` of the flows that are due by `cutoff`.
-  FlowBatch end_due(Workspace& work, u32 cutoff, u32 limit);
+  FlowBatch end_due(Workspace& work, u32 cutoff, u32 limit, EndReason reason);
   // Ends one of them for good, with its streams unread.
   void abandon_one_due(Workspace& work, u32 cutoff);
   // Makes the stalest eighth of the flows due before the next packet, and gives the cutoff for that. It is no_deadline
@@ -32,12 +35,13 @@ class FlowTracker {
   void commit(Workspace& work);
 
  private:
-  FlowBatch walk(Workspace& work, const Groups& groups);
+  FlowBatch walk(Workspace& work, const Groups& groups, EndReason reason);
   u32 choose_run_length(Workspace& work, const Groups& groups) const;
   FlowState state() const { return {table_.keys(), table_.deadlines(), records_.span(), tcp_records_.span()}; }
 
   FlowSettings settings_;
   u32 longest_run_;
+  bool lists_ends_ = false;
   FlowTable table_;
   Buffer<FlowRecord> records_;
   Buffer<TcpRecord> tcp_records_;

@@ -29,6 +29,10 @@ class FlowWalk {
   BALEEN_HD FlowWalk(const FlowSettings& settings, Tally tally, TcpStreams* tcp, TrackedFlow flow, Step* steps)
       : settings_{settings}, tally_{tally}, tcp_{tcp}, flow_{flow}, steps_{steps} {}
 
+  // From now on, each flow that ends leaves a FlowEnd there.
+  BALEEN_HD void list_ends(const Heap& heap) { heap_ = &heap; }
+
+  BALEEN_HD const FlowEnd* first_end() const { return first_end_; }
   BALEEN_HD const TrackedFlow& flow() const { return flow_; }
   BALEEN_HD Span<const Step> steps() const { return {steps_, step_count_}; }
 
@@ -70,10 +74,16 @@ class FlowWalk {
   }
 
   // The end steps of a flow that a packet replaces are ordered by that packet, and others by their deadline.
-  BALEEN_HD void end(u32 clock, const Packet* replaced_by = nullptr) {
+  BALEEN_HD void end(u32 clock, const Packet* replaced_by = nullptr, EndReason reason = EndReason::timeout) {
     const bool timed_out = replaced_by == nullptr || replaced_by->own_clock() >= flow_.deadline;
     flow_.deadline = no_deadline;
-    if (tcp_ == nullptr) return;
+    FlowEnd* listed = heap_ == nullptr ? nullptr : list_end(clock, replaced_by, timed_out ? reason : EndReason::reuse);
+    if (tcp_ != nullptr) end_session(clock, replaced_by, timed_out);
+    if (listed != nullptr) listed->steps_before = step_count_;
+  }
+
+ private:
+  BALEEN_HD void end_session(u32 clock, const Packet* replaced_by, bool timed_out) {
     if (tcp_->session().state == TcpState::none) {
       if (timed_out) tcp_->forget_session();  // else the SYN that replaces it may still need its early answer
       return;
@@ -90,7 +100,23 @@ class FlowWalk {
     tcp_->forget_session();
   }
 
- private:
+  BALEEN_HD FlowEnd* list_end(u32 clock, const Packet* replaced_by, EndReason reason) {
+    auto* end = heap_->allocate<FlowEnd>(1);
+    if (end == nullptr) return nullptr;
+    *end = {flow_.record.totals, replaced_by, nullptr, 0, clock, flow_.record.client_is_lower, phase(), reason};
+    (last_end_ == nullptr ? first_end_ : last_end_->next) = end;
+    return last_end_ = end;
+  }
+
+  BALEEN_HD FlowPhase phase() const {
+    if (tcp_ == nullptr) return flow_.record.totals.packets[server] > 0 ? FlowPhase::established : FlowPhase::unanswered;
+    const TcpState state = tcp_->session().state;
+    if (state == TcpState::closed) return FlowPhase::closed;
+    if (state >= TcpState::established) return state == TcpState::established ? FlowPhase::established : FlowPhase::closing;
+    if (state == TcpState::none) return FlowPhase::unanswered;
+    return state == TcpState::syn_sent ? FlowPhase::syn_sent : FlowPhase::syn_received;
+  }
+
   BALEEN_HD bool is_live() const { return flow_.deadline != no_deadline; }
   BALEEN_HD u8 side_of(bool from_lower) const { return from_lower == flow_.record.client_is_lower ? client : server; }
 
@@ -144,6 +170,9 @@ class FlowWalk {
   TrackedFlow flow_;
   Step* steps_;
   u32 step_count_ = 0;
+  const Heap* heap_ = nullptr;
+  const FlowEnd* first_end_ = nullptr;
+  FlowEnd* last_end_ = nullptr;
 };
 
 }  // namespace baleen

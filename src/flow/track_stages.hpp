@@ -73,6 +73,8 @@ struct TrackFlows {
   Span<FlowWork> work;
   Span<TrackedFlow> tracked;
   Tally tally;
+  bool lists_ends;
+  EndReason reason;  // for a group with no packets
 
   BALEEN_HD void operator()(u32 group) const {
     const FlowId id = groups.flows[group];
@@ -94,6 +96,7 @@ struct TrackFlows {
       if (result.streams == nullptr || flow.tcp == nullptr) return;
     }
     FlowWalk walk{settings, tally, is_tcp ? &tcp : nullptr, flow, steps};
+    if (lists_ends) walk.list_ends(assembly.heap);
     if (is_tcp) result.runs = runs.within(groups, group);
     u32 run = result.runs.first;
     u32 run_start = result.runs.empty() ? max_u32 : run * runs.length - groups.starts[group];
@@ -107,9 +110,10 @@ struct TrackFlows {
       if (i + packets_ahead < packets.size()) prefetch(*packets[i + packets_ahead]);
       walk.add(*packets[i++]);
     }
-    if (packets.empty()) walk.end(flow.deadline);
+    if (packets.empty()) walk.end(flow.deadline, nullptr, reason);
     if (is_tcp) *flow.tcp = tcp.close(assembly.heap, walk.flow().deadline != no_deadline);
     result.steps = walk.steps();
+    result.first_end = walk.first_end();
     work[group] = result;
     tracked[group] = walk.flow();
   }

@@ -33,6 +33,9 @@ class Module {
   // What each lane allocates for each flow that it can hold.
   virtual u64 bytes_per_flow() const = 0;
 
+  // Whether it needs a FlowEnd for each flow. Without that, only TCP sessions are seen to end.
+  virtual bool wants_flow_ends() const { return false; }
+
   // The lane's card is selected. Flow ids are below `flow_capacity`.
   virtual std::unique_ptr<ModuleLane> make_lane(Backend backend, u32 flow_capacity) = 0;
 

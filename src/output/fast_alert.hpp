@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "modules/detect/alert.hpp"
+#include "modules/detect/log_entry.hpp"
 
 namespace baleen {
 
 // Writes an alert as a line of fast.log.
-void append_fast_alert(const Alert& alert, std::string& out);
+void append_fast_alert(const LogEntry& alert, std::string& out);
 
 }  // namespace baleen

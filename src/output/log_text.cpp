@@ -4,6 +4,7 @@
 #include <openssl/evp.h>
 
 #include <array>
+#include <charconv>
 #include <ctime>
 #include <map>
 #include <nlohmann/json.hpp>
@@ -14,36 +15,46 @@
 namespace baleen {
 namespace {
 
-// localtime_r takes a lock that all threads share, and alerts mostly come many to a second.
-const std::tm& local_time(u64 time_us) {
-  struct Known {
-    std::time_t second = -1;
-    std::tm parts{};
-  };
-  thread_local std::array<Known, 16> recent;
-  const auto second = static_cast<std::time_t>(time_us / microseconds_per_second);
-  Known& known = recent[second % recent.size()];
-  if (std::exchange(known.second, second) != second) localtime_r(&second, &known.parts);
-  return known.parts;
-}
+// A time as the logs spell it, with zeros for its fraction.
+struct SpeltSecond {
+  std::time_t second = -1;
+  ShortText text;
+  size_t fraction_end = 0;
+};
 
-std::string time_text(u64 time_us, const char* before_fraction, const char* after_fraction) {
-  std::array<char, 32> before{};
-  std::array<char, 32> after{};
-  std::strftime(before.data(), before.size(), before_fraction, &local_time(time_us));
-  std::strftime(after.data(), after.size(), after_fraction, &local_time(time_us));
-  return fmt::format("{}.{:06}{}", before.data(), time_us % microseconds_per_second, after.data());
+// localtime_r takes a lock that all threads share, and events mostly come many to a second.
+using RecentSeconds = std::array<SpeltSecond, 128>;
+
+ShortText time_text(u64 time_us, const char* format, RecentSeconds& recent) {
+  const auto second = static_cast<std::time_t>(time_us / microseconds_per_second);
+  SpeltSecond& known = recent[second % recent.size()];
+  if (std::exchange(known.second, second) != second) {
+    std::tm parts{};
+    localtime_r(&second, &parts);
+    known.text.size = std::strftime(known.text.letters.data(), known.text.letters.size(), format, &parts);
+    known.fraction_end = known.text.view().find('.') + 7;
+  }
+  ShortText text = known.text;
+  size_t at = known.fraction_end;
+  for (u64 rest = time_us % microseconds_per_second; rest != 0; rest /= 10) text.letters[--at] = static_cast<char>('0' + rest % 10);
+  return text;
 }
 
 }  // namespace
 
-std::string address_text(Address address, u8 ip_version) {
-  const u64 high = address.high;
-  const u64 low = address.low;
-  if (ip_version == 4) return fmt::format("{}.{}.{}.{}", low >> 24, low >> 16 & 0xff, low >> 8 & 0xff, low & 0xff);
-  return fmt::format("{:04x}:{:04x}:{:04x}:{:04x}:{:04x}:{:04x}:{:04x}:{:04x}", high >> 48, high >> 32 & 0xffff,
-                     high >> 16 & 0xffff, high & 0xffff, low >> 48, low >> 32 & 0xffff, low >> 16 & 0xffff,
-                     low & 0xffff);
+ShortText address_text(Address address, u8 ip_version) {
+  ShortText text;
+  char* end = text.letters.data();
+  for (u32 i = 0; ip_version == 4 && i < 4; ++i) {
+    end = std::to_chars(end, end + 3, address.low >> (24 - 8 * i) & 0xff).ptr;
+    *end++ = '.';
+  }
+  for (u32 i = 0; ip_version != 4 && i < 32; ++i) {
+    *end++ = hex_digits[(i < 16 ? address.high : address.low) >> (60 - i % 16 * 4) & 0x0f];
+    if (i % 4 == 3) *end++ = ':';
+  }
+  text.size = end - text.letters.data() - 1;
+  return text;
 }
 
 std::string protocol_name(u8 protocol) {
@@ -54,9 +65,15 @@ std::string protocol_name(u8 protocol) {
   return name == names.end() ? std::to_string(protocol) : name->second;
 }
 
-std::string iso_time(u64 time_us) { return time_text(time_us, "%Y-%m-%dT%H:%M:%S", "%z"); }
+ShortText iso_time(u64 time_us) {
+  thread_local RecentSeconds recent;
+  return time_text(time_us, "%Y-%m-%dT%H:%M:%S.000000%z", recent);
+}
 
-std::string fast_time(u64 time_us) { return time_text(time_us, "%m/%d/%Y-%H:%M:%S", ""); }
+ShortText fast_time(u64 time_us) {
+  thread_local RecentSeconds recent;
+  return time_text(time_us, "%m/%d/%Y-%H:%M:%S.000000", recent);
+}
 
 std::string json_string(std::string_view text) {
   return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 
 #include "decode/packet.hpp"
@@ -7,13 +8,23 @@
 // The spellings that the logs share.
 namespace baleen {
 
+constexpr std::string_view hex_digits = "0123456789abcdef";
+
+// It spares the many addresses and times of a log an allocation each.
+struct ShortText {
+  std::array<char, 40> letters{};
+  size_t size = 0;
+
+  std::string_view view() const { return {letters.data(), size}; }
+};
+
 // IPv6 with all eight groups written out, which is what readers of Suricata's logs expect.
-std::string address_text(Address address, u8 ip_version);
+ShortText address_text(Address address, u8 ip_version);
 std::string protocol_name(u8 protocol);
 
 // In local time, as 2016-05-27T06:56:11.701229+0000 and as 05/27/2016-06:56:11.701229.
-std::string iso_time(u64 time_us);
-std::string fast_time(u64 time_us);
+ShortText iso_time(u64 time_us);
+ShortText fast_time(u64 time_us);
 
 // With its quotes. Bytes that are not UTF-8 become U+FFFD.
 std::string json_string(std::string_view text);

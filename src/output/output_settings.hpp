@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <filesystem>
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 #include "base/types.hpp"
@@ -19,12 +21,95 @@ struct LogFileSettings {
   bool is_standard_output() const { return path == "/dev/stdout"; }
 };
 
+struct EveAlertSettings {
+  bool rule_metadata = true;  // alert.metadata
+  bool flow = true;
+  bool app_layer = true;
+  bool payload = false;  // in base64
+  bool payload_printable = false;
+  bool payload_length = false;
+  u32 payload_limit = 4 * kib;
+  bool http_body = false;
+  bool http_body_printable = false;
+};
+
+struct EveDnsSettings {
+  u32 version = 3;
+  bool requests = true;
+  bool responses = true;
+  bool detailed = true;
+  bool grouped = true;
+  std::vector<u16> types;  // of the question; none is all
+};
+
+struct EveHttpSettings {
+  bool extended = false;
+  bool all_request_headers = false;
+  bool all_response_headers = false;
+  std::vector<std::string> headers;
+};
+
+enum class TlsField : u8 {
+  subject,
+  issuer,
+  subjectaltname,
+  session_resumed,
+  serial,
+  fingerprint,
+  sni,
+  version,
+  not_before,
+  not_after,
+  certificate,
+  chain,
+  ja3,
+  ja3s,
+  ja4,
+  client,
+  client_certificate,
+  client_chain,
+  client_alpns,
+  server_alpns,
+  client_handshake,
+  server_handshake,
+};
+
+struct EveTlsSettings {
+  using enum TlsField;
+
+  std::set<TlsField> fields{subject, issuer, subjectaltname, session_resumed};
+  bool resumed_sessions = true;
+
+  static EveTlsSettings extended() {
+    EveTlsSettings settings;
+    settings.fields.insert({serial, fingerprint, sni, version, not_before, not_after, ja3, ja3s, ja4, client, client_alpns, server_alpns});
+    return settings;
+  }
+};
+
+struct EveFileSettings {
+  std::set<std::string> hashes;  // of md5, sha1 and sha256
+};
+
+// A type of record that has settings is written if it has them.
 struct EveSettings {
   LogFileSettings file{"eve.json"};
   bool alerts = true;
-  bool rule_metadata = true;             // alert.metadata
-  bool packet = false;                   // the alerting frame, in base64
+  bool packet = false;  // the alerting frame, in base64
+  EveAlertSettings alert;
+  std::optional<EveDnsSettings> dns;
+  std::optional<EveHttpSettings> http;
+  std::optional<EveTlsSettings> tls;
+  std::optional<EveFileSettings> files;
+  bool flows = false;
+  bool netflows = false;
+  bool stats = false;
+  bool metadata = true;  // flowbits
+  bool ethernet = false;
   std::optional<u16> community_id_seed;  // none: that id is not written
+  std::string sensor_name;
+  std::optional<bool> ja3;  // if not set, it is written when a rule uses it
+  bool ja4 = true;
 };
 
 struct OutputSettings {

@@ -5,29 +5,29 @@
 
 #include "engine/engine.hpp"
 #include "modules/detect/detect_module.hpp"
-#include "output/eve_alert.hpp"
+#include "output/eve/format.hpp"
 #include "output/fast_alert.hpp"
 
 namespace baleen::test {
 namespace {
 
-class Recorder final : public AlertSink {
+class LogsInMemory final : public LogSink {
  public:
-  Recorder(const EveSettings& settings, Inspection& seen) : eve_{settings}, seen_{seen} {}
+  LogsInMemory(const EveSettings& settings, const RuleFacts& rules, Inspection& seen) : eve_{settings, rules}, seen_{seen} {}
 
-  void write(const std::vector<Alert>& alerts) override {
-    for (const Alert& alert : alerts) {
-      const Event& event = alert.event;
-      const bool on_packet = event.place.cause >= EventPlace::Cause::datagram;
-      seen_.alerts.push_back({alert.rule.sid, on_packet ? event.place.number : 0,
+  void write(const std::vector<LogEntry>& entries) override {
+    seen_.eve += eve_.lines(entries);
+    for (const LogEntry& alert : entries) {
+      if (alert.rule == nullptr) continue;
+      const Event& event = *alert.event;
+      seen_.alerts.push_back({alert.rule->sid, event.stamp.number,
                               event.to_server ? event.ends.source_port : event.ends.destination_port, alert.blocked});
-      eve_.append(alert, seen_.eve);
       append_fast_alert(alert, seen_.fast);
     }
   }
 
  private:
-  EveAlertFormat eve_;
+  EveFormat eve_;
   Inspection& seen_;
 };
 
@@ -96,27 +96,23 @@ std::string Inspection::summary() const {
 }
 
 std::string Inspection::skipped() const {
-#define BALEEN_COUNTER_NAME(name, text) #name,
-  static constexpr const char* names[] = {BALEEN_COUNTERS(BALEEN_COUNTER_NAME)};
-#undef BALEEN_COUNTER_NAME
   std::string text;
   for (auto i = static_cast<u32>(first_skip_reason); i < counter_count; ++i) {
-    if (counts.values[i] != 0) add_word(text, names[i] + ('=' + std::to_string(counts.values[i])));
+    if (counts.values[i] != 0) add_word(text, std::string{name_of(static_cast<Counter>(i))} + '=' + std::to_string(counts.values[i]));
   }
   return text;
 }
 
 Inspection inspect(const RuleSet& rules, const std::string& capture, const Options& options) {
   const Placement placement = choose_placement(options.engine);
-  return inspect(PlacedRules{rules, placement.backend, placement.cards}, capture, options);
+  return inspect(PlacedRules{rules, placement.backend, placement.cards}, capture, options, facts_of(rules));
 }
 
-Inspection inspect(const PlacedRules& rules, const std::string& capture, const Options& options) {
+Inspection inspect(const PlacedRules& rules, const std::string& capture, const Options& options, const RuleFacts& facts) {
   Inspection seen;
-  const EveSettings& eve = options.output.eve.front();
-  Recorder recorder{eve, seen};
+  LogsInMemory logs{options.output.eve.front(), facts, seen};
   DetectModule detect{
-      rules, {options.proto, options.engine.flow, options.prevention, eve.packet, options.packet_alert_max}, recorder};
+      rules, {options.proto, options.engine.flow, options.prevention, needs_of(options.output), options.packet_alert_max}, logs};
   SliceCounter slices{seen};
   std::vector<Module*> modules = options.other_modules;
   modules.insert(modules.end(), {&detect, &slices});

@@ -6,6 +6,7 @@
 #include "base/counters.hpp"
 #include "config/settings.hpp"
 #include "engine/plan.hpp"
+#include "output/rule_facts.hpp"
 #include "support/capture_writers.hpp"
 
 namespace baleen {
@@ -58,7 +59,7 @@ Inspection inspect(const std::string& rules, const std::string& capture, const O
 
 // For rules that are compiled once, or not all valid.
 Inspection inspect(const RuleSet& rules, const std::string& capture, const Options& options);
-Inspection inspect(const PlacedRules& rules, const std::string& capture, const Options& options);
+Inspection inspect(const PlacedRules& rules, const std::string& capture, const Options& options, const RuleFacts& facts = {});
 
 // A line of a rule file. `header` is an action and a protocol, which stand for any address and port, or a whole header.
 std::string rule(u32 sid, const std::string& header, const std::string& keywords);

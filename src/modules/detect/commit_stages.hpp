@@ -2,6 +2,7 @@
 
 #include "modules/detect/evaluation.hpp"
 #include "modules/detect/event.hpp"
+#include "modules/detect/flowbit_history.hpp"
 
 namespace baleen {
 
@@ -33,6 +34,10 @@ struct FlowMarks {
   AlertedRules alerted[2];
 };
 
+BALEEN_HD inline bool is_on_stream(const Match& match, const Unit& unit) {
+  return match.on_stream || (unit.kind == Unit::Kind::message && unit.step->is_tcp());
+}
+
 struct LabelMatches {
   static constexpr const char* name = "commit: label";
   Span<const u64> matches;
@@ -51,6 +56,7 @@ struct CommitMatches {
   Span<const u64> labels;  // sorted by flow
   Span<FlowMarks> marks;
   u32* flowbits;
+  FlowbitHistory history;
   List<Event> events;
   Tally tally;
 
@@ -59,21 +65,41 @@ struct CommitMatches {
     if (first > 0 && labels[first - 1] >> 32 == flow) return;
     const FlowId id = units.flows[static_cast<u32>(flow)].flow;
     const Step* closing_step = nullptr;
+    bool bits_changed = true;
     for (u32 i = first; i < labels.size() && labels[i] >> 32 == flow; ++i) {
-      const Match match = Match::unpack(matches[static_cast<u32>(labels[i])]);
-      if (!units[match.unit].step->has_flow() || apply_to_flow(match, id, closing_step)) report(match);
+      const Match match = match_at(i);
+      if (id != no_flow) history.note(i, lasting_bits(id), bits_changed);
+      bits_changed = false;
+      if (!units[match.unit].step->has_flow() || apply_to_flow(match, id, closing_step, bits_changed)) report(match);
     }
   }
 
+  // Once the stage has run, and if a history was kept: the bits of a flow when it came to the step `next`.
+  BALEEN_HD FlowbitState bits_before(u32 flow, const Step* next) const {
+    const u32 later = partition_point(labels, [&](u64 label) {
+      if (label >> 32 != flow) return label >> 32 < flow;
+      return units[Match::unpack(matches[static_cast<u32>(label)]).unit].step < next;
+    });
+    const bool has_later = later < labels.size() && labels[later] >> 32 == flow;
+    return has_later ? history.before(later) : lasting_bits(units.flows[flow].flow);
+  }
+
+  BALEEN_HD Match match_at(u32 label) const { return Match::unpack(matches[static_cast<u32>(labels[label])]); }
+  BALEEN_HD Span<u32> bits_of(FlowId id) const {
+    return {flowbits + u64{id} * rules.flowbit_words, rules.flowbit_words};
+  }
+  BALEEN_HD FlowbitState lasting_bits(FlowId id) const { return {marks[id].first_packet, bits_of(id)}; }
+
   // Whether the match stands.
-  BALEEN_HD bool apply_to_flow(const Match& match, FlowId id, const Step*& closing_step) const {
+  BALEEN_HD bool apply_to_flow(const Match& match, FlowId id, const Step*& closing_step, bool& bits_changed) const {
     const Rule& rule = rules.image[rules.rules][match.rule];
     const Unit& unit = units[match.unit];
     FlowMarks& own = marks[id];
-    const Span<u32> bits{flowbits + u64{id} * rules.flowbit_words, rules.flowbit_words};
+    const Span<u32> bits = bits_of(id);
     if (own.first_packet != unit.step->totals.first_packet) {
       own = {unit.step->totals.first_packet};
       for (u32& word : bits) word = 0;
+      bits_changed = true;
     }
     if (own.closed && unit.step != closing_step) return false;
     for (const Flowbit& flowbit : rules.image[rule.flowbits]) {
@@ -83,6 +109,7 @@ struct CommitMatches {
     if (can_repeat && !own.alerted[unit.step->side].insert(unit.message.transaction, rule.sid)) return false;
     for (const Flowbit& flowbit : rules.image[rule.flowbits]) {
       if (!flowbit.is_test()) flowbit.apply(rules.image, bits);
+      bits_changed = bits_changed || !flowbit.is_test();
     }
     // As in Suricata, a passive sensor also stops inspecting a flow that it would have dropped.
     if (rule.action != Action::alert && !rule.awaits_count && !own.closed && (rule.acts_on_flow || match.on_stream)) {
@@ -97,44 +124,15 @@ struct CommitMatches {
     const Rule& rule = rules.image[rules.rules][match.rule];
     if (rule.silent && rule.action == Action::alert) return;
     const Unit& unit = units[match.unit];
-    const Step& step = *unit.step;
-    Event event{place_of(step), match.rule, unit.message.transaction, step.totals.latest_us, units.ends(unit), {},
-                step.totals};
-    if (unit.to_server != (step.side == 0)) {
-      event.totals = {step.totals.first_packet,
-                      step.totals.start_us,
-                      step.totals.latest_us,
-                      {step.totals.bytes[1], step.totals.bytes[0]},
-                      {step.totals.packets[1], step.totals.packets[0]}};
-    }
-    if (const Packet* packet = step.packet) {
-      event.time_us = packet->time_us;
-      event.frame = {packet->frame, packet->frame_size};
-      event.link_type = packet->link_type;
-      event.came_by = packet->came_by;
-      if (packet->outermost != nullptr) {
-        event.tunnel = packet->outermost->ends;
-        event.tunnel_was_rebuilt = packet->outermost->rebuilt;
-      }
-      event.is_icmp = packet->layer == Layer::icmp;
-      if (event.is_icmp) event.icmp = packet->icmp;
-    }
+    Event event = Event::at(*unit.step, units.ends(unit), unit.to_server);
+    event.rule = match.rule;
+    event.unit = match.unit;
+    event.transaction = unit.message.transaction;
     event.protocol = unit.protocol;
-    event.to_server = unit.to_server;
     event.on_message = unit.kind == Unit::Kind::message;
+    event.on_stream = is_on_stream(match, unit);
     event.acts_on_flow = rule.acts_on_flow || match.on_stream;
     events.push(event);
-  }
-
-  BALEEN_HD static EventPlace place_of(const Step& step) {
-    using Cause = EventPlace::Cause;
-    const auto by_packet = [&](const Packet& packet, Cause cause) {
-      return EventPlace{step.clock, true, packet.number, static_cast<u8>(most_tunnels - packet.ends.depth), cause};
-    };
-    if (step.packet != nullptr) return by_packet(*step.packet, step.packet->rebuilt ? Cause::datagram : Cause::packet);
-    const Cause cause = step.side == 0 ? Cause::client_ended : Cause::server_ended;
-    if (step.replaced_by != nullptr) return by_packet(*step.replaced_by, cause);
-    return {step.clock, false, step.totals.first_packet, most_tunnels, cause};
   }
 };
 

@@ -10,8 +10,8 @@
 
 namespace baleen {
 
-u64 DetectLane::bytes_per_flow(const RuleImage& rules) {
-  return sizeof(AppIdentity) + sizeof(StreamProgress) + sizeof(FlowMarks) + rules.flowbit_words * sizeof(u32);
+u64 DetectLane::bytes_per_flow(const RuleImage& rules, const DetectSettings& settings) {
+  return sizeof(AppIdentity) + sizeof(StreamProgress) + sizeof(FlowMarks) + rules.flowbit_words * sizeof(u32) + Recorder::bytes_per_flow(settings.record);
 }
 
 DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& rules, const DetectSettings& settings,
@@ -23,12 +23,14 @@ DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& ru
       identities_{backend, flow_capacity},
       progress_{backend, flow_capacity},
       marks_{backend, flow_capacity},
-      flowbits_{backend, u64{flow_capacity} * rules_.flowbit_words * sizeof(u32)} {}
+      flowbits_{backend, u64{flow_capacity} * rules_.flowbit_words * sizeof(u32)},
+ recorder_{backend, flow_capacity, settings.record, settings.proto.http} {}
 
 void DetectLane::inspect(Workspace& work, FlowBatch flows) {
   parse(work, flows);
   const Span<const u64> messages = prepare_messages(work);
   order_matches(work, evaluate(work, find_candidates(work, extract(work, messages))));
+  recorder_.inspect(work, rules_, units_, parsed_, matches_);
 }
 
 void DetectLane::parse(Workspace& work, FlowBatch flows) {
@@ -51,7 +53,9 @@ void DetectLane::parse(Workspace& work, FlowBatch flows) {
 Span<const u64> DetectLane::prepare_messages(Workspace& work) const {
   const List<u64> labels = work.open_list<u64>(units_.size());
   const List<u32> found = work.open_list<u32>(units_.size());
-  work.for_each(units_.size(), FindMessages{units_.units, rules_.fields, labels, found});
+  FieldSet wanted = rules_.fields;
+  if (settings_.record.needs_bodies()) wanted.add(Field::file_data);
+  work.for_each(units_.size(), FindMessages{units_.units, wanted, labels, found});
   const Span<const u32> encoded = work.close(found);
   const Span<const u64> messages = work.sort(work.close(labels), 32, 32 + FindMessages::kind_bits);
   if (encoded.empty()) return messages;
@@ -127,20 +131,16 @@ void DetectLane::order_matches(Workspace& work, Span<u64> matches) {
   const Span<u64> labels = work.allocate<u64>(matches.size());
   work.for_each(matches.size(), LabelMatches{matches_, units_, labels});
   labels_ = work.sort(labels, 32, 32 + std::bit_width(units_.flows.size()));
+  history_ = FlowbitHistory::make(work, matches.size(), settings_.record.flowbits ? rules_.flowbit_words : 0);
   events_ = work.open_list<Event>(matches.size());
 }
 
 void DetectLane::commit(Workspace& work, FlowBatch flows) {
   work.for_each(flows.size(), CommitParsing{flows, parsed_, {identities_.span(), progress_.span()}});
-  if (labels_.empty()) return;
-  work.for_each(labels_.size(), CommitMatches{rules_, units_, matches_, labels_, marks_.span(),
-                                              reinterpret_cast<u32*>(flowbits_.data()), events_, work.tally()});
-  std::vector<Event> events;
-  work.download(work.close(events_), events);
-  for (const Event& event : events) {
-    output_.push_back({event});
-    if (settings_.wants_frames) work.download(event.frame, output_.back().frame);
-  }
+  const CommitMatches matches{rules_, units_, matches_, labels_, marks_.span(), reinterpret_cast<u32*>(flowbits_.data()),
+                              history_, events_, work.tally()};
+  work.for_each(labels_.size(), matches);
+  recorder_.commit(work, matches, labels_.empty() ? Span<Event>{} : work.close(events_));
 }
 
 }  // namespace baleen

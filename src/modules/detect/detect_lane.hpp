@@ -1,8 +1,5 @@
 #pragma once
 
-#include <utility>
-
-#include "modules/detect/alert.hpp"
 #include "modules/detect/commit_stages.hpp"
 #include "modules/detect/detect_settings.hpp"
 #include "modules/detect/parse_stages.hpp"
@@ -10,20 +7,21 @@
 #include "modules/detect/rule_cost.hpp"
 #include "modules/detect/simd_scanner.hpp"
 #include "modules/module.hpp"
+#include "modules/record/recorder.hpp"
 
 namespace baleen {
 
-// Its output is a std::vector<HostEvent>, in order only within each flow.
+// Its output is a std::vector<EventParcel>.
 class DetectLane final : public ModuleLane {
  public:
-  static u64 bytes_per_flow(const RuleImage& rules);
+  static u64 bytes_per_flow(const RuleImage& rules, const DetectSettings& settings);
 
   DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& rules, const DetectSettings& settings,
              Span<RuleCost> costs);
 
   void inspect(Workspace& work, FlowBatch flows) override;
   void commit(Workspace& work, FlowBatch flows) override;
-  std::any take_output() override { return std::exchange(output_, {}); }
+  std::any take_output() override { return recorder_.take_parcels(); }
 
  private:
   void parse(Workspace& work, FlowBatch flows);
@@ -44,13 +42,14 @@ class DetectLane final : public ModuleLane {
   Buffer<StreamProgress> progress_;
   Buffer<FlowMarks> marks_;
   Memory flowbits_;
-  std::vector<HostEvent> output_;
+  Recorder recorder_;
 
   // From the last inspection, in the workspace.
   Span<ParsedFlow> parsed_;
   Units units_;
   Span<const u64> matches_;
   Span<const u64> labels_;
+  FlowbitHistory history_;
   List<Event> events_;
 };
 

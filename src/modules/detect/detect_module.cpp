@@ -6,10 +6,10 @@
 
 namespace baleen {
 
-DetectModule::DetectModule(const PlacedRules& rules, const DetectSettings& settings, AlertSink& sink)
-    : rules_{rules}, settings_{settings}, sink_{sink}, thresholds_{rules.suppressions()} {}
+DetectModule::DetectModule(const PlacedRules& rules, const DetectSettings& settings, LogSink& sink)
+    : rules_{rules}, settings_{settings}, sink_{sink}, thresholds_{rules.suppressions()}, outcomes_{settings.record.flows} {}
 
-u64 DetectModule::bytes_per_flow() const { return DetectLane::bytes_per_flow(rules_.image()); }
+u64 DetectModule::bytes_per_flow() const { return DetectLane::bytes_per_flow(rules_.image(), settings_); }
 
 std::unique_ptr<ModuleLane> DetectModule::make_lane(Backend backend, u32 flow_capacity) {
   const Span<RuleCost> costs =
@@ -31,43 +31,42 @@ std::vector<RuleCost> DetectModule::rule_costs() const {
 }
 
 void DetectModule::report(std::span<std::any> outputs, Counts& counts) {
-  std::vector<const HostEvent*> matches;
-  for (const std::any& output : outputs) {
-    for (const HostEvent& match : std::any_cast<const std::vector<HostEvent>&>(output)) matches.push_back(&match);
-  }
-  // One thread made all the events of a packet, so a stable sort keeps its transactions in order.
-  std::ranges::stable_sort(matches, {},
-                           [](const HostEvent* match) { return std::tie(match->event.place, match->event.rule); });
-
-  std::vector<Alert> alerts;
-  for (auto first = matches.begin(); first != matches.end();) {
-    const auto last = std::find_if(first, matches.end(),
-                                   [&](const HostEvent* match) { return match->event.place != (*first)->event.place; });
-    settle_packet({first, last}, alerts, counts);
+  const std::vector<LogEntry> events = in_packet_order(outputs);
+  std::vector<LogEntry> entries;
+  entries.reserve(events.size());
+  for (auto first = events.begin(); first != events.end();) {
+    if (first->event->kind != Event::Kind::match) {
+      entries.push_back(outcomes_.completed(*first++));
+      continue;
+    }
+    const auto last = std::find_if(first, events.end(), [&](const LogEntry& other) {
+      return other.event->kind != Event::Kind::match || other.event->place != first->event->place;
+    });
+    settle_packet({first, last}, entries, counts);
     first = last;
   }
-  alert_count_ += alerts.size();
-  sink_.write(alerts);
+  sink_.write(entries);
 }
 
-void DetectModule::settle_packet(std::span<const HostEvent* const> matches, std::vector<Alert>& alerts,
-                                 Counts& counts) {
-  if (closed_flows_.contains(matches.front()->event.totals.first_packet)) return;
+void DetectModule::settle_packet(std::span<const LogEntry> matches, std::vector<LogEntry>& entries, Counts& counts) {
+  if (closed_flows_.contains(matches.front().event->totals.first_packet)) return;
   u32 logged = 0;
-  for (const HostEvent* match : matches) {
-    const Event& event = match->event;
+  for (LogEntry match : matches) {
+    const Event& event = *match.event;
     const RuleInfo& rule = rules_.infos()[event.rule];
     const auto verdict = thresholds_.apply(rule, event);
     if (verdict == Thresholds::Verdict::short_of_count) continue;
 
-    const bool blocked = rule.action == Action::drop && settings_.prevention;
-    if (verdict == Thresholds::Verdict::alert && !rule.silent) {
-      if (logged++ < settings_.packet_alert_max) {
-        alerts.push_back({event, rule, span_of(match->frame), blocked});
-      } else {
-        ++counts[Counter::alert_overflow];
-      }
+    match.rule = &rule;
+    match.blocked = rule.action == Action::drop && settings_.prevention;
+    const bool alerts = verdict == Thresholds::Verdict::alert && !rule.silent;
+    if (alerts && logged++ < settings_.packet_alert_max) {
+      entries.push_back(match);
+      ++alert_count_;
+    } else if (alerts) {
+      ++counts[Counter::alert_overflow];
     }
+    outcomes_.note(event, alerts, event.acts_on_flow ? rule.action : Action::alert);
     const bool closes_here = rule.action != Action::alert && rule.awaits_count() && event.acts_on_flow;
     if (closes_here && event.has_flow() && closed_flows_.insert(event.totals.first_packet).second) {
       ++counts[rule.action == Action::drop ? Counter::flow_dropped : Counter::flow_passed];

@@ -2,37 +2,40 @@
 
 #include <unordered_set>
 
-#include "modules/detect/alert.hpp"
+#include "modules/detect/log_entry.hpp"
 #include "modules/detect/detect_settings.hpp"
 #include "modules/detect/placed_rules.hpp"
 #include "modules/detect/rule_cost.hpp"
 #include "modules/detect/thresholds.hpp"
 #include "modules/module.hpp"
+#include "modules/record/flow_outcomes.hpp"
 
 namespace baleen {
 
 // Intrusion detection. The lanes find matches; this side puts them in packet order and settles which are alerts.
 class DetectModule final : public Module {
  public:
-  DetectModule(const PlacedRules& rules, const DetectSettings& settings, AlertSink& sink);
+  DetectModule(const PlacedRules& rules, const DetectSettings& settings, LogSink& sink);
 
   u64 alert_count() const { return alert_count_; }
   // By rule, once the lanes are done. Empty unless profiling.
   std::vector<RuleCost> rule_costs() const;
 
   u64 bytes_per_flow() const override;
+  bool wants_flow_ends() const override { return settings_.record.needs_traits(); }
   std::unique_ptr<ModuleLane> make_lane(Backend backend, u32 flow_capacity) override;
   void report(std::span<std::any> outputs, Counts& counts) override;
 
  private:
-  void settle_packet(std::span<const HostEvent* const> matches, std::vector<Alert>& alerts, Counts& counts);
+  void settle_packet(std::span<const LogEntry> matches, std::vector<LogEntry>& entries, Counts& counts);
 
   const PlacedRules& rules_;
   DetectSettings settings_;
-  AlertSink& sink_;
+  LogSink& sink_;
   std::vector<Buffer<RuleCost>> lane_costs_;
   Thresholds thresholds_;
   std::unordered_set<u64> closed_flows_;  // passed or dropped by a rule that had to reach a count, by first packet
+  FlowOutcomes outcomes_;
   u64 alert_count_ = 0;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "flow/flow_settings.hpp"
+#include "modules/record/record_settings.hpp"
 #include "proto/proto_settings.hpp"
 
 namespace baleen {
@@ -9,7 +10,7 @@ struct DetectSettings {
   ProtoSettings proto;
   FlowSettings flow;
   bool prevention = false;
-  bool wants_frames = false;
+  RecordSettings record;
   u32 packet_alert_max = 15;
   bool profile = false;
 };

@@ -36,10 +36,10 @@ Thresholds::Verdict Thresholds::apply(const RuleInfo& rule, const Event& event) 
 Thresholds::Verdict Thresholds::count(const Threshold& threshold, const Event& event) {
   using Kind = Threshold::Kind;
   if (threshold.track == Threshold::Track::by_flow && !event.has_flow()) return Verdict::short_of_count;
-  if (windows_.size() >= forget_at_) forget_closed_windows(event.time_us);
+  if (windows_.size() >= forget_at_) forget_closed_windows(event.stamp.time_us);
   Window& window = windows_[key_of(threshold, event)];
-  if (window.count == 0 || event.time_us > window.last_us) {
-    const u64 last_us = event.time_us + threshold.seconds * microseconds_per_second;
+  if (window.count == 0 || event.stamp.time_us > window.last_us) {
+    const u64 last_us = event.stamp.time_us + threshold.seconds * microseconds_per_second;
     window = {threshold.kind == Kind::backoff ? max_u64 : last_us, 0, threshold.count};
   }
   const u64 seen = ++window.count;

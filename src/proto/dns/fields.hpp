@@ -34,11 +34,7 @@ class FieldExtractor {
     if (to_server_) return;
     add_name(Field::dns_any_name, entry.name_at);
     if (entry.section == 0) return;
-    constexpr u16 name_server = 2;
-    constexpr u16 canonical_name = 5;
-    constexpr u16 start_of_authority = 6;
-    constexpr u16 pointer = 12;
-    constexpr u16 mail_exchange = 15;
+    using namespace record_type;
     const u16 type = entry.type;
     if (type == name_server || type == canonical_name || type == start_of_authority || type == pointer) {
       add_name(Field::dns_any_name, entry.data_at);
@@ -47,15 +43,11 @@ class FieldExtractor {
   }
 
   BALEEN_HD void add_name(Field field, u32 offset) {
-    constexpr u32 longest_name = 1025;
     if (!job_.wanted.has(field)) return;
     u32 size = 0;
     for_each_label(wire_, offset, [&](Bytes label) { size += label.size() + 1; });
     Writer out{job_.scratch(lesser(size, longest_name))};
-    for_each_label(wire_, offset, [&](Bytes label) {
-      if (out.size > 0) out.put('.');
-      out.put(label);
-    });
+    put_name(wire_, offset, out);
     sink_.add(field, FieldValue{out.written()});
   }
 

@@ -9,6 +9,7 @@ constexpr u32 header_size = 12;
 constexpr u32 section_count = 4;  // questions, answers, authorities, additionals
 
 struct Header {
+  u16 id = 0;
   u16 flags = 0;
   u16 counts[section_count] = {};
 
@@ -18,8 +19,7 @@ struct Header {
 };
 
 BALEEN_HD inline Header read_header(Cursor& in) {
-  in.skip(2);
-  return {in.be16(), {in.be16(), in.be16(), in.be16(), in.be16()}};
+  return {in.be16(), in.be16(), {in.be16(), in.be16(), in.be16(), in.be16()}};
 }
 
 // Steps over a name without following its pointer, which has to lead to some other place in the message.
@@ -51,12 +51,41 @@ BALEEN_HD void for_each_label(Bytes message, u32 offset, const Visit& visit) {
   }
 }
 
+constexpr u32 longest_name = 1025;
+
+// The labels with dots between them.
+BALEEN_HD inline void put_name(Bytes message, u32 offset, Writer& out) {
+  for_each_label(message, offset, [&](Bytes label) {
+    if (out.size > 0) out.put('.');
+    out.put(label);
+  });
+}
+
+namespace record_type {
+constexpr u16 address = 1;
+constexpr u16 name_server = 2;
+constexpr u16 canonical_name = 5;
+constexpr u16 start_of_authority = 6;
+constexpr u16 null = 10;
+constexpr u16 pointer = 12;
+constexpr u16 mail_exchange = 15;
+constexpr u16 text = 16;
+constexpr u16 ipv6_address = 28;
+constexpr u16 service = 33;
+constexpr u16 options = 41;
+constexpr u16 ssh_fingerprint = 44;
+}  // namespace record_type
+
 // A question or a resource record. Offsets are into the message.
 struct Entry {
   u32 section;
   u32 name_at;
   u32 data_at;
   u16 type;
+
+  // A question has neither.
+  BALEEN_HD u32 time_to_live(Bytes message) const { return Cursor{message.from(data_at - 6)}.be32(); }
+  BALEEN_HD Bytes data(Bytes message) const { return Cursor{message.from(data_at - 2)}.sized(2); }
 };
 
 // Calls visit(entry) for each whole entry. False unless the questions and the answers are all there.

@@ -2,8 +2,8 @@
 
 #include "proto/tls/digests.hpp"
 #include "proto/tls/distinguished_name.hpp"
+#include "proto/tls/flight.hpp"
 #include "proto/tls/ja3.hpp"
-#include "proto/tls/parser.hpp"
 
 namespace baleen::tls {
 
@@ -13,40 +13,14 @@ class FieldExtractor {
   BALEEN_HD FieldExtractor(const Extraction& job, Sink& sink) : job_{job}, sink_{sink} {}
 
   BALEEN_HD BALEEN_OUTLINE void extract(const Message& message) {
-    Bytes records = message.wire;
-    if (records[0] >= 0x80) {
-      add(Field::tls_version, records.slice(records[2] == 1 ? 3 : 5, 2));
-      records = records.from(2 + (Cursor{records}.be16() & 0x7fff));
-    }
-    bool hello_seen = false;
-    for (Cursor in{joined_handshake(records)}; !in.rest.empty();) {
-      const u8 type = in.byte();
-      const Bytes body = in.sized(3);
-      if (in.overrun) return;
-      if (type == handshake_type::certificate) return add_chain(body);
-      if (hello_seen || (type != handshake_type::client_hello && type != handshake_type::server_hello)) continue;
-      add_hello(body, type == handshake_type::client_hello);
-      hello_seen = true;
-    }
+    const Flight flight = read_flight(message.wire, [&](u32 size) { return job_.scratch(size); });
+    if (!flight.ssl2_version.empty()) add(Field::tls_version, flight.ssl2_version);
+    if (flight.has_hello) add_hello(flight.hello, flight.from_client);
+    if (flight.has_certificates) add_chain(flight.certificates);
   }
 
  private:
   BALEEN_HD void add(Field field, Bytes bytes) { sink_.add(field, FieldValue{bytes}); }
-
-  // Handshake messages pay no heed to the borders of records, but mostly one record holds them all.
-  BALEEN_HD Bytes joined_handshake(Bytes records) const {
-    Writer joined;
-    for (Cursor in{records}; !in.rest.empty();) {
-      const u8 type = in.byte();
-      in.skip(2);
-      const Bytes fragment = in.sized(2);
-      if (type != record_type::handshake) continue;
-      if (joined.buffer.empty() && in.rest.empty()) return fragment;
-      if (joined.buffer.empty()) joined.buffer = job_.scratch(records.size());
-      joined.put(fragment);
-    }
-    return joined.written();
-  }
 
   BALEEN_HD void add_hello(Bytes body, bool from_client) {
     const Hello hello = read_hello(body, from_client);

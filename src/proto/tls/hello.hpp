@@ -9,13 +9,19 @@ namespace extension {
 constexpr u16 server_name = 0;
 constexpr u16 supported_groups = 10;
 constexpr u16 point_formats = 11;
+constexpr u16 signature_algorithms = 13;
+constexpr u16 application_protocols = 16;
 constexpr u16 supported_versions = 43;
 }  // namespace extension
+
+// The numbers that a client makes up to keep servers tolerant (RFC 8701).
+BALEEN_HD constexpr bool is_grease(u16 number) { return (number & 0x0f0f) == 0x0a0a && number >> 8 == (number & 0xff); }
 
 struct Hello {
   bool from_client = false;
   Bytes version;
   Bytes random;  // empty if the hello is cut short of it
+  Bytes session_id;
   Bytes cipher_suites;
   Bytes extensions;
 
@@ -44,6 +50,9 @@ struct Hello {
     return in.byte() == 0 ? in.sized(2) : Bytes{};
   }
 
+  // Each is led by its length (RFC 7301).
+  BALEEN_HD Cursor application_protocols() const { return {find(extension::application_protocols).sized(2)}; }
+
   // The one that the client prefers, or that the server chose.
   BALEEN_HD Bytes true_version() const {
     Cursor in = find(extension::supported_versions);
@@ -57,7 +66,7 @@ struct Hello {
 BALEEN_HD inline Hello read_hello(Bytes body, bool from_client) {
   Cursor in{body};
   Hello hello{from_client, in.take(2), in.take(32)};
-  in.sized(1);  // the session id
+  hello.session_id = in.sized(1);
   hello.cipher_suites = from_client ? in.sized(2) : in.take(2);
   in.skip(from_client ? in.byte() : 1);  // compression methods
   hello.extensions = in.sized(2);

@@ -36,8 +36,7 @@ class Ja3Writer {
   }
 
   BALEEN_HD void put(u16 number) {
-    const bool is_grease = (number & 0x0f0f) == 0x0a0a && number >> 8 == (number & 0xff);  // RFC 8701
-    if (is_grease) return;
+    if (is_grease(number)) return;
     if (!list_is_empty_) out_.put('-');
     list_is_empty_ = false;
     out_.put_decimal(number);

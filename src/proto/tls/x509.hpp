@@ -22,6 +22,7 @@ struct Certificate {
   Bytes serial;
   Bytes issuer;
   Bytes subject;
+  Bytes validity;
   Bytes extensions;
   bool valid = false;
 };
@@ -38,10 +39,10 @@ BALEEN_HD inline Certificate read_certificate(Bytes der) {
   if (serial.tag == version_tag) serial = read_der(in);
   read_der(in);  // the signature's algorithm
   const DerValue issuer = read_der(in);
-  read_der(in);  // the validity
+  const DerValue validity = read_der(in);
   const DerValue subject = read_der(in);
   read_der(in);  // the public key
-  Certificate certificate{serial.contents, issuer.contents, subject.contents};
+  Certificate certificate{serial.contents, issuer.contents, subject.contents, validity.contents};
   certificate.valid = !in.overrun && serial.tag == integer && issuer.tag == sequence && subject.tag == sequence;
   while (!in.rest.empty()) {
     const DerValue optional = read_der(in);

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <vector>
+
+#include "modules/detect/event.hpp"
+#include "rules/rule_info.hpp"
+
+namespace baleen {
+
+// What became of a flow, as only the host knows it, since thresholds have a say.
+struct FlowOutcome {
+  bool alerted = false;
+  Action action = Action::alert;  // unless it was passed or dropped
+};
+
+// An event on the host. What it points to lasts until the sink returns.
+struct LogEntry {
+  const Event* event = nullptr;
+  const u8* packed_details = nullptr;  // null if it has none
+  const RuleInfo* rule = nullptr;      // of an alert
+  bool blocked = false;
+  FlowOutcome outcome;  // in a flow's record
+};
+
+class LogSink {
+ public:
+  virtual ~LogSink() = default;
+
+  // In packet order.
+  virtual void write(const std::vector<LogEntry>& entries) = 0;
+};
+
+}  // namespace baleen

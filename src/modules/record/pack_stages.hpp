@@ -1,0 +1,94 @@
+#pragma once
+
+#include "modules/detect/commit_stages.hpp"
+#include "modules/record/record_stages.hpp"
+
+// Which matches stand is known only on commit, when nothing may be allocated. So room is measured for all of them.
+namespace baleen {
+
+struct AlertDetails {
+  RecordSettings settings;
+  Units units;
+  Visits visits;
+
+  // All but the flowbits.
+  BALEEN_HD Details of(u32 index, bool on_stream) const {
+    const Unit& unit = units[index];
+    const Packet* packet = unit.step->packet;
+    const u64 label = visits.label(unit.flow, index);
+    const u32 visit = visits.first_from(label);
+    Details details = visit < visits.labels.size() && visits.labels[visit] == label ? visits.details[visit] : Details{};
+    if (unit.kind == Unit::Kind::message && unit.protocol == AppProtocol::dns)
+      details[Part::request] = unit.message.wire.from(unit.message.head_size);
+    if (!settings.messages) details[Part::request] = details[Part::response] = {};
+    if (settings.bodies) details[Part::body] = unit.body;
+    if (settings.frames && packet != nullptr) details[Part::frame] = {packet->frame, packet->frame_size};
+    if (!on_stream) {
+      details[Part::payload] = settings.payload_limit != 0 && packet != nullptr ? packet->payload() : Bytes{};
+      details[Part::gaps] = {};
+    }
+    return details;
+  }
+};
+
+// Its items are the matches, and then the records.
+struct MeasureDetails {
+  static constexpr const char* name = "record: measure";
+  RuleImage rules;
+  AlertDetails alerts;
+  Span<const u64> matches;
+  Span<const DraftRecord> drafts;
+  u64* total;
+
+  BALEEN_HD void operator()(u32 i) const {
+    const u32 bits = alerts.settings.flowbits ? round_up(4 * rules.flowbit_words, Details::alignment) : 0;
+    if (i >= matches.size()) {
+      fetch_add(total, drafts[i - matches.size()].details.packed_size() + bits);
+      return;
+    }
+    const Match match = Match::unpack(matches[i]);
+    if (rules.image[rules.rules][match.rule].silent) return;
+    fetch_add(total, alerts.of(match.unit, is_on_stream(match, alerts.units[match.unit])).packed_size() + bits);
+  }
+};
+
+// Its items are the matches that stand, and then the records.
+struct PackDetails {
+  static constexpr const char* name = "record: pack";
+  CommitMatches committed;
+  AlertDetails alerts;
+  Span<Event> matches;
+  Span<const DraftRecord> drafts;
+  Span<Event> records;
+  List<u8> bytes;
+
+  BALEEN_HD void operator()(u32 i, Team team) const {
+    if (i >= matches.size()) {
+      const DraftRecord& draft = drafts[i - matches.size()];
+      const u32 at = pack(draft.details, draft.event, draft.flow, draft.next_step, team);
+      if (!team.leads()) return;
+      records[i - matches.size()] = draft.event;
+      records[i - matches.size()].details_at = at;
+      return;
+    }
+    Event& event = matches[i];
+    if (committed.rules.image[committed.rules.rules][event.rule].silent) return;
+    const Unit& unit = alerts.units[event.unit];
+    const u32 at = pack(alerts.of(event.unit, event.on_stream), event, unit.flow, unit.step + 1, team);
+    if (team.leads()) event.details_at = at;
+  }
+
+  BALEEN_HD u32 pack(Details details, const Event& event, u32 flow, const Step* next_step, Team team) const {
+    if (committed.history.words != 0 && event.has_flow()) {
+      const FlowbitState bits = committed.bits_before(flow, next_step);
+      u32 used = bits.first_packet == event.totals.first_packet ? bits.words.size() : 0;
+      while (used > 0 && bits.words[used - 1] == 0) --used;
+      details.set<u32>(Part::flowbits, bits.words.first(used));
+    }
+    const auto at = static_cast<u32>(team.from_leader(team.leads() ? fetch_add(bytes.count, details.packed_size()) : 0));
+    details.pack(bytes.room.data() + at, team);
+    return at;
+  }
+};
+
+}  // namespace baleen

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "base/types.hpp"
+
+namespace baleen {
+
+// What the logs need from the device, apart from matches.
+struct RecordSettings {
+  // Kinds of record.
+  bool flows = false;
+  bool dns = false;
+  bool http = false;
+  bool tls = false;
+  bool files = false;
+
+  // Details of any event.
+  bool flowbits = false;
+  bool ethernet = false;
+  bool file_contents = false;
+
+  // Details of alerts.
+  bool messages = false;
+  bool bodies = false;
+  bool frames = false;
+  u32 payload_limit = 0;
+
+  BALEEN_HD bool makes_records() const { return flows || dns || http || tls || files; }
+  BALEEN_HD bool needs_traits() const { return flows || ethernet; }
+  BALEEN_HD bool needs_bodies() const { return files || bodies; }
+  BALEEN_HD bool visits_matches() const { return ethernet || payload_limit != 0; }
+  BALEEN_HD bool visits_datagrams() const { return dns || needs_traits(); }
+  BALEEN_HD bool walks_flows() const { return makes_records() || messages || visits_matches(); }
+  BALEEN_HD bool has_details() const { return walks_flows() || flowbits || frames; }
+};
+
+}  // namespace baleen

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "output/eve/record.hpp"
+
+namespace baleen::eve {
+
+// Writes the members of an alert that come before its protocol's, and those after. It remembers the text of each rule.
+class AlertFormat {
+ public:
+  void begin(const Record& record);
+  static void end(const Record& record);
+
+ private:
+  struct RuleJson {
+    std::string identity;
+    std::string metadata;
+  };
+
+  const RuleJson& json_of(const RuleInfo& rule);
+
+  std::unordered_map<const RuleInfo*, RuleJson> rules_;
+};
+
+}  // namespace baleen::eve

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "modules/detect/log_entry.hpp"
+#include "modules/record/details.hpp"
+#include "output/json_writer.hpp"
+#include "output/output_settings.hpp"
+#include "output/rule_facts.hpp"
+
+namespace baleen::eve {
+
+// An entry on its way to becoming lines of eve.json. Here are the members that records of all types share.
+struct Record {
+  const EveSettings& settings;
+  const RuleFacts& rules;
+  const LogEntry& entry;
+  const Event& event;
+  Details details;
+  JsonWriter& out;
+
+  // Opens the line.
+  void begin(std::string_view type) const;
+  void end() const;
+
+  void put_addresses(const Endpoints& ends) const;
+  void put_link_address(u64 address) const;
+  void put_app_protocol() const;
+  // The members that an alert's `flow` and a flow's have in common.
+  void put_totals() const;
+
+ private:
+  void put_flowbits() const;
+  void put_ethernet() const;
+};
+
+}  // namespace baleen::eve

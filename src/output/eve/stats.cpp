@@ -1,0 +1,37 @@
+#include "output/eve/stats.hpp"
+
+#include "output/json_writer.hpp"
+
+namespace baleen {
+
+std::string eve_stats_line(const EveSettings& settings, const RunStats& stats) {
+  using enum Counter;
+  const Counts& counts = stats.counts;
+  JsonWriter out;
+  const auto put_group = [&](std::string_view name, std::initializer_list<std::pair<std::string_view, u64>> values) {
+    out.key(name).open_object();
+    for (const auto& [key, value] : values) out.key(key).number(value);
+    out.close_object();
+  };
+  out.open_object();
+  out.key("timestamp").word(iso_time(stats.last_time_us).view());
+  out.key("event_type").word("stats");
+  out.key("stats").open_object();
+  out.key("uptime").number((stats.last_time_us - lesser(stats.first_time_us, stats.last_time_us)) / microseconds_per_second);
+  // A file loses no packets. By now all flows have ended, and hold no memory.
+  put_group("capture", {{"kernel_packets", counts[packets]}, {"kernel_drops", 0}});
+  put_group("decoder", {{"pkts", counts[packets]}, {"bytes", counts[bytes]}, {"avg_pkt_size", counts[bytes] / greater<u64>(counts[packets], 1)}});
+  put_group("detect", {{"alert", stats.alerts}, {"alert_queue_overflow", counts[alert_overflow]}});
+  put_group("flow", {{"total", counts[flows]}, {"active", 0}, {"spare", 0}, {"memuse", 0}});
+  put_group("tcp", {{"invalid_checksum", counts[tcp_checksum_bad]}, {"memuse", 0}, {"reassembly_memuse", 0}});
+  out.key("skipped").open_object();
+  for (auto i = static_cast<u32>(first_skip_reason); i < counter_count; ++i)
+    out.key(name_of(static_cast<Counter>(i))).number(counts.values[i]);
+  out.close_object();
+  out.close_object();
+  if (!settings.sensor_name.empty()) out.key("host").text(bytes_of(settings.sensor_name));
+  out.close_line();
+  return std::string{out.written()};
+}
+
+}  // namespace baleen

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "output/eve/format.hpp"
+#include "output/eve/stats.hpp"
+#include "output/log_file.hpp"
+
+namespace baleen {
+
+// All the log files of a run.
+class Logs final : public LogSink {
+ public:
+  Logs(const OutputSettings& settings, const RuleFacts& rules);
+
+  void write(const std::vector<LogEntry>& entries) override;
+  void write_stats(const RunStats& stats);
+
+ private:
+  struct EveLog {
+    EveSettings settings;
+    LogFile file;
+    std::vector<EveFormat> formats;  // one for each thread
+  };
+
+  size_t threads_;
+  std::vector<EveLog> eve_;
+  std::vector<LogFile> fast_;
+  std::vector<std::string> fast_texts_;  // one for each thread
+};
+
+}  // namespace baleen

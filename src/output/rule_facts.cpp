@@ -1,0 +1,12 @@
+#include "output/rule_facts.hpp"
+
+#include "rules/rule_set.hpp"
+
+namespace baleen {
+
+RuleFacts facts_of(const RuleSet& rules) {
+  const FieldSet& fields = rules.layout.fields;
+  return {.use_ja3 = fields.has(Field::ja3_string) || fields.has(Field::ja3_hash)};
+}
+
+}  // namespace baleen

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace baleen {
+
+struct RuleSet;
+
+// What the logs have to know of a rule set as a whole.
+struct RuleFacts {
+  std::vector<std::string> flowbit_names;  // by bit
+  bool use_ja3 = false;
+};
+
+RuleFacts facts_of(const RuleSet& rules);
+
+}  // namespace baleen
