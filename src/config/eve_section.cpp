@@ -46,8 +46,10 @@ EveDnsSettings read_dns_type(const Node& options) {
 }
 
 EveHttpSettings read_http_type(const Node& options) {
-  const u32 dumped = options["dump-all-headers"].choice_or<u32>(0, {{"none", 0}, {"request", 1}, {"response", 2}, {"both", 3}});
-  EveHttpSettings http{options["extended"].flag_or(false), (dumped & 1) != 0, (dumped & 2) != 0, options["custom"].texts()};
+  const u32 dumped =
+      options["dump-all-headers"].choice_or<u32>(0, {{"none", 0}, {"request", 1}, {"response", 2}, {"both", 3}});
+  EveHttpSettings http{options["extended"].flag_or(false), (dumped & 1) != 0, (dumped & 2) != 0,
+                       options["custom"].texts()};
   for (std::string& name : http.headers) std::ranges::replace(name, '_', '-');
   return http;
 }
@@ -57,7 +59,28 @@ EveTlsSettings read_tls_type(const Node& options) {
   EveTlsSettings tls = options["extended"].flag_or(false) ? EveTlsSettings::extended() : EveTlsSettings{};
   if (!options["custom"].is_empty()) tls.fields.clear();
   for (const Node& name : items_of(options["custom"])) {
-    tls.fields.insert(name.choice_or(subject, {{"subject", subject}, {"issuer", issuer}, {"subjectaltname", subjectaltname}, {"session_resumed", session_resumed}, {"serial", serial}, {"fingerprint", fingerprint}, {"sni", sni}, {"version", version}, {"not_before", not_before}, {"not_after", not_after}, {"certificate", certificate}, {"chain", chain}, {"ja3", ja3}, {"ja3s", ja3s}, {"ja4", ja4}, {"client", client}, {"client_certificate", client_certificate}, {"client_chain", client_chain}, {"client_alpns", client_alpns}, {"server_alpns", server_alpns}, {"client_handshake", client_handshake}, {"server_handshake", server_handshake}}));
+    tls.fields.insert(name.choice_or(subject, {{"subject", subject},
+                                               {"issuer", issuer},
+                                               {"subjectaltname", subjectaltname},
+                                               {"session_resumed", session_resumed},
+                                               {"serial", serial},
+                                               {"fingerprint", fingerprint},
+                                               {"sni", sni},
+                                               {"version", version},
+                                               {"not_before", not_before},
+                                               {"not_after", not_after},
+                                               {"certificate", certificate},
+                                               {"chain", chain},
+                                               {"ja3", ja3},
+                                               {"ja3s", ja3s},
+                                               {"ja4", ja4},
+                                               {"client", client_names},
+                                               {"client_certificate", client_certificate},
+                                               {"client_chain", client_chain},
+                                               {"client_alpns", client_alpns},
+                                               {"server_alpns", server_alpns},
+                                               {"client_handshake", client_handshake},
+                                               {"server_handshake", server_handshake}}));
   }
   tls.resumed_sessions = options["session-resumption"].flag_or(true);
   return tls;
@@ -114,7 +137,9 @@ EveSettings read_eve(const Node& root, const Node& options, Omissions& omitted) 
     if (seed.number_or(0) > 0xffff) seed.reject("a number up to 65535");
     eve.community_id_seed = static_cast<u16>(seed.number_or(0));
   }
-  omitted.note_if_on(options, "eve-log", {"pcap-file", "xff.enabled", "suricata-version", "prefix", "threaded", "rotate-interval", "filemode"});
+  omitted.note_if_on(
+      options, "eve-log",
+      {"pcap-file", "xff.enabled", "suricata-version", "prefix", "threaded", "rotate-interval", "filemode"});
   return eve;
 }
 

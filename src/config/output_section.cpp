@@ -14,7 +14,8 @@ LogFileSettings read_log_file(const Node& options, std::string_view default_name
           {{"regular", regular}, {"file", regular}, {"unix_stream", stream_socket}, {"unix_dgram", datagram_socket}})};
 }
 
-void read_output(const Node& root, const std::string& kind, const Node& options, OutputSettings& output, Omissions& omitted) {
+void read_output(const Node& root, const std::string& kind, const Node& options, OutputSettings& output,
+                 Omissions& omitted) {
   const std::string filetype = options["filetype"].text_or("regular");
   if (kind != "fast" && kind != "eve-log") {
     omitted.outputs.push_back(kind);

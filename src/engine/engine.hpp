@@ -9,8 +9,8 @@ namespace baleen {
 
 struct RunResult {
   Counts counts;
-  StageTimes times;                 // when profiling; summed over the threads that run side by side
-  u64 first_time_us = 0;            // of the packets
+  StageTimes times;       // when profiling; summed over the threads that run side by side
+  u64 first_time_us = 0;  // of the packets
   u64 last_time_us = 0;
   bool gave_up_checksums = false;   // since too many were bad
   std::vector<std::string> faults;  // each says why a capture was not read to its end

@@ -72,7 +72,8 @@ FlowBatch FlowTracker::walk(Workspace& work, const Groups& groups, EndReason rea
                   work.allocate<Span<const Step>>(run_count)};
   work.for_each(run_count, SummariseRuns{lesser(settings_.tcp.established, longest_timeout), groups, runs});
   const Assembly assembly = store_.open(work, 2 * groups.size());
-  work.for_each(groups.size(), TrackFlows{settings_, groups, runs, state(), assembly, flows, tracked_, work.tally(), lists_ends_, reason});
+  work.for_each(groups.size(), TrackFlows{settings_, groups, runs, state(), assembly, flows, tracked_, work.tally(),
+                                          lists_ends_, reason});
   work.for_each(run_count, TrackRuns{settings_, groups, runs, work.tally()});
   store_.gather(work, assembly);
   return {flows, runs.steps, run_length};

@@ -109,10 +109,12 @@ class FlowWalk {
   }
 
   BALEEN_HD FlowPhase phase() const {
-    if (tcp_ == nullptr) return flow_.record.totals.packets[server] > 0 ? FlowPhase::established : FlowPhase::unanswered;
+    if (tcp_ == nullptr)
+      return flow_.record.totals.packets[server] > 0 ? FlowPhase::established : FlowPhase::unanswered;
     const TcpState state = tcp_->session().state;
     if (state == TcpState::closed) return FlowPhase::closed;
-    if (state >= TcpState::established) return state == TcpState::established ? FlowPhase::established : FlowPhase::closing;
+    if (state >= TcpState::established)
+      return state == TcpState::established ? FlowPhase::established : FlowPhase::closing;
     if (state == TcpState::none) return FlowPhase::unanswered;
     return state == TcpState::syn_sent ? FlowPhase::syn_sent : FlowPhase::syn_received;
   }

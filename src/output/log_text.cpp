@@ -36,7 +36,8 @@ ShortText time_text(u64 time_us, const char* format, RecentSeconds& recent) {
   }
   ShortText text = known.text;
   size_t at = known.fraction_end;
-  for (u64 rest = time_us % microseconds_per_second; rest != 0; rest /= 10) text.letters[--at] = static_cast<char>('0' + rest % 10);
+  for (u64 rest = time_us % microseconds_per_second; rest != 0; rest /= 10)
+    text.letters[--at] = static_cast<char>('0' + rest % 10);
   return text;
 }
 

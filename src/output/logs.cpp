@@ -18,7 +18,8 @@ void write_in_parts(std::span<const LogEntry> entries, size_t threads, LogFile& 
   std::vector<std::future<std::string_view>> texts(threads);
   const auto start = [&](size_t part) {
     const auto own = entries.subspan(part * size, std::min(size, entries.size() - part * size));
-    texts[part % threads] = std::async(part == 0 ? std::launch::deferred : std::launch::async, format, part % threads, own);
+    texts[part % threads] =
+        std::async(part == 0 ? std::launch::deferred : std::launch::async, format, part % threads, own);
   };
   for (size_t part = 0; part < std::min(count, threads); ++part) start(part);
   for (size_t part = 0; part < count; ++part) {
@@ -42,7 +43,8 @@ void Logs::write(const std::vector<LogEntry>& entries) {
   }
   if (fast_.empty()) return;
   std::vector<LogEntry> alerts;
-  std::ranges::copy_if(entries, std::back_inserter(alerts), [](const LogEntry& entry) { return entry.rule != nullptr; });
+  std::ranges::copy_if(entries, std::back_inserter(alerts),
+                       [](const LogEntry& entry) { return entry.rule != nullptr; });
   for (LogFile& file : fast_) {
     write_in_parts(alerts, threads_, file, [&](size_t thread, std::span<const LogEntry> part) -> std::string_view {
       fast_texts_[thread].clear();

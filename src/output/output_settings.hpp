@@ -65,7 +65,7 @@ enum class TlsField : u8 {
   ja3,
   ja3s,
   ja4,
-  client,
+  client_names,
   client_certificate,
   client_chain,
   client_alpns,
@@ -82,7 +82,8 @@ struct EveTlsSettings {
 
   static EveTlsSettings extended() {
     EveTlsSettings settings;
-    settings.fields.insert({serial, fingerprint, sni, version, not_before, not_after, ja3, ja3s, ja4, client, client_alpns, server_alpns});
+    settings.fields.insert({serial, fingerprint, sni, version, not_before, not_after, ja3, ja3s, ja4, client_names,
+                            client_alpns, server_alpns});
     return settings;
   }
 };

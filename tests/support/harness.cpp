@@ -13,7 +13,8 @@ namespace {
 
 class LogsInMemory final : public LogSink {
  public:
-  LogsInMemory(const EveSettings& settings, const RuleFacts& rules, Inspection& seen) : eve_{settings, rules}, seen_{seen} {}
+  LogsInMemory(const EveSettings& settings, const RuleFacts& rules, Inspection& seen)
+      : eve_{settings, rules}, seen_{seen} {}
 
   void write(const std::vector<LogEntry>& entries) override {
     seen_.eve += eve_.lines(entries);
@@ -98,7 +99,8 @@ std::string Inspection::summary() const {
 std::string Inspection::skipped() const {
   std::string text;
   for (auto i = static_cast<u32>(first_skip_reason); i < counter_count; ++i) {
-    if (counts.values[i] != 0) add_word(text, std::string{name_of(static_cast<Counter>(i))} + '=' + std::to_string(counts.values[i]));
+    if (counts.values[i] != 0)
+      add_word(text, std::string{name_of(static_cast<Counter>(i))} + '=' + std::to_string(counts.values[i]));
   }
   return text;
 }
@@ -108,11 +110,14 @@ Inspection inspect(const RuleSet& rules, const std::string& capture, const Optio
   return inspect(PlacedRules{rules, placement.backend, placement.cards}, capture, options, facts_of(rules));
 }
 
-Inspection inspect(const PlacedRules& rules, const std::string& capture, const Options& options, const RuleFacts& facts) {
+Inspection inspect(const PlacedRules& rules, const std::string& capture, const Options& options,
+                   const RuleFacts& facts) {
   Inspection seen;
   LogsInMemory logs{options.output.eve.front(), facts, seen};
   DetectModule detect{
-      rules, {options.proto, options.engine.flow, options.prevention, needs_of(options.output), options.packet_alert_max}, logs};
+      rules,
+      {options.proto, options.engine.flow, options.prevention, needs_of(options.output), options.packet_alert_max},
+      logs};
   SliceCounter slices{seen};
   std::vector<Module*> modules = options.other_modules;
   modules.insert(modules.end(), {&detect, &slices});

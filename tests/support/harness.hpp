@@ -59,7 +59,8 @@ Inspection inspect(const std::string& rules, const std::string& capture, const O
 
 // For rules that are compiled once, or not all valid.
 Inspection inspect(const RuleSet& rules, const std::string& capture, const Options& options);
-Inspection inspect(const PlacedRules& rules, const std::string& capture, const Options& options, const RuleFacts& facts = {});
+Inspection inspect(const PlacedRules& rules, const std::string& capture, const Options& options,
+                   const RuleFacts& facts = {});
 
 // A line of a rule file. `header` is an action and a protocol, which stand for any address and port, or a whole header.
 std::string rule(u32 sid, const std::string& header, const std::string& keywords);

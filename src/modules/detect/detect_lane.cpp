@@ -11,7 +11,8 @@
 namespace baleen {
 
 u64 DetectLane::bytes_per_flow(const RuleImage& rules, const DetectSettings& settings) {
-  return sizeof(AppIdentity) + sizeof(StreamProgress) + sizeof(FlowMarks) + rules.flowbit_words * sizeof(u32) + Recorder::bytes_per_flow(settings.record);
+  return sizeof(AppIdentity) + sizeof(StreamProgress) + sizeof(FlowMarks) + rules.flowbit_words * sizeof(u32) +
+         Recorder::bytes_per_flow(settings.record);
 }
 
 DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& rules, const DetectSettings& settings,
@@ -24,7 +25,7 @@ DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& ru
       progress_{backend, flow_capacity},
       marks_{backend, flow_capacity},
       flowbits_{backend, u64{flow_capacity} * rules_.flowbit_words * sizeof(u32)},
- recorder_{backend, flow_capacity, settings.record, settings.proto.http} {}
+      recorder_{backend, flow_capacity, settings.record, settings.proto.http} {}
 
 void DetectLane::inspect(Workspace& work, FlowBatch flows) {
   parse(work, flows);
@@ -137,8 +138,9 @@ void DetectLane::order_matches(Workspace& work, Span<u64> matches) {
 
 void DetectLane::commit(Workspace& work, FlowBatch flows) {
   work.for_each(flows.size(), CommitParsing{flows, parsed_, {identities_.span(), progress_.span()}});
-  const CommitMatches matches{rules_, units_, matches_, labels_, marks_.span(), reinterpret_cast<u32*>(flowbits_.data()),
-                              history_, events_, work.tally()};
+  const CommitMatches matches{rules_,   units_,        matches_,
+                              labels_,  marks_.span(), reinterpret_cast<u32*>(flowbits_.data()),
+                              history_, events_,       work.tally()};
   work.for_each(labels_.size(), matches);
   recorder_.commit(work, matches, labels_.empty() ? Span<Event>{} : work.close(events_));
 }

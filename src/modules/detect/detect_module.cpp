@@ -7,7 +7,11 @@
 namespace baleen {
 
 DetectModule::DetectModule(const PlacedRules& rules, const DetectSettings& settings, LogSink& sink)
-    : rules_{rules}, settings_{settings}, sink_{sink}, thresholds_{rules.suppressions()}, outcomes_{settings.record.flows} {}
+    : rules_{rules},
+      settings_{settings},
+      sink_{sink},
+      thresholds_{rules.suppressions()},
+      outcomes_{settings.record.flows} {}
 
 u64 DetectModule::bytes_per_flow() const { return DetectLane::bytes_per_flow(rules_.image(), settings_); }
 

@@ -2,8 +2,8 @@
 
 #include <unordered_set>
 
-#include "modules/detect/log_entry.hpp"
 #include "modules/detect/detect_settings.hpp"
+#include "modules/detect/log_entry.hpp"
 #include "modules/detect/placed_rules.hpp"
 #include "modules/detect/rule_cost.hpp"
 #include "modules/detect/thresholds.hpp"

@@ -72,13 +72,19 @@ struct Event {
   BALEEN_HD bool has_flow() const { return totals.first_packet != 0; }
 
   BALEEN_HD static FlowTotals with_sides_swapped(const FlowTotals& totals) {
-    return {totals.first_packet, totals.start_us, totals.latest_us, {totals.bytes[1], totals.bytes[0]},
+    return {totals.first_packet,
+            totals.start_us,
+            totals.latest_us,
+            {totals.bytes[1], totals.bytes[0]},
             {totals.packets[1], totals.packets[0]}};
   }
 
   // `ends` and `to_server` are those of the step's own direction.
   BALEEN_HD static Event at(const Step& step, const Endpoints& ends, bool to_server) {
-    Event event{EventPlace::of(step), Stamp::of(step), ends, {},
+    Event event{EventPlace::of(step),
+                Stamp::of(step),
+                ends,
+                {},
                 to_server == (step.side == 0) ? step.totals : with_sides_swapped(step.totals)};
     event.to_server = to_server;
     if (const Packet* packet = step.packet) {

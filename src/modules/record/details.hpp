@@ -23,9 +23,9 @@ enum class Part : u8 {
 constexpr u32 part_count = static_cast<u32>(Part::count);
 
 struct Facts {
-  u64 payload_position = 0;  // in its stream
-  u32 response_size = 0;     // as sent, with its head, and as far as it was seen
-  u32 body_size = 0;         // decoded
+  u64 payload_position = 0;   // in its stream
+  u32 response_size = 0;      // as sent, with its head, and as far as it was seen
+  u32 body_size = 0;          // decoded
   bool response_cut = false;  // by the body limit or a gap
   bool body_cut = false;
   bool body_has_gap = false;

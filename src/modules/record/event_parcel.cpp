@@ -10,7 +10,8 @@ std::vector<LogEntry> in_packet_order(std::span<const std::any> outputs) {
   for (const std::any& output : outputs) {
     for (const EventParcel& parcel : std::any_cast<const std::vector<EventParcel>&>(output)) {
       for (const Event& event : parcel.events)
-        entries.push_back({&event, event.details_at == Event::no_details ? nullptr : &parcel.details[event.details_at]});
+        entries.push_back(
+            {&event, event.details_at == Event::no_details ? nullptr : &parcel.details[event.details_at]});
     }
   }
   // One thread made all the events of one kind at a place, so a stable sort keeps their transactions in order.

@@ -50,7 +50,8 @@ struct HttpRecording {
 
   BALEEN_HD Bytes oldest_request(const Step& step) const {
     const u32 side = state.client_side;
-    return state.requests.oldest(out.flow.streams[side], step.side == side ? step.released : state.positions.released[side]);
+    return state.requests.oldest(out.flow.streams[side],
+                                 step.side == side ? step.released : state.positions.released[side]);
   }
 
   BALEEN_HD Details add_request(const Unit& unit) const {

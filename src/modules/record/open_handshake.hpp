@@ -37,7 +37,8 @@ class OpenHandshake {
     sides_[1 - step.side].read(streams[1 - step.side], step.peer_acknowledged);
     // A client that sends early data is done before the server has said anything.
     const bool server_spoke = sides_[server_side].end > sides_[server_side].from;
-    is_due_ = is_due_ || (sides_[client_side].is_done && (sides_[server_side].is_done || (!client_was_done && server_spoke)));
+    is_due_ =
+        is_due_ || (sides_[client_side].is_done && (sides_[server_side].is_done || (!client_was_done && server_spoke)));
   }
 
   // After the step's messages. True, once, when the handshake is to be logged.

@@ -85,7 +85,8 @@ struct PackDetails {
       while (used > 0 && bits.words[used - 1] == 0) --used;
       details.set<u32>(Part::flowbits, bits.words.first(used));
     }
-    const auto at = static_cast<u32>(team.from_leader(team.leads() ? fetch_add(bytes.count, details.packed_size()) : 0));
+    const auto at =
+        static_cast<u32>(team.from_leader(team.leads() ? fetch_add(bytes.count, details.packed_size()) : 0));
     details.pack(bytes.room.data() + at, team);
     return at;
   }

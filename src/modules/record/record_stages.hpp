@@ -99,7 +99,8 @@ struct RecordFlows {
     const HttpRecording http{limits, out, state, tally};
     RecordingWalk walk{http, traits, {units.flows.steady_runs, run_traits}};
     const u64 first_label = visits.label(index, 0);
-    for (u32 i = visits.first_from(first_label); i < visits.labels.size() && visits.labels[i] >> visits.unit_bits == index; ++i)
+    for (u32 i = visits.first_from(first_label);
+         i < visits.labels.size() && visits.labels[i] >> visits.unit_bits == index; ++i)
       visits.details[i] = walk.add(units[static_cast<u32>(visits.labels[i] - first_label)]);
     walk.finish(parsed[index].identity.protocol, parsed[index].identity.to_server(0));
     if (settings.needs_traits()) updated.traits[index] = traits;

@@ -66,7 +66,8 @@ struct RecordWriter {
     auto* summary = heap.allocate<FlowSummary>(1);
     if (draft == nullptr || summary == nullptr) return;
     const u32 client = state.client_side;
-    *summary = {{traits.sides[client], traits.sides[1 - client]}, state.transactions, flow.key->id, end.phase, end.reason};
+    *summary = {
+        {traits.sides[client], traits.sides[1 - client]}, state.transactions, flow.key->id, end.phase, end.reason};
     *draft = {{}, {}, flow.steps.data() + end.steps_before, flow_index};
     draft->details.set<FlowSummary>(Part::flow, {summary, 1});
     draft->details.facts.follows_http = state.follows_http();

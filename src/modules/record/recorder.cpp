@@ -21,7 +21,8 @@ void Recorder::inspect(Workspace& work, const RuleImage& rules, Units units, Spa
     walk_flows(work, units, parsed);
   }
   if (!settings_.has_details() || (matches.empty() && drafts_.empty())) return;
-  const MeasureDetails measure{rules, {settings_, units, visits_}, matches, drafts_, work.allocate_zeroed<u64>(1).data()};
+  const MeasureDetails measure{
+      rules, {settings_, units, visits_}, matches, drafts_, work.allocate_zeroed<u64>(1).data()};
   work.for_each(matches.size() + drafts_.size(), measure);
   const u64 room = work.read(measure.total);
   if (room >= max_u32) throw WorkspaceFull{};

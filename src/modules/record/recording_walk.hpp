@@ -79,9 +79,9 @@ class RecordingWalk {
     if (unit.protocol == AppProtocol::dns && settings_.dns) {
       Details details;
       details[Part::request] = message.wire.from(message.head_size);
-      const Stamp stamp = step.has_session
-                              ? state_.positions.stamp_for(step, position_in(flow_.streams[step.side], message.wire.end()))
-                              : Stamp::of(step);
+      const Stamp stamp =
+          step.has_session ? state_.positions.stamp_for(step, position_in(flow_.streams[step.side], message.wire.end()))
+                           : Stamp::of(step);
       out_.add(Event::Kind::dns, step, stamp, unit.to_server, message.transaction, details);
     }
     return {};

@@ -25,7 +25,8 @@ struct StreamPositions {
       if ((sides_seen >> step.side & 1) == 0) released[step.side] = step.released;
       sides_seen |= 1U << step.side;
       if (!goes_back || step.packet == nullptr) continue;
-      goes_back = earliest == nullptr || (step.side == earliest->side && step.peer_acknowledged == earliest->peer_acknowledged);
+      goes_back =
+          earliest == nullptr || (step.side == earliest->side && step.peer_acknowledged == earliest->peer_acknowledged);
       if (goes_back) earliest = &step;
     }
     if (earliest == nullptr) return;
@@ -37,7 +38,8 @@ struct StreamPositions {
 
   // Suricata logs a message with the packet that acknowledges it, while it is released only by the sender's next.
   BALEEN_HD Stamp stamp_for(const Step& step, u64 message_end) const {
-    const bool is_covered = acknowledger != step.side && acknowledged >= message_end && message_end > released[step.side];
+    const bool is_covered =
+        acknowledger != step.side && acknowledged >= message_end && message_end > released[step.side];
     return is_covered ? acknowledgement : Stamp::of(step);
   }
 };

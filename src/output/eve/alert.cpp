@@ -107,7 +107,8 @@ void AlertFormat::begin(const Record& record) {
   out.key("alert").open_object();
   out.key("action").word(record.entry.blocked ? "blocked" : "allowed");
   out.json(json.identity);
-  if (rule.target != Target::none) put_parties(out, rule.target == Target::destination ? event.ends : event.ends.reversed());
+  if (rule.target != Target::none)
+    put_parties(out, rule.target == Target::destination ? event.ends : event.ends.reversed());
   if (record.settings.alert.rule_metadata && !json.metadata.empty()) out.json(json.metadata);
   out.close_object();
   if (event.stamp.came_by != Tunnel::none) put_tunnel(record);

@@ -117,7 +117,8 @@ void DnsFormat::put_message(const Record& record, const EveDnsSettings& settings
 }
 
 void DnsFormat::put_flags(JsonWriter& out) const {
-  static constexpr std::pair<std::string_view, u16> named[] = {{"qr", 0x8000}, {"aa", 0x400}, {"tc", 0x200}, {"rd", 0x100}, {"ra", 0x80}, {"z", 0x40}};
+  static constexpr std::pair<std::string_view, u16> named[] = {{"qr", 0x8000}, {"aa", 0x400}, {"tc", 0x200},
+                                                               {"rd", 0x100},  {"ra", 0x80},  {"z", 0x40}};
   std::array<char, 4> digits{};
   out.key("flags").word({digits.data(), std::to_chars(digits.begin(), digits.end(), header_.flags, 16).ptr});
   for (const auto& [name, bit] : named) {
@@ -144,7 +145,8 @@ void DnsFormat::put_section(JsonWriter& out, std::string_view key, const std::ve
     put_name_and_type(out, item);
     if (item.entry.section > 0) {
       out.key("ttl").number(item.entry.time_to_live(message_));
-      if (const std::string_view name = data_key(item.entry.type, item.data); !name.empty()) put_data(out.key(name), item);
+      if (const std::string_view name = data_key(item.entry.type, item.data); !name.empty())
+        put_data(out.key(name), item);
     }
     out.close_object();
   }

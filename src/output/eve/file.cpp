@@ -40,7 +40,8 @@ void put_hashes(JsonWriter& out, Bytes contents, const EveFileSettings& settings
   }
 }
 
-void write_file(const Record& record, const HttpExchange& exchange, const EveFileSettings& settings, const SeenFile& file) {
+void write_file(const Record& record, const HttpExchange& exchange, const EveFileSettings& settings,
+                const SeenFile& file) {
   JsonWriter& out = record.out;
   record.begin("fileinfo");
   out.key("http").open_object();

@@ -59,7 +59,8 @@ void put_extended(JsonWriter& out, const HttpExchange& exchange) {
 void put_headers(JsonWriter& out, std::string_view key, const HttpHead& head, bool all,
                  const std::vector<std::string>& names) {
   const auto is_listed = [&](const http::Header& header) {
-    return all || std::ranges::any_of(names, [&](const auto& name) { return equal_nocase(header.name, bytes_of(name)); });
+    return all ||
+           std::ranges::any_of(names, [&](const auto& name) { return equal_nocase(header.name, bytes_of(name)); });
   };
   if (std::ranges::none_of(head.headers(), is_listed)) return;
   out.key(key).open_array();

@@ -17,10 +17,13 @@ std::string eve_stats_line(const EveSettings& settings, const RunStats& stats) {
   out.key("timestamp").word(iso_time(stats.last_time_us).view());
   out.key("event_type").word("stats");
   out.key("stats").open_object();
-  out.key("uptime").number((stats.last_time_us - lesser(stats.first_time_us, stats.last_time_us)) / microseconds_per_second);
+  out.key("uptime").number((stats.last_time_us - lesser(stats.first_time_us, stats.last_time_us)) /
+                           microseconds_per_second);
   // A file loses no packets. By now all flows have ended, and hold no memory.
   put_group("capture", {{"kernel_packets", counts[packets]}, {"kernel_drops", 0}});
-  put_group("decoder", {{"pkts", counts[packets]}, {"bytes", counts[bytes]}, {"avg_pkt_size", counts[bytes] / greater<u64>(counts[packets], 1)}});
+  put_group("decoder", {{"pkts", counts[packets]},
+                        {"bytes", counts[bytes]},
+                        {"avg_pkt_size", counts[bytes] / greater<u64>(counts[packets], 1)}});
   put_group("detect", {{"alert", stats.alerts}, {"alert_queue_overflow", counts[alert_overflow]}});
   put_group("flow", {{"total", counts[flows]}, {"active", 0}, {"spare", 0}, {"memuse", 0}});
   put_group("tcp", {{"invalid_checksum", counts[tcp_checksum_bad]}, {"memuse", 0}, {"reassembly_memuse", 0}});

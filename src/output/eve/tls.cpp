@@ -119,7 +119,8 @@ void TlsFormat::put_handshake(const Record& record, const EveTlsSettings& settin
   if (wants(client_handshake)) put_hello(out, "client_handshake", client_.hello);
   if (wants(server_handshake)) put_hello(out, "server_handshake", server_.hello);
   const Bytes own_chain = client_.flight.certificates;
-  if ((wants(client) || wants(client_certificate) || wants(client_chain)) && !Cursor{own_chain}.sized(3).empty()) {
+  if ((wants(client_names) || wants(client_certificate) || wants(client_chain)) &&
+      !Cursor{own_chain}.sized(3).empty()) {
     out.key("client").open_object();
     put_certificate_members(out, own_chain, extended_);
     put_certificate_bytes(out, own_chain, wants(client_certificate), wants(client_chain));
