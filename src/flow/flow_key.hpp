@@ -8,7 +8,7 @@ namespace baleen {
 struct FlowKey {
   Address addresses[2];
   u16 ports[2] = {};
-  u32 id = 0;  // a datagram's identification, ESP's index, or an ICMP exchange's request type
+  u32 id = 0;  // a datagram's identification, ESP's index, or an ICMP exchange's
   u16 vlans[most_vlans] = {};
   u8 protocol = 0;
   u8 ip_version : 4 = 0;
@@ -58,6 +58,14 @@ BALEEN_HD inline u8 icmp_request_type(const Packet& packet) {
   return type == 14 || type == 16 || type == 18 ? type - 1 : type;
 }
 
+// Requests of one type go with their answers, but not with those that the other end makes.
+BALEEN_HD inline u32 icmp_exchange(const Packet& packet) {
+  const u8 type = icmp_request_type(packet);
+  const Endpoints& ends = packet.ends;
+  const bool lower_asks = ends.source == ends.destination || is_from_lower(ends) == (type == packet.icmp.type);
+  return 2U * type + (lower_asks ? 1 : 0);
+}
+
 // Which packets a table takes, and by what key.
 struct Keying {
   bool fragments = false;
@@ -82,7 +90,7 @@ struct Keying {
     key.protocol = fragments && ends.ip_version == 6 ? 0 : ends.protocol;
     if (fragments) key.id = packet.fragment.id;
     if (packet.layer == Layer::esp) key.id = packet.security_parameters_index;
-    if (packet.layer == Layer::icmp && !ends.has_ports) key.id = icmp_request_type(packet);
+    if (packet.layer == Layer::icmp && !ends.has_ports) key.id = icmp_exchange(packet);
     return key;
   }
 };

@@ -132,19 +132,38 @@ outputs:
       enabled: yes
       filename: a.json
       append: no
-      types: [{alert: {packet: yes, metadata: no, payload: yes}}, dns, {tls: {enabled: no}}]
-  - eve-log: {enabled: yes, types: [dns, flow]}
+      types: [{alert: {packet: yes, metadata: no, verdict: yes}}, dns, {tls: {enabled: no}}]
+  - eve-log: {enabled: yes, types: [smtp, flow, ssh]}
   - eve-log: {enabled: yes, filetype: redis}
   - pcap-log: {enabled: yes})");
   EXPECT_TRUE(settings.output.fast.empty());
   ASSERT_EQ(settings.output.eve.size(), 2U);
   const EveSettings& eve = settings.output.eve[0];
   EXPECT_EQ(eve.file.path, "a.json");
-  EXPECT_TRUE(eve.alerts && eve.packet && !eve.rule_metadata && !eve.file.append);
+  EXPECT_TRUE(eve.alerts && eve.packet && !eve.alert.rule_metadata && !eve.file.append);
   EXPECT_FALSE(settings.output.eve[1].alerts);
   EXPECT_THAT(settings.notices,
-              ElementsAre("outputs not written: eve-log to redis, pcap-log", "EVE record types not written: dns, flow",
-                          "EVE options not honoured: alert.payload"));
+              ElementsAre("outputs not written: eve-log to redis, pcap-log", "EVE record types not written: smtp, ssh",
+                          "EVE options not honoured: alert.verdict"));
+}
+
+TEST_F(ConfigSettings, ReadsTheTypesOfEve) {
+  const auto with_types = [&](const std::string& types) {
+    return read("outputs: [{eve-log: {enabled: yes, types: [" + types + "]}}]").output.eve.at(0);
+  };
+  const EveSettings eve = with_types(
+      "{dns: {version: 2, types: [AAAA, mx], formats: grouped}}, {http: {custom: [x_a], dump-all-headers: response}}, "
+      "{tls: {extended: yes, custom: [sni, ja4]}}, {files: {force-hash: [SHA256]}}, netflow, stats");
+  EXPECT_TRUE(eve.dns->version == 2 && eve.dns->grouped && !eve.dns->detailed);
+  EXPECT_THAT(eve.dns->types, ElementsAre(28, 15));
+  EXPECT_TRUE(eve.http->all_response_headers && !eve.http->all_request_headers);
+  EXPECT_THAT(eve.http->headers, ElementsAre("x-a"));
+  EXPECT_THAT(eve.tls->fields, ElementsAre(TlsField::sni, TlsField::ja4));
+  EXPECT_THAT(eve.files->hashes, ElementsAre("sha256"));
+  EXPECT_TRUE(eve.netflows && eve.stats && !eve.flows && !eve.alerts);
+  for (const char* bad :
+       {"{dns: {version: 1}}", "{dns: {types: [b]}}", "{tls: {custom: [x]}}", "{files: {force-hash: crc}}"})
+    EXPECT_THROW(with_types(bad), Error) << bad;
 }
 
 TEST_F(ConfigSettings, NamesOnlyWhatWouldChangeResults) {

@@ -23,15 +23,18 @@ struct HttpRecording {
     // What follows a gap, or the end of a message, continues one that has been logged.
     const bool is_new = message.head_size > 0 || (!unit.to_server && message.transaction >= state.responses_begun);
     Details details = unit.to_server ? add_request(unit) : add_response(unit);
-    if (!is_new || (message.milestones & milestone::complete) == 0) return details;
+    Facts& facts = details.facts;
+    facts.body_size = unit.body.size();
+    facts.body_is_open = !is_new || (message.milestones & milestone::complete) == 0;
+    if (facts.body_is_open) return details;
 
     const u64 end = position_in(out.flow.streams[step.side], message.wire.end());
-    Facts& facts = details.facts;
     for (const Gap& gap : step.gaps()) facts.body_has_gap = facts.body_has_gap || gap.position == end;
     const u32 limit = unit.to_server ? limits.request.limit : limits.response.limit;
-    facts.body_cut = facts.body_has_gap || message.body.size >= limit;
-    facts.response_cut = facts.body_cut && !unit.to_server;
-    if (out.settings.files && message.body.size > 0) add_file(unit, details, limit);
+    const bool is_cut = facts.body_has_gap || message.body.size >= limit;
+    facts.body_cut = is_cut || unit.body.size() >= limit;
+    facts.response_cut = is_cut && !unit.to_server;
+    if (out.settings.files && (message.body.size > 0 || facts.body_has_gap)) add_file(unit, details);
     if (unit.to_server) return details;
     state.responses_begun = message.transaction + 1;
     log(step, state.positions.stamp_for(step, end), message.transaction, details);
@@ -85,13 +88,14 @@ struct HttpRecording {
     Details details;
     if (awaits(message.transaction)) details[Part::request] = oldest_request(*unit.step);
     details[Part::response] = message.wire.first(message.head_size);
-    details.facts.response_size = message.wire.size();
+    // Suricata does not count the empty line after the last chunk.
+    const bool ends_chunks =
+        message.body.chunked && equal(message.wire.from(message.wire.size() - 5), literal("0\r\n\r\n"));
+    details.facts.response_size = message.wire.size() - (ends_chunks ? 2 : 0);
     return details;
   }
 
-  BALEEN_HD void add_file(const Unit& unit, Details details, u32 limit) const {
-    details.facts.body_size = unit.body.size();
-    details.facts.body_cut = details.facts.body_cut || unit.body.size() >= limit;
+  BALEEN_HD void add_file(const Unit& unit, Details details) const {
     if (out.settings.file_contents || unit.to_server) details[Part::body] = unit.body;  // a form holds several files
     out.add(Event::Kind::file, *unit.step, Stamp::of(*unit.step), unit.to_server, unit.message.transaction, details);
   }

@@ -29,16 +29,13 @@ class OpenHandshake {
 
   // Takes in the records that have been acknowledged by this step.
   BALEEN_HD void read(const Step& step, u32 client_side, const Stream* streams) {
-    const u32 server_side = 1 - client_side;
-    const bool client_was_done = sides_[client_side].is_done;
     Side& own = sides_[step.side];
     own.read(streams[step.side], step.gaps().empty() ? step.released : step.gaps()[0].position);
     if (!step.gaps().empty()) own.is_done = true;
     sides_[1 - step.side].read(streams[1 - step.side], step.peer_acknowledged);
-    // A client that sends early data is done before the server has said anything.
-    const bool server_spoke = sides_[server_side].end > sides_[server_side].from;
-    is_due_ =
-        is_due_ || (sides_[client_side].is_done && (sides_[server_side].is_done || (!client_was_done && server_spoke)));
+    const Side& answer = sides_[1 - client_side];
+    const bool is_all_said = answer.has_said_hello && !answer.asks_for_certificate;
+    is_due_ = is_due_ || is_all_said || (sides_[client_side].is_done && (answer.is_done || answer.has_said_hello));
   }
 
   // After the step's messages. True, once, when the handshake is to be logged.
@@ -61,6 +58,9 @@ class OpenHandshake {
   struct Side {
     u64 from = 0;
     u64 end = 0;  // of its whole records
+    u32 message_left = 0;
+    bool asks_for_certificate = false;
+    bool has_said_hello = false;  // a server, up to its ServerHelloDone
     bool is_done = false;
     bool is_past = false;  // all of it has been released
 
@@ -71,11 +71,25 @@ class OpenHandshake {
         const u8 type = is_ssl2 ? tls::record_type::handshake : in.byte();
         is_done = type < tls::record_type::change_cipher_spec || type > tls::record_type::handshake;
         if (!is_ssl2) in.skip(2);
-        in.skip(in.be16() & 0x7fff);
+        const Bytes fragment = in.take(in.be16() & 0x7fff);
         if (is_done || in.overrun) return;
+        if (!is_ssl2 && type == tls::record_type::handshake) note_messages(fragment);
         end = limit - in.rest.size();
         is_done = type == tls::record_type::change_cipher_spec || end - from > longest;
       }
+    }
+
+    // It stops for good at a header that two records share, which only delays the record.
+    BALEEN_HD void note_messages(Bytes fragment) {
+      while (message_left < fragment.size()) {
+        Cursor in{fragment.from(message_left)};
+        const u32 header = in.be32();
+        asks_for_certificate = asks_for_certificate || header >> 24 == tls::handshake_type::certificate_request;
+        has_said_hello = has_said_hello || header >> 24 == tls::handshake_type::server_hello_done;
+        message_left = in.overrun ? max_u32 : header & 0xffffff;
+        fragment = in.rest;
+      }
+      message_left -= fragment.size();
     }
   };
 

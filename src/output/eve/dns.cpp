@@ -69,13 +69,13 @@ void DnsFormat::write(const Record& record, const EveDnsSettings& settings) {
   if (settings.version == 2 && is_request) return write_questions_apart(record, settings);
   const auto asks_for_wanted = [&](const Item& question) { return is_wanted(settings, question.entry.type); };
   if (!settings.types.empty() && std::ranges::none_of(sections_[0], asks_for_wanted)) return;
-  record.begin("dns");
+  settings.version == 2 ? record.begin_reversed("dns") : record.begin("dns");
   put_message(record, settings);
   record.end();
 }
 
 void DnsFormat::put_context(const Record& record) {
-  if (read(record)) put_message(record, {});
+  if (read(record)) put_message(record, {.grouped = false});
 }
 
 void DnsFormat::write_questions_apart(const Record& record, const EveDnsSettings& settings) const {

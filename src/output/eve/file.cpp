@@ -2,6 +2,8 @@
 
 #include <openssl/evp.h>
 
+#include <utility>
+
 #include "output/eve/http.hpp"
 #include "proto/http/multipart.hpp"
 #include "proto/http/uri.hpp"
@@ -40,18 +42,14 @@ void put_hashes(JsonWriter& out, Bytes contents, const EveFileSettings& settings
   }
 }
 
-void write_file(const Record& record, const HttpExchange& exchange, const EveFileSettings& settings,
-                const SeenFile& file) {
+void put_file(const Record& record, const HttpExchange& exchange, const EveFileSettings& settings,
+              const SeenFile& file) {
+  const Facts& facts = record.details.facts;
   JsonWriter& out = record.out;
-  record.begin("fileinfo");
-  out.key("http").open_object();
-  put_http_members(out, exchange, {.extended = true});
-  out.close_object();
-  record.put_app_protocol();
-  out.key("fileinfo").open_object();
+  out.open_object();
   put_file_name(out.key("filename"), exchange, file);
-  out.key("gaps").truth(file.is_cut && record.details.facts.body_has_gap);
-  out.key("state").word(file.is_cut ? "TRUNCATED" : "CLOSED");
+  out.key("gaps").truth(file.is_cut && facts.body_has_gap);
+  out.key("state").word(!file.is_cut ? "CLOSED" : (facts.body_is_open ? "UNKNOWN" : "TRUNCATED"));
   if (!file.is_cut) put_hashes(out, file.contents, settings);
   out.key("stored").truth(false);
   out.key("size").number(file.size);
@@ -61,31 +59,62 @@ void write_file(const Record& record, const HttpExchange& exchange, const EveFil
   }
   out.key("tx_id").number(record.event.transaction);
   out.close_object();
-  record.end();
 }
 
-}  // namespace
-
-void write_files(const Record& record, const HttpExchange& exchange, const EveFileSettings& settings) {
-  const Facts& facts = record.details.facts;
-  const Bytes body = record.details[Part::body];
-  if (!record.event.to_server) {
-    const Bytes name = disposition_name(exchange.response.find("content-disposition").value_or(Bytes{}));
-    const u64 size = facts.body_has_gap ? greater<u64>(exchange.response_body_size, facts.body_size) : facts.body_size;
-    return write_file(record, exchange, settings, {name, body, size, facts.body_cut});
-  }
-  const Bytes method = exchange.request_line.method;
-  if (!equal(method, literal("POST")) && !equal(method, literal("PUT"))) return;
-  const Bytes boundary = http::multipart_boundary(exchange.request.find("content-type").value_or(Bytes{}));
-  if (boundary.empty()) return write_file(record, exchange, settings, {{}, body, body.size(), facts.body_cut});
+template <class Visit>
+void for_each_file_of_form(Bytes body, Bytes boundary, const Visit& visit) {
   u32 passed = 0;
   http::for_each_uploaded_file(body, boundary, [&](u32 offset, u32 size) {
     u32 part = passed;
     for (u32 next = 0; (next = http::find_delimiter(body, boundary, part + 2)) < offset;) part = next;
     passed = offset + size;
-    const Bytes name = disposition_name(body.first(offset).from(part));
-    write_file(record, exchange, settings, {name, body.slice(offset, size), size, passed == body.size()});
+    visit(SeenFile{disposition_name(body.first(offset).from(part)), body.slice(offset, size), size,
+                   passed == body.size()});
   });
+}
+
+// The files of a form are found only if the body came along.
+template <class Visit>
+void for_each_file(const Record& record, const HttpExchange& exchange, const Visit& visit) {
+  const Facts& facts = record.details.facts;
+  const Bytes body = record.details[Part::body];
+  SeenFile whole{{}, body, facts.body_size, facts.body_cut || facts.body_is_open};
+  if (!record.event.to_server) {
+    whole.name = disposition_name(exchange.response.find("content-disposition").value_or(Bytes{}));
+    if (facts.body_has_gap) whole.size = greater(whole.size, exchange.response_body_size);
+  } else {
+    const Bytes method = exchange.request_line.method;
+    if (!equal(method, literal("POST")) && !equal(method, literal("PUT"))) return;
+    const Bytes boundary = http::multipart_boundary(exchange.request.find("content-type").value_or(Bytes{}));
+    if (!boundary.empty()) return for_each_file_of_form(body, boundary, visit);
+  }
+  if (whole.size > 0) visit(whole);
+}
+
+}  // namespace
+
+void write_files(const Record& record, const HttpExchange& exchange, const EveFileSettings& settings) {
+  JsonWriter& out = record.out;
+  for_each_file(record, exchange, [&](const SeenFile& file) {
+    record.begin("fileinfo");
+    out.key("http").open_object();
+    put_http_members(out, exchange, {.extended = true});
+    out.close_object();
+    record.put_app_protocol();
+    out.key("fileinfo");
+    put_file(record, exchange, settings, file);
+    record.end();
+  });
+}
+
+void put_alert_files(const Record& record, const HttpExchange& exchange) {
+  if (record.details.facts.body_size == 0) return;
+  bool any = false;
+  for_each_file(record, exchange, [&](const SeenFile& file) {
+    if (!std::exchange(any, true)) record.out.key("files").open_array();
+    put_file(record, exchange, {}, file);
+  });
+  if (any) record.out.close_array();
 }
 
 }  // namespace baleen::eve

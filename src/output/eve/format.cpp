@@ -66,6 +66,7 @@ void EveFormat::put_http_context(const eve::Record& record) {
     if (settings_.alert.http_body) out_.key(key).word(base64(body));
   }
   out_.close_object();
+  eve::put_alert_files(record, exchange_);
 }
 
 const eve::HttpExchange& EveFormat::exchange_of(const eve::Record& record) {

@@ -19,8 +19,8 @@ std::string_view packet_source(const Stamp& stamp) {
 
 }  // namespace
 
-void Record::begin(std::string_view type) const {
-  const Endpoints& ends = event.ends;
+void Record::put_header(std::string_view type, bool reversed) const {
+  const Endpoints ends = reversed ? event.ends.reversed() : event.ends;
   const Stamp& stamp = event.stamp;
   out.open_object();
   out.key("timestamp").word(iso_time(stamp.time_us).view());
@@ -41,7 +41,7 @@ void Record::begin(std::string_view type) const {
   }
   if (event.kind != Event::Kind::flow) out.key("pkt_src").word(packet_source(stamp));
   if (settings.metadata) put_flowbits();
-  if (settings.ethernet) put_ethernet();
+  if (settings.ethernet) put_ethernet(reversed);
   // An ICMP error that belongs to the flow that it quotes does not tell that flow's ends here.
   const bool quotes_its_flow = event.is_icmp && ends.ip_version == 4 && event.icmp.type == 3;
   if (settings.community_id_seed && event.has_flow() && !quotes_its_flow) {
@@ -119,8 +119,9 @@ void Record::put_flowbits() const {
   out.close_object();
 }
 
-void Record::put_ethernet() const {
-  for (const LinkAddresses& link : details.items<LinkAddresses>(Part::ethernet)) {
+void Record::put_ethernet(bool reversed) const {
+  for (const LinkAddresses& seen : details.items<LinkAddresses>(Part::ethernet)) {
+    const LinkAddresses link = reversed ? seen.reversed() : seen;
     out.key("ether").open_object();
     if (link.type != 0) out.key("ether_type").number(link.type);
     out.key("src_mac");

@@ -18,7 +18,9 @@ struct Record {
   JsonWriter& out;
 
   // Opens the line.
-  void begin(std::string_view type) const;
+  void begin(std::string_view type) const { put_header(type, false); }
+  // The same, with source and destination the other way round.
+  void begin_reversed(std::string_view type) const { put_header(type, true); }
   void end() const;
 
   void put_addresses(const Endpoints& ends) const;
@@ -28,8 +30,9 @@ struct Record {
   void put_totals() const;
 
  private:
+  void put_header(std::string_view type, bool reversed) const;
   void put_flowbits() const;
-  void put_ethernet() const;
+  void put_ethernet(bool reversed) const;
 };
 
 }  // namespace baleen::eve

@@ -66,6 +66,12 @@ struct Hello {
 BALEEN_HD inline Hello read_hello(Bytes body, bool from_client) {
   Cursor in{body};
   Hello hello{from_client, in.take(2), in.take(32)};
+  const u16 version = Cursor{hello.version}.be16();
+  if (!from_client && (version == 0x304 || (version >= 0x7f00 && version < 0x7f16))) {  // TLS 1.3 before draft 22
+    hello.cipher_suites = in.take(2);
+    hello.extensions = in.sized(2);
+    return hello;
+  }
   hello.session_id = in.sized(1);
   hello.cipher_suites = from_client ? in.sized(2) : in.take(2);
   in.skip(from_client ? in.byte() : 1);  // compression methods

@@ -21,6 +21,8 @@ namespace handshake_type {
 constexpr u8 client_hello = 1;
 constexpr u8 server_hello = 2;
 constexpr u8 certificate = 11;
+constexpr u8 certificate_request = 13;
+constexpr u8 server_hello_done = 14;
 }  // namespace handshake_type
 
 // SSL 2 framing, in which a client can also offer later versions.
