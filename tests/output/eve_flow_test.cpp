@@ -54,7 +54,7 @@ TEST_P(EveFlows, CoverIcmpSctpAndEsp) {
        frame(there, {132, hex("0007 0009 00000000 00000000")}), frame(there, {50, hex("00000102 00000001")})});
   EXPECT_EQ(columns(run("", traffic), "flow",
                     {"/proto", "/src_ip", "/icmp_type", "/response_icmp_type", "/dest_port", "/spi"}),
-            "ICMP 10.0.0.1 8 0 - -, ICMP 192.0.2.1 8 - - -, SCTP 10.0.0.1 - - 9 -, ESP 10.0.0.1 - - - 258");
+            "ICMP 192.0.2.1 8 - - -, SCTP 10.0.0.1 - - 9 -, ESP 10.0.0.1 - - - 258, ICMP 10.0.0.1 8 0 - -");
 }
 
 TEST_P(EveFlows, FollowTheSettingsOfTheKey) {
