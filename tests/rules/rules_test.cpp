@@ -227,7 +227,7 @@ TEST(RuleLoading, ReportsWhatIsLeftOutAndLoadsTheRest) {
       {"alert http", R"(dsize:>5; http.uri; content:"a";)",      invalid,     "single packets"},
       {"alert tcp",  "lua:script.lua;",                          unsupported, "lua"},
       {"alert smb",  "",                                         unsupported, "smb"},
-      {"reject tcp", "",                                         unsupported, "reject"},
+      {"config tcp", "",                                         unsupported, "config"},
   };
   // clang-format on
   constexpr u32 first_line = 5;

@@ -24,7 +24,10 @@ void add_description_keywords(KeywordTable& table) {
   add_number(table, "sid", &RuleInfo::sid, 1, max_u32);
   add_number(table, "gid", &RuleInfo::gid, 0, max_u32);
   add_number(table, "rev", &RuleInfo::revision, 1, max_u32);
-  add_number(table, "priority", &RuleInfo::priority, 1, max_u32 / 2);
+  table.add("priority", [](RuleDraft& draft, std::string_view value) {
+    draft.info.priority = static_cast<u32>(parse_unsigned(unquoted(value), max_u32 / 2));
+    if (draft.info.priority == 0) throw Unsupported("a priority of 0 is not supported");
+  });
   table.add("msg", [](RuleDraft& draft, std::string_view value) { draft.info.message = unescaped(quoted(value)); });
   table.add("classtype", [](RuleDraft& draft, std::string_view value) { draft.class_name = lowered(value); });
   table.add("reference", [](RuleDraft& /*draft*/, std::string_view value) {
