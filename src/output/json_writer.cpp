@@ -27,6 +27,8 @@ bool is_utf8(Bytes bytes) {  // RFC 3629
 
 }  // namespace
 
+void JsonWriter::grow(size_t size) { buffer_.resize(2 * (size_ + size)); }
+
 void JsonWriter::put_hex(u8 byte) {
   put(hex_digits[byte >> 4]);
   put(hex_digits[byte & 0x0f]);

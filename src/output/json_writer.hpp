@@ -15,7 +15,7 @@ class JsonWriter {
   void clear() { size_ = 0; }
 
   // The name needs no escapes.
-  JsonWriter& key(std::string_view name) {
+  [[gnu::always_inline]] JsonWriter& key(std::string_view name) {
     put('"', name, "\":");
     return *this;
   }
@@ -58,15 +58,16 @@ class JsonWriter {
 
  private:
   char* room(size_t size) {
-    if (size_ + size > buffer_.size()) buffer_.resize(2 * (size_ + size));
+    if (size_ + size > buffer_.size()) [[unlikely]] grow(size);
     return buffer_.data() + size_;
   }
   void put(char letter) {
     *room(1) = letter;
     ++size_;
   }
-  void put(std::string_view text) { size_ += text.copy(room(text.size()), text.size()); }
-  void put(char before, std::string_view text, std::string_view after) {
+  // Inlined, the copy of a key is a few stores.
+  [[gnu::always_inline]] void put(std::string_view text) { size_ += text.copy(room(text.size()), text.size()); }
+  [[gnu::always_inline]] void put(char before, std::string_view text, std::string_view after) {
     put(before);
     put(text);
     put(after);
@@ -76,6 +77,7 @@ class JsonWriter {
     put(bracket);
     put(',');
   }
+  void grow(size_t size);
   void put_hex(u8 byte);
   void put_escaped(u8 byte);
 

@@ -13,7 +13,7 @@ namespace {
 // A thread starts on its next part once its last is written, which bounds the text in memory.
 template <class Format>
 void write_in_parts(std::span<const LogEntry> entries, size_t threads, LogFile& file, const Format& format) {
-  const size_t size = std::clamp<size_t>(entries.size() / threads + 1, 256, 4096);
+  const size_t size = std::clamp<size_t>(entries.size() / threads + 1, 128, 4096);
   const size_t count = round_up(entries.size(), size) / size;
   std::vector<std::future<std::string_view>> texts(threads);
   const auto start = [&](size_t part) {
@@ -36,7 +36,8 @@ Logs::Logs(const OutputSettings& settings, const RuleFacts& rules) : threads_{us
   for (const LogFileSettings& fast : settings.fast) fast_.emplace_back(settings.folder, fast);
 }
 
-void Logs::write(const std::vector<LogEntry>& entries) {
+void Logs::write(std::span<LogEntry> entries) {
+  ranged_files_.mark(entries);
   for (EveLog& eve : eve_) {
     write_in_parts(entries, threads_, eve.file,
                    [&](size_t thread, std::span<const LogEntry> part) { return eve.formats[thread].lines(part); });

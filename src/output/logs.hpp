@@ -1,6 +1,7 @@
 #pragma once
 
 #include "output/eve/format.hpp"
+#include "output/eve/ranged_files.hpp"
 #include "output/eve/stats.hpp"
 #include "output/log_file.hpp"
 
@@ -11,7 +12,7 @@ class Logs final : public LogSink {
  public:
   Logs(const OutputSettings& settings, const RuleFacts& rules);
 
-  void write(const std::vector<LogEntry>& entries) override;
+  void write(std::span<LogEntry> entries) override;
   void write_stats(const RunStats& stats);
 
  private:
@@ -22,6 +23,7 @@ class Logs final : public LogSink {
   };
 
   size_t threads_;
+  eve::RangedFiles ranged_files_;
   std::vector<EveLog> eve_;
   std::vector<LogFile> fast_;
   std::vector<std::string> fast_texts_;  // one for each thread

@@ -69,6 +69,17 @@ TEST_P(EveHttp, DescribesFiles) {
   EXPECT_EQ(records_in(seen, "http").at(1).at("http").at("length"), 5000);
 }
 
+TEST_P(EveHttp, JoinsRangesFromSeveralFlows) {
+  options.output.eve[0].files.emplace();
+  Traffic traffic;
+  u16 port = 1000;
+  for (const std::string range : {"3-5", "0-2", "0-2", "6-8"}) {
+    Connection{traffic, {.source_port = ++port}}.open().send(from_client, http_get("/f"))
+        .send(from_server, "HTTP/1.1 206 Partial\r\nContent-Range: bytes " + range + "/9\r\nContent-Length: 3\r\n\r\nabc").close();
+  }
+  EXPECT_EQ(columns(run("", traffic), "fileinfo", {"/fileinfo/start", "/fileinfo/size"}), "3 3, 0 3, 0 3, 6 3, - 9");
+}
+
 TEST_P(EveHttp, MarksAFileWithAGap) {
   options.output.eve[0].files.emplace();
   Traffic traffic;

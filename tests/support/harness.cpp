@@ -6,6 +6,7 @@
 #include "engine/engine.hpp"
 #include "modules/detect/detect_module.hpp"
 #include "output/eve/format.hpp"
+#include "output/eve/ranged_files.hpp"
 #include "output/fast_alert.hpp"
 
 namespace baleen::test {
@@ -16,7 +17,8 @@ class LogsInMemory final : public LogSink {
   LogsInMemory(const EveSettings& settings, const RuleFacts& rules, Inspection& seen)
       : eve_{settings, rules}, seen_{seen} {}
 
-  void write(const std::vector<LogEntry>& entries) override {
+  void write(std::span<LogEntry> entries) override {
+    ranged_files_.mark(entries);
     seen_.eve += eve_.lines(entries);
     for (const LogEntry& alert : entries) {
       if (alert.rule == nullptr) continue;
@@ -28,6 +30,7 @@ class LogsInMemory final : public LogSink {
   }
 
  private:
+  eve::RangedFiles ranged_files_;
   EveFormat eve_;
   Inspection& seen_;
 };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <vector>
+#include <span>
 
 #include "modules/detect/event.hpp"
 #include "rules/rule_info.hpp"
@@ -19,6 +19,7 @@ struct LogEntry {
   const u8* packed_details = nullptr;  // null if it has none
   const RuleInfo* rule = nullptr;      // of an alert
   bool blocked = false;
+  bool completes_file = false;  // a file's record, with the last range that was missing
   FlowOutcome outcome;  // in a flow's record
 };
 
@@ -27,7 +28,7 @@ class LogSink {
   virtual ~LogSink() = default;
 
   // In packet order.
-  virtual void write(const std::vector<LogEntry>& entries) = 0;
+  virtual void write(std::span<LogEntry> entries) = 0;
 };
 
 }  // namespace baleen

@@ -16,6 +16,7 @@ struct SeenFile {
   Bytes contents;
   u64 size;
   bool is_cut;
+  bool is_joined = false;  // from ranges, whose contents are gone
 };
 
 // From a Content-Disposition (RFC 6266).
@@ -50,10 +51,10 @@ void put_file(const Record& record, const HttpExchange& exchange, const EveFileS
   put_file_name(out.key("filename"), exchange, file);
   out.key("gaps").truth(file.is_cut && facts.body_has_gap);
   out.key("state").word(!file.is_cut ? "CLOSED" : (facts.body_is_open ? "UNKNOWN" : "TRUNCATED"));
-  if (!file.is_cut) put_hashes(out, file.contents, settings);
+  if (!file.is_cut && !file.is_joined) put_hashes(out, file.contents, settings);
   out.key("stored").truth(false);
   out.key("size").number(file.size);
-  if (const auto range = exchange.content_range(); range && !record.event.to_server) {
+  if (const auto range = exchange.content_range(); range && !record.event.to_server && !file.is_joined) {
     out.key("start").number(range->start);
     out.key("end").number(range->end);
   }
@@ -89,6 +90,7 @@ void for_each_file(const Record& record, const HttpExchange& exchange, const Vis
     if (!boundary.empty()) return for_each_file_of_form(body, boundary, visit);
   }
   if (whole.size > 0) visit(whole);
+  if (record.entry.completes_file) visit(SeenFile{whole.name, {}, *exchange.content_range()->size, false, true});
 }
 
 }  // namespace
