@@ -58,7 +58,8 @@ class JsonWriter {
 
  private:
   char* room(size_t size) {
-    if (size_ + size > buffer_.size()) [[unlikely]] grow(size);
+    if (size_ + size > buffer_.size()) [[unlikely]]
+      grow(size);
     return buffer_.data() + size_;
   }
   void put(char letter) {

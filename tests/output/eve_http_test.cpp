@@ -74,8 +74,12 @@ TEST_P(EveHttp, JoinsRangesFromSeveralFlows) {
   Traffic traffic;
   u16 port = 1000;
   for (const std::string range : {"3-5", "0-2", "0-2", "6-8"}) {
-    Connection{traffic, {.source_port = ++port}}.open().send(from_client, http_get("/f"))
-        .send(from_server, "HTTP/1.1 206 Partial\r\nContent-Range: bytes " + range + "/9\r\nContent-Length: 3\r\n\r\nabc").close();
+    Connection{traffic, {.source_port = ++port}}
+        .open()
+        .send(from_client, http_get("/f"))
+        .send(from_server,
+              "HTTP/1.1 206 Partial\r\nContent-Range: bytes " + range + "/9\r\nContent-Length: 3\r\n\r\nabc")
+        .close();
   }
   EXPECT_EQ(columns(run("", traffic), "fileinfo", {"/fileinfo/start", "/fileinfo/size"}), "3 3, 0 3, 0 3, 6 3, - 9");
 }
