@@ -6,6 +6,7 @@
 #include "base/cursor.hpp"
 
 // What can be wrong with traffic, by the names that rules know: of headers, then of TCP's course, then of messages.
+// Those of each protocol are in the order that milestone_of goes by.
 // clang-format off
 #define BALEEN_ANOMALIES(X) \
   X(ethernet_pkt_too_small, "ethernet.pkt_too_small") \
@@ -156,10 +157,19 @@
   X(dns_not_response, "dns.not_response") \
   X(dns_z_flag_set, "dns.z_flag_set") \
   X(dns_invalid_opcode, "dns.invalid_opcode") \
+  X(tls_multiple_sni_extensions, "tls.multiple_sni_extensions") \
+  X(tls_invalid_sni_type, "tls.invalid_sni_type") \
+  X(tls_invalid_sni_length, "tls.invalid_sni_length") \
+  X(tls_invalid_handshake_message, "tls.invalid_handshake_message") \
+  X(tls_invalid_certificate, "tls.invalid_certificate") \
+  X(tls_certificate_invalid_length, "tls.certificate_invalid_length") \
+  X(tls_certificate_invalid_der, "tls.certificate_invalid_der") \
   X(tls_invalid_record_version, "tls.invalid_record_version") \
   X(tls_invalid_record_type, "tls.invalid_record_type") \
   X(tls_invalid_ssl_record, "tls.invalid_ssl_record") \
-  X(tls_invalid_certificate, "tls.invalid_certificate")
+  X(tls_heartbeat_message, "tls.heartbeat_message") \
+  X(tls_invalid_heartbeat_message, "tls.invalid_heartbeat_message") \
+  X(tls_overflow_heartbeat_message, "tls.overflow_heartbeat_message")
 // clang-format on
 
 namespace baleen {
@@ -167,6 +177,9 @@ namespace baleen {
 #define BALEEN_ANOMALY_ID(id, name) id,
 enum class Anomaly : u8 { none, BALEEN_ANOMALIES(BALEEN_ANOMALY_ID) count };
 #undef BALEEN_ANOMALY_ID
+
+constexpr Anomaly first_of_streams = Anomaly::fin_but_no_session;
+constexpr Anomaly first_of_messages = Anomaly::http_request_line_leading_whitespace;
 
 inline std::string_view name_of(Anomaly anomaly) {
 #define BALEEN_ANOMALY_NAME(id, name) std::string_view{name},

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proto/tls/digests.hpp"
+#include "base/digests.hpp"
 
 namespace baleen {
 
@@ -17,8 +17,8 @@ BALEEN_HD BALEEN_OUTLINE inline std::array<u8, 32> sha256(Bytes text) {  // FIPS
       0x748f82ee, 0x78a5636f, 0x84c87814, 0x8cc70208, 0x90befffa, 0xa4506ceb, 0xbef9a3f7, 0xc67178f2};
   std::array<u32, 8> hash{0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a,
                           0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19};
-  const auto right = [](u32 word, u32 bits) { return tls::rotate_left(word, 32 - bits); };
-  tls::for_each_block(text, true, [&](std::array<u32, 16>& w) {
+  const auto right = [](u32 word, u32 bits) { return rotate_left(word, 32 - bits); };
+  for_each_block(text, true, [&](std::array<u32, 16>& w) {
     std::array<u32, 8> v = hash;
     BALEEN_UNROLL
     for (u32 t = 0; t < 64; ++t) {

@@ -18,7 +18,7 @@ namespace {
 constexpr const char* version_text = "Suricata 8.0 compatible: Baleen " BALEEN_VERSION "\n";
 
 // It reads these lines too, and leaves out JA3 rules unless it finds that feature.
-constexpr const char* build_text = "This is Suricata version 8.0.0 compatible: Baleen " BALEEN_VERSION R"(
+constexpr const char* build_text = "This is Suricata version 8.0.8 compatible: Baleen " BALEEN_VERSION R"(
 Features: HAVE_NSS HAVE_JA3
   --prefix /usr
   --sysconfdir /etc

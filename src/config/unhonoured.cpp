@@ -35,8 +35,6 @@ constexpr auto fixed_settings = std::to_array<FixedSetting>({
     {"pcre.match-limit", "3500"},
     {"pcre.match-limit-recursion", "1500"},
     {"plugins", ""},
-    {"reputation-files", ""},
-    {"stream.async-oneside", "no"},
     {"stream.bypass", "no"},
     {"stream.reassembly.raw", "yes"},
     {"stream.reassembly.urgent.policy", "inline"},
@@ -65,9 +63,6 @@ Names unhonoured_keys(const Node& root, bool prevention) {
   Names keys;
   for (const auto& [key, value] : fixed_settings) {
     if (differs(root[key], value)) keys.emplace_back(key);
-  }
-  for (const Node& policy : root["host-os-policy"].children) {
-    if (policy.name != "windows" && policy.name != "bsd" && !policy.is_empty()) keys.push_back(policy.key);
   }
   collect_keys(root, [&](const Node& node) { return is_active_exception_policy(node, prevention); }, keys);
   return keys;

@@ -22,6 +22,7 @@ BALEEN_HD inline void decode_network(Cursor in, u16 type, Packet& packet) {
   packet.transport_offset = packet.payload_offset = offset();
   if (packet.layer == Layer::fragment && packet.snapped != 0) {
     packet.layer = Layer::link;
+    packet.ends.ip_version = 0;
     packet.fault = Counter::ip_payload_cut;
   }
   if (packet.fault != Counter::none) return;

@@ -28,7 +28,7 @@ struct DecodePackets {
   DecodeSettings settings;
   u32 lanes;
   Span<Packet> packets;
-  Span<u64> labels;  // the lane above the index; `lanes` for a packet that all take, and one more for none
+  Span<u64> labels;  // the lane above the index; `lanes` for a packet that all take
   Tally tally;
 
   BALEEN_HD void operator()(u32 i) const {
@@ -44,7 +44,7 @@ struct DecodePackets {
     decode_layers(packet, settings);
     store_whole(&packets[i], packet);
     const u32 lane = packet.is_wrapped() ? lanes : owning_lane(packet, lanes);
-    labels[i] = u64{packet.layer == Layer::link ? lanes + 1 : lane} << 32 | i;
+    labels[i] = u64{lane} << 32 | i;
     tally.add(Counter::bytes, packet.frame_size);
     count_faults(packet, tally);
   }

@@ -113,7 +113,7 @@ Batch Front::decode(Span<const Record> records, Span<const u32> clocks, u64 firs
   Span<u64> labels = work_.allocate<u64>(count);
   work_.for_each(count,
                  DecodePackets{records, clocks, first_number, settings, plan_.lanes, packets, labels, work_.tally()});
-  labels = work_.sort(labels, 32, 32 + std::bit_width(plan_.lanes + 1));
+  labels = work_.sort(labels, 32, 32 + std::bit_width(plan_.lanes));
 
   const Span<const Packet*> listed = work_.allocate<const Packet*>(count);
   const Span<u32> ends_on_device = work_.allocate<u32>(plan_.lanes + 1);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/anomaly.hpp"
 #include "flow/flow_table.hpp"
 #include "flow/stream.hpp"
 
@@ -29,9 +30,10 @@ struct alignas(16) Step {
   u64 peer_acknowledged = 0;            // and the other side's may be peeked at up to here
   const Packet* replaced_by = nullptr;  // at a flow's end: the packet that caused it, unless the clock did
   const Gap* gap_list = nullptr;
-  u32 gap_count = 0;  // gaps among the newly released bytes
   u32 clock = 0;
-  u32 stream_sizes[2] = {};  // sequence numbers used
+  u32 stream_sizes[2] = {};         // sequence numbers used
+  u16 gap_count = 0;                // gaps among the newly released bytes
+  Anomaly anomaly = Anomaly::none;  // in the course of a TCP connection
   u8 side = 0;
   bool from_lower = false;
   bool starts_flow = false;  // a flow may end, and another with the same key start, within one batch

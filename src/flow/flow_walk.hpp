@@ -150,7 +150,7 @@ class FlowWalk {
   BALEEN_HD void start(const Packet& packet, bool from_lower) {
     constexpr u8 syn_ack = tcp_flag::syn | tcp_flag::ack;
     const bool from_server =
-        settings_.midstream && packet.layer == Layer::tcp && (packet.tcp.flags & syn_ack) == syn_ack;
+        settings_.picks_up(true) && packet.layer == Layer::tcp && (packet.tcp.flags & syn_ack) == syn_ack;
     flow_.record = {{u64{packet.ends.depth} << 56 | packet.number, packet.time_us}, from_lower != from_server};
     tally_.add(Counter::flows);
   }

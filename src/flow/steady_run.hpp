@@ -38,9 +38,7 @@ struct RunSummary {
 
   // False if the packet is anything but the next of its side, or acknowledges what has not been seen.
   BALEEN_HD bool add(const Packet& packet, u32 timeout) {
-    constexpr u8 controls = tcp_flag::fin | tcp_flag::syn | tcp_flag::rst | tcp_flag::ack;
-    if (packet.layer != Layer::tcp || packet.bad_checksum || packet.snapped != 0 ||
-        (packet.tcp.flags & controls) != tcp_flag::ack)
+    if (packet.layer != Layer::tcp || packet.bad_checksum || packet.snapped != 0 || !is_plain_ack(packet.tcp))
       return false;
     const bool from_lower = is_from_lower(packet.ends);
     RunSide& own = sides[from_lower ? 1 : 0];

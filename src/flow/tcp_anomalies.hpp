@@ -36,7 +36,7 @@ BALEEN_HD inline Anomaly anomaly_of_syn_ack(const TcpSession& session, const Tcp
   return tcp.sequence == session.senders[side].initial ? none : est_synack_resend_with_diff_seq;
 }
 
-BALEEN_HD inline Anomaly anomaly_of_segment(const TcpSession& session, const TcpSummary& tcp, u32 size, u8 side) {
+BALEEN_HD inline Anomaly anomaly_of_flags(const TcpSession& session, const TcpSummary& tcp, u8 side) {
   using enum Anomaly;
   const auto has = [&](u8 flag) { return (tcp.flags & flag) != 0; };
   if (session.state == TcpState::none)
@@ -45,8 +45,13 @@ BALEEN_HD inline Anomaly anomaly_of_segment(const TcpSession& session, const Tcp
   if (has(tcp_flag::syn) && has(tcp_flag::fin)) return fin_syn;
   if (has(tcp_flag::syn))
     return has(tcp_flag::ack) ? anomaly_of_syn_ack(session, tcp, side) : anomaly_of_syn(session, tcp, side);
-  if (!has(tcp_flag::ack) && tcp.acknowledgement != 0) return pkt_broken_ack;
-  if (session.state < TcpState::established) return none;
+  return !has(tcp_flag::ack) && tcp.acknowledgement != 0 ? pkt_broken_ack : none;
+}
+
+// For a segment that the session did not take.
+BALEEN_HD inline Anomaly anomaly_of_refusal(const TcpSession& session, const TcpSummary& tcp, u32 size, u8 side) {
+  using enum Anomaly;
+  if (session.state < TcpState::established || (tcp.flags & (tcp_flag::syn | tcp_flag::rst)) != 0) return none;
   if (!session.has_plausible_ack(tcp, side)) return pkt_invalid_ack;
   return session.state == TcpState::established && !session.is_in_window(tcp, size, side) ? est_packet_out_of_window
                                                                                           : none;

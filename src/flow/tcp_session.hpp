@@ -10,6 +10,10 @@ namespace baleen {
 constexpr u8 client = 0;
 constexpr u8 server = 1;
 
+BALEEN_HD constexpr bool is_plain_ack(const TcpSummary& tcp) {
+  return (tcp.flags & (tcp_flag::fin | tcp_flag::syn | tcp_flag::rst | tcp_flag::ack)) == tcp_flag::ack;
+}
+
 // Everything here is in the sequence space of one sender.
 struct TcpSender {
   u32 initial = 0;

@@ -3,6 +3,7 @@
 #include "flow/flow_batch.hpp"
 #include "flow/flow_settings.hpp"
 #include "flow/steady_run.hpp"
+#include "flow/tcp_anomalies.hpp"
 
 namespace baleen {
 
@@ -54,9 +55,14 @@ class TcpStreams {
         tcp.senders[step.side].overlap = settings_.hosts.of(packet.ends.destination, packet.ends.ip_version);
         tcp.senders[1 - step.side].overlap = settings_.hosts.of(packet.ends.source, packet.ends.ip_version);
       }
-      if (tcp.observe(packet.tcp, packet.payload_size + packet.snapped, step.side, settings_)) {
+      const u32 size = packet.payload_size + packet.snapped;
+      if (!is_plain_ack(packet.tcp)) step.anomaly = anomaly_of_flags(tcp, packet.tcp, step.side);
+      if (tcp.observe(packet.tcp, size, step.side, settings_)) {
+        const bool was_within_depth = !tcp.senders[step.side].depth_reached;
         step.in_stream = add_payload(packet, step.side);
+        if (was_within_depth && tcp.senders[step.side].depth_reached) step.anomaly = Anomaly::reassembly_depth_reached;
       } else {
+        if (step.anomaly == Anomaly::none) step.anomaly = anomaly_of_refusal(tcp, packet.tcp, size, step.side);
         tally_.add(tcp.state == TcpState::none ? Counter::tcp_no_session : Counter::tcp_unacceptable);
       }
     }

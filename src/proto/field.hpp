@@ -12,6 +12,7 @@ constexpr u8 opening = 1;   // HTTP: the first line. TLS: the hello
 constexpr u8 head = 2;      // HTTP: the headers. TLS: the certificates
 constexpr u8 body = 4;      // reached again with each window of the body
 constexpr u8 complete = 8;  // nothing more of it will be inspected
+constexpr u8 oddity = 16;   // by itself: bytes that belong to no message, but are to be audited
 }  // namespace milestone
 
 // The named parts of traffic that rules can inspect. Numbers are big-endian.
@@ -23,6 +24,12 @@ enum class Field : u8 {
   ipv6_header,
   tcp_header,
   udp_header,
+  icmpv4_header,
+  icmpv6_header,
+  source_address,  // these two belong to messages as much as to packets
+  destination_address,
+  packet_anomalies,
+  message_anomalies,
   http_method,
   http_uri,
   http_uri_raw,
@@ -79,11 +86,14 @@ enum class Field : u8 {
 constexpr u32 field_count = static_cast<u32>(Field::count);
 
 struct FieldSet {
-  static_assert(field_count <= 64);
-  u64 bits = 0;
+  static_assert(field_count <= 128);
+  u64 words[2] = {};
 
-  BALEEN_HD bool has(Field field) const { return (bits >> static_cast<u32>(field) & 1) != 0; }
-  BALEEN_HD void add(Field field) { bits |= u64{1} << static_cast<u32>(field); }
+  BALEEN_HD bool has(Field field) const { return (words[static_cast<u32>(field) / 64] & bit_of(field)) != 0; }
+  BALEEN_HD void add(Field field) { words[static_cast<u32>(field) / 64] |= bit_of(field); }
+
+ private:
+  BALEEN_HD static u64 bit_of(Field field) { return u64{1} << static_cast<u32>(field) % 64; }
 };
 
 }  // namespace baleen

@@ -56,6 +56,13 @@ struct FieldValue {
   u32 base = 0;
 };
 
+// Empty if there is no room, in which case the whole stage is run again on less.
+template <class T = u8>
+BALEEN_HD Span<T> scratch_in(const Heap& heap, u32 count) {
+  T* items = heap.allocate<T>(count);
+  return {items, items == nullptr ? 0 : count};
+}
+
 // Where an extractor puts fields: add(Field, FieldValue) is the `Sink`'s own.
 struct Extraction {
   const ProtoSettings& settings;
@@ -63,11 +70,9 @@ struct Extraction {
   Heap heap;
   Tally tally;
 
-  // Empty if there is no room, in which case the whole stage is run again on less.
   template <class T = u8>
   BALEEN_HD Span<T> scratch(u32 count) const {
-    T* items = heap.allocate<T>(count);
-    return {items, items == nullptr ? 0 : count};
+    return scratch_in<T>(heap, count);
   }
 };
 

@@ -3,10 +3,13 @@
 #include <new>
 
 #include "decode/packet.hpp"
+#include "proto/dns/anomalies.hpp"
 #include "proto/dns/fields.hpp"
 #include "proto/dns/parser.hpp"
+#include "proto/http/anomalies.hpp"
 #include "proto/http/fields.hpp"
 #include "proto/http/parser.hpp"
+#include "proto/tls/anomalies.hpp"
 #include "proto/tls/fields.hpp"
 #include "proto/tls/parser.hpp"
 
@@ -103,6 +106,21 @@ class StreamParser {
     tls::State tls;
   } states_;
 };
+
+BALEEN_HD inline void audit_message(Heap heap, AppProtocol protocol, const Message& message, bool to_server,
+                                    Anomalies& found) {
+  if (protocol == AppProtocol::http) http::Audit{to_server, found}.check(message);
+  if (protocol == AppProtocol::dns) dns::audit(message.wire.from(message.head_size), to_server, found);
+  if (protocol == AppProtocol::tls) tls::audit(message, [&](u32 size) { return scratch_in(heap, size); }, found);
+}
+
+// When a message is known to have an anomaly.
+BALEEN_HD constexpr u8 milestone_of(Anomaly anomaly) {
+  if (anomaly >= Anomaly::tls_invalid_record_version) return milestone::oddity;
+  if (anomaly >= Anomaly::tls_invalid_handshake_message) return milestone::head;
+  if (anomaly >= Anomaly::dns_malformed_data) return milestone::opening;
+  return anomaly >= Anomaly::http_request_body_unexpected ? milestone::complete : milestone::head;
+}
 
 template <class Sink>
 BALEEN_HD void extract_fields(const Extraction& job, AppProtocol protocol, const Message& message, Bytes body,

@@ -10,7 +10,7 @@ namespace {
 class ImageWriter {
  public:
   ImageWriter(const RuleSettings& settings, ImageBuilder& image)
-      : settings_{settings}, image_{image}, views_of_field_(field_count + rule_field::count) {
+      : settings_{settings}, image_{image}, views_of_field_(field_count) {
     layout_.recursion_limit = settings.recursion_limit;
     view_of({{Field::payload}});
     view_of({{Field::stream}});
@@ -36,13 +36,7 @@ class ImageWriter {
                      })};
     });
     if (rule.on_stream) layout_.fields.add(Field::stream);
-    for (const DraftClause& clause : draft.clauses) {
-      if (clause.buffer.field < Field::count) {
-        layout_.fields.add(clause.buffer.field);
-      } else {
-        layout_.has_rule_fields = true;
-      }
-    }
+    for (const DraftClause& clause : draft.clauses) layout_.fields.add(clause.buffer.field);
     prefilter_.add(static_cast<u32>(rules_.size()), draft, views);
     rules_.push_back(rule);
   }

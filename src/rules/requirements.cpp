@@ -36,23 +36,13 @@ bool meets_all_bounds(std::string_view bounds) {
   return met;
 }
 
-// The table puts a keyword's name before the errors of a keyword that it has, and before no others.
-bool has_keyword(const KeywordTable& keywords, const std::string& name) try {
-  RuleDraft scratch;
-  keywords.compile(scratch, name, {});
-  return true;
-} catch (const Error& error) {
-  return name == "requires" || std::string_view{error.what()}.starts_with(name + ": ");
-}
-
 bool is_met(const std::string& kind, std::string_view subject, const KeywordTable& keywords) {
   static const std::map<std::string_view, std::string> keyword_of_feature{
       {"ja3", "ja3.hash"}, {"ja4", "ja4.hash"}, {"geoip", "geoip"}};
   if (kind == "version") return std::ranges::count_if(split(subject, '|'), meets_all_bounds) > 0;
-  if (kind == "keyword") return has_keyword(keywords, lowered(subject));
+  if (kind == "keyword") return lowered(subject) == "requires" || keywords.has(lowered(subject));
   // A kind that a later version invents is one that is not met.
-  return kind == "feature" && keyword_of_feature.contains(subject) &&
-         has_keyword(keywords, keyword_of_feature.at(subject));
+  return kind == "feature" && keyword_of_feature.contains(subject) && keywords.has(keyword_of_feature.at(subject));
 }
 
 std::vector<std::string_view> find_unmet(std::string_view value, const KeywordTable& keywords) try {

@@ -94,8 +94,8 @@ bool is_payload(const DraftClause& clause) { return clause.buffer.field == Field
 // Addresses belong to messages as much as to packets.
 bool is_packet_header(const DraftClause& clause) {
   const Field field = clause.buffer.field;
-  return clause.buffer.milestone == 0 && !is_payload(clause) && field != rule_field::source_address &&
-         field != rule_field::destination_address;
+  return clause.buffer.milestone == 0 && !is_payload(clause) && field != Field::source_address &&
+         field != Field::destination_address;
 }
 
 void check_completeness(const DraftClause& clause) {

@@ -47,15 +47,6 @@ constexpr u8 to_client = 2;
 constexpr u8 both = 3;
 }  // namespace direction
 
-// Parts of a packet that only rules have a name for. They are numbered after those of Field, and no FieldSet has them.
-namespace rule_field {
-constexpr auto source_address = static_cast<Field>(field_count);
-constexpr auto destination_address = static_cast<Field>(field_count + 1);
-constexpr auto icmpv4_header = static_cast<Field>(field_count + 2);
-constexpr auto icmpv6_header = static_cast<Field>(field_count + 3);
-constexpr u32 count = 4;
-}  // namespace rule_field
-
 // A field after some transforms, with the fast patterns of the rules that inspect it.
 struct View {
   static constexpr u32 payload = 0;
@@ -101,6 +92,7 @@ struct Rule {
   bool acts_on_flow = false;        // whatever it matched on
   bool awaits_count = false;        // a threshold decides whether its action applies
   bool silent = false;
+  bool without_ip = false;  // it also sees frames in which no IP packet was found
   // Which bytes of TCP its payload clause sees.
   bool on_payload = false;
   bool on_stream = false;
@@ -138,7 +130,6 @@ struct RuleImage {
   Ref<u32> on_messages;
   Ref<PublicSuffixes> public_suffixes;  // empty unless a transform needs them
   FieldSet fields;
-  bool has_rule_fields = false;
   u32 flowbit_words = 0;
   u32 recursion_limit = 0;
 };

@@ -105,6 +105,7 @@ u32 RuleParser::find_sid(std::string_view text) {
 
 RuleDraft RuleParser::compile(const RuleSyntax& rule, Ends& ends) const {
   RuleDraft draft;
+  draft.strict = &ends == &ends_;
   parse_header(rule.header, ends, draft);
   for (const auto& [name, value] : rule.options) {
     if (name.empty()) refuse("an option is empty: is there a ; too many?");

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "base/digests.hpp"
 #include "decode/checksum.hpp"
 #include "engine_test.hpp"
 #include "match/literal_compiler.hpp"
 #include "match/simd/simd_literal_set.hpp"
-#include "proto/tls/digests.hpp"
 #include "regex_oracle.hpp"
 
 // Each fast matcher against a slow, plain one.
@@ -72,8 +72,8 @@ TEST(Digests, AgreeWithOpenSsl) {
     std::array<u8, 16> md5{};
     EVP_Digest(text.data(), size, sha1.data(), nullptr, EVP_sha1(), nullptr);
     EVP_Digest(text.data(), size, md5.data(), nullptr, EVP_md5(), nullptr);
-    ASSERT_EQ(tls::sha1(bytes_of(text)), sha1) << size;
-    ASSERT_EQ(tls::md5(bytes_of(text)), md5) << size;
+    ASSERT_EQ(sha1(bytes_of(text)), sha1) << size;
+    ASSERT_EQ(md5(bytes_of(text)), md5) << size;
   }
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "modules/detect/unit.hpp"
+#include "modules/detect/anomalies.hpp"
 #include "proto/protocols.hpp"
 #include "rules/keywords/message_transforms.hpp"
 #include "rules/rule_image.hpp"
@@ -22,17 +22,22 @@ class TextSink {
     if (job_.wanted.has(field)) add_views(field, bytes, origin);
   }
 
-  BALEEN_HD BALEEN_OUTLINE void add_rule_fields(const Endpoints& ends, const Packet* packet) {
-    add_address(rule_field::source_address, ends.source, ends.ip_version);
-    add_address(rule_field::destination_address, ends.destination, ends.ip_version);
-    if (packet == nullptr || packet->layer != Layer::icmp) return;
-    add_views(ends.ip_version == 4 ? Field{rule_field::icmpv4_header} : Field{rule_field::icmpv6_header},
-              packet->transport_header(), 0);
+  BALEEN_HD BALEEN_OUTLINE void add_addresses(const Endpoints& ends) {
+    add_address(Field::source_address, ends.source, ends.ip_version);
+    add_address(Field::destination_address, ends.destination, ends.ip_version);
+  }
+
+  BALEEN_HD BALEEN_OUTLINE void add_anomalies(const Unit& unit) {
+    const Anomalies found = ForMessages ? message_anomalies(unit, job_.heap) : step_anomalies(*unit.step);
+    if (found.codes().empty()) return;
+    Writer out{job_.scratch(found.codes().size())};
+    out.put(found.codes());
+    add_views(ForMessages ? Field::message_anomalies : Field::packet_anomalies, out.written(), 0);
   }
 
  private:
   BALEEN_HD void add_address(Field field, Address address, u8 ip_version) {
-    if (ip_version == 0 || rules_.image[rules_.views_of_field][static_cast<u32>(field)].empty()) return;
+    if (ip_version == 0 || !job_.wanted.has(field)) return;
     Writer out{job_.scratch(16)};
     for (u32 i = ip_version == 4 ? 12 : 0; i < 16; ++i)
       out.put(static_cast<u8>((i < 8 ? address.high : address.low) >> (56 - i % 8 * 8)));
@@ -102,7 +107,9 @@ struct Extractor {
     const Extraction job{settings, rules.fields, heap, tally};
     TextSink<ForMessages> sink{rules, job, tiles, tile_size, index, View::variant(unit.to_server, unit.step->is_tcp())};
     add_fields(unit, job, sink);
-    if (rules.has_rule_fields) sink.add_rule_fields(units.ends(unit), unit.step->packet);
+    if (job.wanted.has(Field::source_address) || job.wanted.has(Field::destination_address))
+      sink.add_addresses(units.ends(unit));
+    if (job.wanted.has(ForMessages ? Field::message_anomalies : Field::packet_anomalies)) sink.add_anomalies(unit);
     unit.texts = sink.texts();
   }
 };
@@ -117,6 +124,7 @@ struct ExtractMessages {
   BALEEN_HD void operator()(u32 i) const {
     extractor.extract<true>(static_cast<u32>(labels[i]),
                             [](const Unit& unit, const Extraction& job, TextSink<true>& sink) {
+                              if (unit.message.milestones == milestone::oddity) return;
                               sink.add(Field::message_stream, unit.stream, 0);
                               extract_fields(job, unit.protocol, unit.message, unit.body, unit.to_server, sink);
                             });
@@ -137,9 +145,12 @@ struct ExtractPackets {
 
   BALEEN_HD static void add_packet(const Unit& unit, TextSink<false>& sink) {
     const Packet& packet = *unit.step->packet;
+    if (packet.layer == Layer::link) return;
     sink.add(packet.ends.ip_version == 4 ? Field::ipv4_header : Field::ipv6_header, packet.ip_header(), 0);
     if (packet.layer == Layer::tcp) sink.add(Field::tcp_header, packet.transport_header(), 0);
     if (packet.layer == Layer::udp) sink.add(Field::udp_header, packet.transport_header(), 0);
+    if (packet.layer == Layer::icmp)
+      sink.add(packet.ends.ip_version == 4 ? Field::icmpv4_header : Field::icmpv6_header, packet.transport_header(), 0);
     if (packet.payload_size == 0 || packet.layer == Layer::fragment || unit.hides_payload) return;
     sink.add(Field::payload, packet.payload(), 0);
     if (packet.layer == Layer::tcp && !unit.step->in_stream) sink.add(Field::stream, packet.payload(), 0);

@@ -47,56 +47,6 @@ struct alignas(16) Unit {
   const Text* texts = nullptr;
 };
 
-// One flow's places in the list of units. Nearly every step takes one, so they are reserved for all the steps left,
-// which keeps the latency of an atomic out of each.
-class UnitSlots {
- public:
-  BALEEN_HD UnitSlots(List<Unit> list, u32 steps) : list_{list}, steps_left_{steps} {}
-  BALEEN_HD explicit UnitSlots(Span<Unit> reserved) : free_{reserved}, steps_left_{reserved.size()} {}
-
-  // Null if the list is full.
-  BALEEN_HD Unit* take() {
-    if (free_.empty()) {
-      const u32 count = greater(steps_left_, 1U);
-      free_ = {list_.reserve(count), count};
-    }
-    if (free_.data() == nullptr) return nullptr;
-    Unit* slot = free_.data();
-    free_ = free_.from(1);
-    return slot;
-  }
-  BALEEN_HD void push(const Unit& unit) {
-    if (Unit* slot = take()) store_whole(slot, unit);
-  }
-
-  // Gives a place for each of the next steps, for another thread to fill. Null if the list is full.
-  BALEEN_HD Unit* split_off(u32 steps) {
-    if (free_.size() < steps) {
-      void_unused();
-      free_ = {list_.reserve(steps_left_), steps_left_};
-    }
-    Unit* part = free_.data();
-    if (part != nullptr) free_ = free_.from(steps);
-    end_steps(steps);
-    return part;
-  }
-
-  BALEEN_HD void end_steps(u32 count) {
-    steps_left_ -= count;
-    if (steps_left_ == 0) void_unused();
-  }
-
- private:
-  BALEEN_HD void void_unused() {
-    if (free_.data() == nullptr) return;
-    for (Unit& unit : free_) unit = {nullptr, 0, Unit::Kind::unused};
-  }
-
-  List<Unit> list_;
-  Span<Unit> free_;
-  u32 steps_left_;
-};
-
 // What the stages after parsing know of the batch.
 struct Units {
   Span<Unit> units;

@@ -34,7 +34,7 @@ class RecordingWalk {
     enter(static_cast<u32>(&step - flow_.steps.data()));
     if (step.has_flow()) identify(unit.protocol, unit.to_server == (step.side == 0));
     Details details;
-    if (unit.kind == Unit::Kind::message) details = add_message(unit);
+    if (unit.kind == Unit::Kind::message && unit.message.milestones != milestone::oddity) details = add_message(unit);
     if (settings_.payload_limit != 0 && step.has_session && !unit.stream.empty()) add_payload(unit, details);
     out_.add_link_addresses(step, false, details);
     return details;

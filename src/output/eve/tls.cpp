@@ -29,7 +29,7 @@ void put_ja3(JsonWriter& out, std::string_view key, const tls::Hello& hello, u32
   if (hello.random.empty()) return;
   Writer text{out.scratch(tls::ja3_growth * hello_size)};
   tls::Ja3Writer{text}.write(hello);
-  const auto digest = tls::md5(text.written());
+  const auto digest = md5(text.written());
   out.key(key).open_object();
   out.key("hash").hex({digest.data(), digest.size()});
   out.key("string").text(text.written());

@@ -6,11 +6,6 @@
 
 namespace baleen::http {
 
-// The milestone at which an anomaly is known.
-BALEEN_HD constexpr u8 milestone_of(Anomaly anomaly) {
-  return anomaly >= Anomaly::http_request_body_unexpected ? milestone::complete : milestone::head;
-}
-
 // Reads a message once more, for what the parser let pass.
 class Audit {
  public:

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proto/tls/digests.hpp"
+#include "base/digests.hpp"
 #include "proto/tls/distinguished_name.hpp"
 #include "proto/tls/flight.hpp"
 #include "proto/tls/ja3.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proto/tls/digests.hpp"
+#include "base/digests.hpp"
 #include "proto/tls/hello.hpp"
 #include "proto/tls/x509.hpp"
 

@@ -8,6 +8,7 @@ namespace baleen::tls {
 
 constexpr u32 record_header_size = 5;
 constexpr u32 handshake_header_size = 4;
+constexpr u32 heartbeat_header_size = 3;
 
 namespace record_type {
 constexpr u8 change_cipher_spec = 20;
@@ -24,6 +25,11 @@ constexpr u8 certificate = 11;
 constexpr u8 certificate_request = 13;
 constexpr u8 server_hello_done = 14;
 }  // namespace handshake_type
+
+BALEEN_HD constexpr bool is_record_type(u8 type) {
+  return type >= record_type::change_cipher_spec && type <= record_type::heartbeat;
+}
+BALEEN_HD constexpr bool is_record_version(u16 version) { return version >> 8 == 3 || version >> 8 == 0x7f; }
 
 // SSL 2 framing, in which a client can also offer later versions.
 BALEEN_HD inline bool is_ssl2_hello(Bytes start) {
@@ -48,6 +54,7 @@ struct SideState {
   u8 handshake_header_size = 0;
   u8 reached = 0;        // milestones
   bool settled = false;  // no more can be learned from this side's handshake
+  bool ciphered = false;
   bool lost = false;
 };
 
@@ -57,9 +64,9 @@ struct State {
   BALEEN_HD void start(u32 side, u64 position) { sides[side] = {position, position}; }
   BALEEN_HD u64 keep_from(u32 side) const { return sides[side].settled ? sides[side].cursor : sides[side].start; }
 
-  // Once a side has settled, its records say nothing but where they end.
+  // Once a side is ciphered, its records say nothing but where they end.
   BALEEN_HD bool skip_to(u32 side, u64 end, bool needs_boundaries) {
-    if (!sides[side].lost && (needs_boundaries || !sides[side].settled)) return false;
+    if (!sides[side].lost && (needs_boundaries || !sides[side].ciphered)) return false;
     sides[side].lost = true;
     sides[side].cursor = end;
     return true;
@@ -103,6 +110,11 @@ class Parser {
     side_.cursor = in_.end;
   }
 
+  // Ciphered records may be leapt over unread, so nothing is said of them.
+  BALEEN_HD void report_oddity(Bytes bytes) {
+    if (!side_.ciphered) in_.emit(Message{bytes, 0, 0, {}, milestone::oddity});
+  }
+
   BALEEN_HD void skip_record() {
     const auto size = static_cast<u32>(lesser<u64>(side_.record_left, in_.end - side_.cursor));
     side_.cursor += size;
@@ -119,17 +131,21 @@ class Parser {
     const u8 type = in.byte();
     const u16 version = in.be16();
     const u32 size = in.be16();
-    if (type < record_type::change_cipher_spec || type > record_type::heartbeat ||
-        (version >> 8 != 3 && version >> 8 != 0x7f)) {
+    if (!is_record_type(type) || !is_record_version(version)) {
+      report_oddity(unread.first(record_header_size));
       lose();
       return false;
+    }
+    if (type == record_type::heartbeat && !side_.ciphered && size >= heartbeat_header_size) {
+      if (in.rest.size() < heartbeat_header_size) return false;
+      report_oddity(unread.first(record_header_size + heartbeat_header_size));
     }
     if (type == record_type::handshake && !side_.settled) {
       const Bytes fragment = in.take(size);
       if (in.overrun) return false;
       read_handshake(fragment);
     }
-    if (type == record_type::change_cipher_spec) side_.settled = true;
+    if (type == record_type::change_cipher_spec) side_.settled = side_.ciphered = true;
     if (type == record_type::application_data) note_application_data();
     side_.cursor += record_header_size;
     side_.record_left = size;
@@ -152,7 +168,7 @@ class Parser {
 
   // A client's early data comes before the server's hello, and the handshake is still to be seen then.
   BALEEN_HD void note_application_data() {
-    side_.settled = true;
+    side_.settled = side_.ciphered = true;
     const bool early = in_.to_server && side_.reached != 0 && state_.sides[1].reached == 0 && !state_.sides[1].lost;
     in_.encrypted = in_.encrypted || !early;
   }

@@ -35,8 +35,8 @@ constexpr BufferKind certificate(Field field, bool repeats = false) {
 
 constexpr NamedBuffer buffers[] = {
     {"pkt_data", {Field::payload}},
-    {"ip.src", {rule_field::source_address}},
-    {"ip.dst", {rule_field::destination_address}},
+    {"ip.src", {Field::source_address}},
+    {"ip.dst", {Field::destination_address}},
     {"ipv4.hdr", {Field::ipv4_header}},
     {"ipv6.hdr", {Field::ipv6_header}},
     {"http.method", http(Field::http_method, request, line), "", "http_method"},
@@ -128,8 +128,8 @@ void add_buffer_keywords(KeywordTable& table) {
   }
   add_header_buffer(table, "tcp.hdr", Field::tcp_header, ip_protocol::tcp);
   add_header_buffer(table, "udp.hdr", Field::udp_header, ip_protocol::udp);
-  add_header_buffer(table, "icmpv4.hdr", rule_field::icmpv4_header, ip_protocol::icmp);
-  add_header_buffer(table, "icmpv6.hdr", rule_field::icmpv6_header, ip_protocol::icmpv6);
+  add_header_buffer(table, "icmpv4.hdr", Field::icmpv4_header, ip_protocol::icmp);
+  add_header_buffer(table, "icmpv6.hdr", Field::icmpv6_header, ip_protocol::icmpv6);
   table.add("absent", [](RuleDraft& draft, std::string_view value) {
     draft.allow_absence(value.empty() ? Absence::is_required
                                       : choose<Absence>(value, {{"or_else", Absence::suffices}}));

@@ -34,9 +34,9 @@ bool comes_once(std::string_view name) {
 KeywordTable::KeywordTable() {
   for (const auto add_family :
        {add_base64_keywords, add_buffer_keywords, add_byte_value_keywords, add_checksum_keywords, add_content_keywords,
-        add_description_keywords, add_entropy_keywords, add_flow_keywords, add_flowbits_keywords, add_length_keywords,
-        add_lookup_keywords, add_packet_header_keywords, add_pcre_keywords, add_protocol_number_keywords,
-        add_threshold_keywords, add_transform_keywords}) {
+        add_description_keywords, add_entropy_keywords, add_event_keywords, add_flow_keywords, add_flowbits_keywords,
+        add_length_keywords, add_lookup_keywords, add_packet_header_keywords, add_pcre_keywords,
+        add_protocol_number_keywords, add_threshold_keywords, add_transform_keywords}) {
     add_family(*this);
   }
 }

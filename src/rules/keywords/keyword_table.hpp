@@ -20,6 +20,7 @@ class KeywordTable {
   // A keyword that takes no value.
   void add_flag(std::string_view name, std::function<void(RuleDraft&)> compile);
 
+  bool has(std::string_view name) const { return keywords_.contains(name); }
   void compile(RuleDraft& draft, const std::string& name, std::string_view value) const;
 
  private:
@@ -34,6 +35,7 @@ void add_checksum_keywords(KeywordTable& table);
 void add_content_keywords(KeywordTable& table);
 void add_description_keywords(KeywordTable& table);
 void add_entropy_keywords(KeywordTable& table);
+void add_event_keywords(KeywordTable& table);
 void add_flow_keywords(KeywordTable& table);
 void add_flowbits_keywords(KeywordTable& table);
 void add_length_keywords(KeywordTable& table);

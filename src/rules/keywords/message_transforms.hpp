@@ -18,8 +18,8 @@ class MessageTransformer {
     const Kind kind = transform.kind;
     if (kind == Kind::from_base64) return decoded(transform, text);
     if (kind == Kind::capture) return captured(rules_.image[transform.words].data(), text);
-    if (kind == Kind::md5) return kept(tls::md5(text));
-    if (kind == Kind::sha1) return kept(tls::sha1(text));
+    if (kind == Kind::md5) return kept(md5(text));
+    if (kind == Kind::sha1) return kept(sha1(text));
     if (kind == Kind::sha256) return kept(sha256(text));
     if (kind == Kind::gunzip || kind == Kind::zlib_inflate) return inflated(transform, text);
     const PublicSuffixes::Parts parts = rules_.image[rules_.public_suffixes][0].split(rules_.image, text);

@@ -5,7 +5,7 @@
 #include "base/span.hpp"
 
 // These name certificates and clients. Neither is relied on for security.
-namespace baleen::tls {
+namespace baleen {
 
 BALEEN_HD constexpr u32 rotate_left(u32 word, u32 bits) { return word << bits | word >> (32 - bits); }
 
@@ -109,4 +109,4 @@ BALEEN_HD BALEEN_OUTLINE inline std::array<u8, 16> md5(Bytes text) {  // RFC 132
   return digest;
 }
 
-}  // namespace baleen::tls
+}  // namespace baleen

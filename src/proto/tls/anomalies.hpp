@@ -1,0 +1,69 @@
+#pragma once
+
+#include "base/anomaly.hpp"
+#include "proto/tls/flight.hpp"
+#include "proto/tls/hello.hpp"
+#include "proto/tls/x509.hpp"
+
+namespace baleen::tls {
+
+// The start of a heartbeat in the clear (RFC 6520), or of what is no record.
+BALEEN_HD inline void audit_record(Cursor in, Anomalies& found) {
+  using enum Anomaly;
+  constexpr u32 least_padding = 16;
+  const u8 type = in.byte();
+  const u16 version = in.be16();
+  const u32 size = in.be16();
+  if (found.note(tls_invalid_record_version, !is_record_version(version)) ||
+      found.note(tls_invalid_record_type, !is_record_type(type))) {
+    found.note(tls_invalid_ssl_record);
+    return;
+  }
+  constexpr u8 request = 1;
+  constexpr u8 response = 2;
+  const u8 kind = in.byte();
+  const u32 needed = heartbeat_header_size + in.be16();
+  if (kind != request && kind != response) return;
+  found.note(tls_heartbeat_message);
+  if (kind == request && !found.note(tls_overflow_heartbeat_message, needed > size))
+    found.note(tls_invalid_heartbeat_message, needed + least_padding > size);
+}
+
+BALEEN_HD inline void audit_server_names(const Hello& hello, Anomalies& found) {  // RFC 6066, section 3
+  using enum Anomaly;
+  u32 seen = 0;
+  hello.for_each_extension([&](u16 type, Bytes data) {
+    if (type != extension::server_name || data.empty()) return;
+    Cursor in{data.from(2)};
+    if (found.note(tls_invalid_sni_type, in.byte() != 0)) return;
+    const u32 size = in.sized(2).size();
+    if (!found.note(tls_invalid_sni_length, size == 0 || size > 255))
+      found.note(tls_multiple_sni_extensions, seen++ > 0);
+  });
+}
+
+BALEEN_HD inline void audit_chain(Bytes message, Anomalies& found) {
+  using enum Anomaly;
+  Cursor whole{message};
+  Cursor chain{whole.sized(3)};
+  if (!whole.overrun && chain.rest.empty()) return;
+  const Bytes leaf = chain.sized(3);
+  if (!chain.overrun && read_certificate(leaf).valid) return;
+  found.note(tls_invalid_handshake_message);
+  if (found.note(tls_invalid_certificate, chain.overrun)) return;
+  Cursor outer{leaf};
+  Cursor inner{read_der(outer).contents};
+  read_der(inner);
+  found.note(outer.overrun || inner.overrun ? tls_certificate_invalid_length : tls_certificate_invalid_der);
+}
+
+// `scratch` is as for read_flight.
+template <class Scratch>
+BALEEN_HD BALEEN_OUTLINE void audit(const Message& message, const Scratch& scratch, Anomalies& found) {
+  if (message.milestones == milestone::oddity) return audit_record({message.wire}, found);
+  const Flight flight = read_flight(message.wire, scratch);
+  if (flight.has_hello && flight.from_client) audit_server_names(read_hello(flight.hello, true), found);
+  if (flight.has_certificates) audit_chain(flight.certificates, found);
+}
+
+}  // namespace baleen::tls
