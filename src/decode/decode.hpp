@@ -22,9 +22,9 @@ BALEEN_HD inline void decode_network(Cursor in, u16 type, Packet& packet) {
   packet.transport_offset = packet.payload_offset = offset();
   if (packet.layer == Layer::fragment && packet.snapped != 0) {
     packet.layer = Layer::link;
-    packet.ends.ip_version = 0;
     packet.fault = Counter::ip_payload_cut;
   }
+  if (packet.layer == Layer::link) packet.ends = {.depth = packet.ends.depth};
   if (packet.fault != Counter::none) return;
 
   if (packet.layer != Layer::fragment) packet.fault = decode_transport(in, packet);

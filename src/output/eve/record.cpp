@@ -32,9 +32,11 @@ void Record::put_header(std::string_view type, bool reversed) const {
     for (u32 i = 0; i < ends.vlan_count; ++i) out.number(ends.vlans[i]);
     out.close_array();
   }
-  put_addresses(ends);
-  out.key("proto").word(protocol_name(ends.protocol));
-  out.key("ip_v").number(ends.ip_version);
+  if (ends.ip_version != 0) {
+    put_addresses(ends);
+    out.key("proto").word(protocol_name(ends.protocol));
+    out.key("ip_v").number(ends.ip_version);
+  }
   if (event.is_icmp) {
     out.key("icmp_type").number(event.icmp.type);
     out.key("icmp_code").number(event.icmp.code);

@@ -57,17 +57,17 @@ class Audit {
   }
 
   BALEEN_HD void check_headers(Bytes block) {
-    u32 count = 0;
-    for (Bytes line; !(line = take_line(block)).empty(); ++count) {
+    u32 lines = 0;
+    for (Bytes line; !(line = take_line(block)).empty(); ++lines) {
       note(http_request_field_too_long, http_response_field_too_long, line.size() > longest_field);
       if (is_space(line[0])) {
-        if (!note(http_invalid_request_field_folding, http_invalid_response_field_folding, count == 0)) continue;
+        if (!note(http_invalid_request_field_folding, http_invalid_response_field_folding, lines == 0)) continue;
       }
       if (!note(http_request_field_missing_colon, http_response_field_missing_colon,
                 find_byte(line, ':') == line.size()))
         check_header(split_header(line));
     }
-    note(http_request_too_many_headers, http_response_too_many_headers, count > most_headers);
+    note(http_request_too_many_headers, http_response_too_many_headers, lines > most_headers);
     note(http_invalid_content_length_field_in_request, http_invalid_content_length_field_in_response,
          has_length_ && length_ == not_a_number && !is_chunked_);
     found_.note(http_response_chunked_old_proto, !to_server_ && is_chunked_ && !is_version_1_1_);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/digests.hpp"
+#include "base/sha256.hpp"
 #include "proto/tls/hello.hpp"
 #include "proto/tls/x509.hpp"
 
