@@ -132,7 +132,9 @@ class Pipeline(DemoCase):
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
         self.assertRegex(written.read_text(), r"(?m)^alert.*sid:901")
         self.assertRegex(written.read_text(), r"(?m)^# alert.*sid:903")
-        self.assertEqual(self.inspect(rules=written)[:2], (0, self.wanted))
+        # The added rule would otherwise put JA3 into the alerts on TLS.
+        without_ja3 = ["--set", "app-layer.protocols.tls.ja3-fingerprints=no"]
+        self.assertEqual(self.inspect(rules=written, flags=without_ja3)[:2], (0, self.wanted))
 
         source.write_text(f'{header} (msg:"invalid"; nonsense; sid:904;)\n')
         self.assertEqual(update().returncode, 1)
