@@ -50,6 +50,12 @@ class ImageWriter {
     return layout_;
   }
 
+  std::vector<std::string> flowbit_names() const {
+    std::vector<std::string> names(bits_.size());
+    for (const auto& [name, bit] : bits_) names[bit] = name;
+    return names;
+  }
+
  private:
   template <class Item, class Source, class Convert>
   Ref<Item> write_all(const std::vector<Source>& sources, const Convert& convert) {
@@ -149,9 +155,11 @@ class ImageWriter {
 
 }  // namespace
 
-RuleImage write_image(const std::vector<const RuleDraft*>& drafts, const RuleSettings& settings, ImageBuilder& image) {
+RuleImage write_image(const std::vector<const RuleDraft*>& drafts, const RuleSettings& settings, ImageBuilder& image,
+                      std::vector<std::string>& flowbit_names) {
   ImageWriter writer{settings, image};
   for (const RuleDraft* draft : drafts) writer.add(*draft);
+  flowbit_names = writer.flowbit_names();
   return writer.finish();
 }
 

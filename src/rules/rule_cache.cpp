@@ -59,9 +59,9 @@ void serialize(Archive& archive, SkippedRule& rule) {
 
 template <class Archive>
 void serialize(Archive& archive, RuleSet& rules) {
-  auto& [bytes, layout, infos, skipped, flowbits_never_set, suppressions, notices, data_files] = rules;
-  archive(bytes, cereal::binary_data(&layout, sizeof layout), infos, skipped, flowbits_never_set, suppressions, notices,
-          data_files.digests);
+  auto& [bytes, layout, infos, skipped, flowbit_names, flowbits_never_set, suppressions, notices, data_files] = rules;
+  archive(bytes, cereal::binary_data(&layout, sizeof layout), infos, skipped, flowbit_names, flowbits_never_set,
+          suppressions, notices, data_files.digests);
 }
 
 namespace {

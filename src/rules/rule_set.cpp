@@ -158,7 +158,7 @@ RuleSet compile_rules(const std::vector<RuleText>& texts, const RuleSettings& se
   const std::vector<RuleDraft*> ordered = in_order_of_application(loaded, settings);
   apply_threshold_file(settings, ordered, set);
   const std::vector<const RuleDraft*> drafts{ordered.begin(), ordered.end()};
-  set.layout = write_image(drafts, settings, image);
+  set.layout = write_image(drafts, settings, image, set.flowbit_names);
   set.layout.public_suffixes = library.public_suffixes();
   set.bytes = std::move(image).finish();
   set.flowbits_never_set = find_flowbits_never_set(drafts);

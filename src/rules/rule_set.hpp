@@ -27,6 +27,7 @@ struct RuleSet {
   RuleImage layout;  // its `image` is to be pointed at a copy of the bytes
   std::vector<RuleInfo> infos;
   std::vector<SkippedRule> skipped;
+  std::vector<std::string> flowbit_names;       // by bit
   std::vector<std::string> flowbits_never_set;  // by a loaded rule, though one waits for them
   std::vector<Suppression> suppressions;
   std::vector<std::string> notices;  // each names a part of a file of thresholds or data that is not used

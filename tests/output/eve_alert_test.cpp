@@ -1,6 +1,6 @@
-#include "modules/detect/placed_rules.hpp"
 #include "output/eve/stats.hpp"
 #include "output/eve_test.hpp"
+#include "rules/rule_set.hpp"
 
 namespace baleen::test {
 namespace {
@@ -49,8 +49,7 @@ TEST_P(EveAlerts, HaveTheFlowbitsOfTheirMoment) {
                           rule(3, "alert udp", "content:\"look\";")}},
       options.rules);
   const Traffic traffic = traffic_of({udp_frame("look"), udp_frame("set"), udp_frame("look"), udp_frame("id")});
-  const Inspection seen =
-      inspect(PlacedRules{rules, GetParam()}, pcap(traffic), options, {{"seen", "traffic/id/shop"}});
+  const Inspection seen = inspect(rules, pcap(traffic), options);
   EXPECT_EQ(columns(seen, "alert", {"/metadata/flowbits/0", "/traffic/id/0"}), "- -, seen -, - shop");
   EXPECT_EQ(columns(seen, "flow", {"/traffic/id/0"}), "shop");
 }

@@ -1,5 +1,4 @@
 #include "engine/same_result.hpp"
-#include "modules/detect/placed_rules.hpp"
 #include "output/eve_test.hpp"
 #include "rules/rule_set.hpp"
 #include "support/mixed_traffic.hpp"
@@ -11,9 +10,7 @@ BALEEN_ENGINE_SUITE(EveDeterminism);
 
 Inspection inspect_mixed(const std::string& capture, const Options& options) {
   static const RuleSet rules = compile_rules({{"test.rules", mixed_rules()}}, options.rules);
-  RuleFacts facts;
-  for (u32 bit = 0; bit < 32; ++bit) facts.flowbit_names.push_back(std::to_string(bit));
-  return inspect(PlacedRules{rules, choose_placement(options.engine).backend}, capture, options, facts);
+  return inspect(rules, capture, options);
 }
 
 // The reference is always one lane of the CPU.

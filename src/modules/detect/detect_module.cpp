@@ -11,7 +11,10 @@ DetectModule::DetectModule(const PlacedRules& rules, const DetectSettings& setti
       settings_{settings},
       sink_{sink},
       thresholds_{rules.suppressions()},
-      outcomes_{settings.record.flows} {}
+      outcomes_{settings.record.flows} {
+  settings_.record.contexts =
+      std::ranges::any_of(rules.infos(), [](const RuleInfo& rule) { return !rule.contexts.empty(); });
+}
 
 u64 DetectModule::bytes_per_flow() const { return DetectLane::bytes_per_flow(rules_.image(), settings_); }
 

@@ -16,7 +16,8 @@ enum class Part : u8 {
   frame,
   ethernet,  // a LinkAddresses
   flowbits,
-  flow,  // a FlowSummary
+  flow,      // a FlowSummary
+  contexts,  // the entry that each of the rule's lookups with a context found. They are written in place
   count,
 };
 
@@ -72,7 +73,7 @@ struct Details {
     target += sizeof(Header);
     for (u32 i = 0; i < part_count; ++i) {
       if (team.leads()) header->sizes[i] = parts[i].size();
-      team.copy(target, parts[i]);
+      if (i != static_cast<u32>(Part::contexts)) team.copy(target, parts[i]);
       target += round_up(parts[i].size(), alignment);
     }
   }

@@ -8,11 +8,12 @@ namespace baleen {
 
 struct AlertDetails {
   RecordSettings settings;
+  RuleImage rules;
   Units units;
   Visits visits;
 
   // All but the flowbits.
-  BALEEN_HD Details of(u32 index, bool on_stream) const {
+  BALEEN_HD Details of(u32 index, const Rule& rule, bool on_stream) const {
     const Unit& unit = units[index];
     const Packet* packet = unit.step->packet;
     const u64 label = visits.label(unit.flow, index);
@@ -27,6 +28,9 @@ struct AlertDetails {
       details[Part::payload] = settings.payload_limit != 0 && packet != nullptr ? packet->payload() : Bytes{};
       details[Part::gaps] = {};
     }
+    u32 contexts = 0;
+    if (settings.contexts) Evaluation::for_each_context(rules.image, rule, unit, [&](u32 /*entry*/) { ++contexts; });
+    details.set<u32>(Part::contexts, {nullptr, contexts});
     return details;
   }
 };
@@ -34,21 +38,22 @@ struct AlertDetails {
 // Its items are the matches, and then the records.
 struct MeasureDetails {
   static constexpr const char* name = "record: measure";
-  RuleImage rules;
   AlertDetails alerts;
   Span<const u64> matches;
   Span<const DraftRecord> drafts;
   u64* total;
 
   BALEEN_HD void operator()(u32 i) const {
+    const RuleImage& rules = alerts.rules;
     const u32 bits = alerts.settings.flowbits ? round_up(4 * rules.flowbit_words, Details::alignment) : 0;
     if (i >= matches.size()) {
       fetch_add(total, drafts[i - matches.size()].details.packed_size() + bits);
       return;
     }
     const Match match = Match::unpack(matches[i]);
-    if (rules.image[rules.rules][match.rule].silent) return;
-    fetch_add(total, alerts.of(match.unit, is_on_stream(match, alerts.units[match.unit])).packed_size() + bits);
+    const Rule& rule = rules.image[rules.rules][match.rule];
+    if (rule.silent) return;
+    fetch_add(total, alerts.of(match.unit, rule, is_on_stream(match, alerts.units[match.unit])).packed_size() + bits);
   }
 };
 
@@ -65,20 +70,28 @@ struct PackDetails {
   BALEEN_HD void operator()(u32 i, Team team) const {
     if (i >= matches.size()) {
       const DraftRecord& draft = drafts[i - matches.size()];
-      const u32 at = pack(draft.details, draft.event, draft.flow, draft.next_step, team);
+      Details details = draft.details;
+      const u32 at = pack(details, draft.event, draft.flow, draft.next_step, team);
       if (!team.leads()) return;
       records[i - matches.size()] = draft.event;
       records[i - matches.size()].details_at = at;
       return;
     }
     Event& event = matches[i];
-    if (committed.rules.image[committed.rules.rules][event.rule].silent) return;
+    const Rule& rule = alerts.rules.image[alerts.rules.rules][event.rule];
+    if (rule.silent) return;
     const Unit& unit = alerts.units[event.unit];
-    const u32 at = pack(alerts.of(event.unit, event.on_stream), event, unit.flow, unit.step + 1, team);
-    if (team.leads()) event.details_at = at;
+    Details details = alerts.of(event.unit, rule, event.on_stream);
+    const u32 at = pack(details, event, unit.flow, unit.step + 1, team);
+    if (!team.leads()) return;
+    event.details_at = at;
+    const u32 context_room = round_up(details[Part::contexts].size(), Details::alignment);
+    auto* entries = reinterpret_cast<u32*>(bytes.room.data() + at + details.packed_size() - context_room);
+    if (context_room > 0)
+      Evaluation::for_each_context(alerts.rules.image, rule, unit, [&](u32 entry) { *entries++ = entry; });
   }
 
-  BALEEN_HD u32 pack(Details details, const Event& event, u32 flow, const Step* next_step, Team team) const {
+  BALEEN_HD u32 pack(Details& details, const Event& event, u32 flow, const Step* next_step, Team team) const {
     if (committed.history.words != 0 && event.has_flow()) {
       const FlowbitState bits = committed.bits_before(flow, next_step);
       u32 used = bits.first_packet == event.totals.first_packet ? bits.words.size() : 0;

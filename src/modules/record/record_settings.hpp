@@ -21,6 +21,7 @@ struct RecordSettings {
   // Details of alerts.
   bool messages = false;
   bool bodies = false;
+  bool contexts = false;  // of datasets
   bool frames = false;
   u32 payload_limit = 0;
 
@@ -30,7 +31,7 @@ struct RecordSettings {
   BALEEN_HD bool visits_matches() const { return ethernet || payload_limit != 0; }
   BALEEN_HD bool visits_datagrams() const { return dns || needs_traits(); }
   BALEEN_HD bool walks_flows() const { return makes_records() || messages || visits_matches(); }
-  BALEEN_HD bool has_details() const { return walks_flows() || flowbits || frames; }
+  BALEEN_HD bool has_details() const { return walks_flows() || flowbits || contexts || frames; }
 };
 
 }  // namespace baleen

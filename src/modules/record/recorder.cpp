@@ -22,7 +22,7 @@ void Recorder::inspect(Workspace& work, const RuleImage& rules, Units units, Spa
   }
   if (!settings_.has_details() || (matches.empty() && drafts_.empty())) return;
   const MeasureDetails measure{
-      rules, {settings_, units, visits_}, matches, drafts_, work.allocate_zeroed<u64>(1).data()};
+      {settings_, rules, units, visits_}, matches, drafts_, work.allocate_zeroed<u64>(1).data()};
   work.for_each(matches.size() + drafts_.size(), measure);
   const u64 room = work.read(measure.total);
   if (room >= max_u32) throw WorkspaceFull{};
@@ -66,8 +66,9 @@ void Recorder::commit(Workspace& work, const CommitMatches& committed, Span<Even
   if (matches.empty() && drafts_.empty()) return;
   EventParcel& parcel = parcels_.emplace_back();
   if (settings_.has_details()) {
-    work.for_each(matches.size() + drafts_.size(),
-                  PackDetails{committed, {settings_, units, visits_}, matches, drafts_, records_, bytes_});
+    work.for_each(
+        matches.size() + drafts_.size(),
+        PackDetails{committed, {settings_, committed.rules, units, visits_}, matches, drafts_, records_, bytes_});
     work.download(work.close(bytes_), parcel.details);
   }
   parcel.events.reserve(size_t{matches.size()} + drafts_.size());

@@ -27,6 +27,17 @@ void put_parties(JsonWriter& out, const Endpoints& attack) {
   put_party("target", attack.destination, attack.destination_port);
 }
 
+void put_set_contexts(const Record& record) {
+  const Span<const u32> found = record.details.items<u32>(Part::contexts);
+  if (found.empty()) return;
+  record.out.key("context").open_object();
+  for (u32 i = 0; i < found.size(); ++i) {
+    const auto& [key, entries] = record.entry.rule->contexts[i];
+    if (found[i] < entries->size()) record.out.json(json_string(key) + ':' + (*entries)[found[i]]);
+  }
+  record.out.close_object();
+}
+
 void put_tunnel(const Record& record) {
   const Event& event = record.event;
   JsonWriter& out = record.out;
@@ -109,6 +120,7 @@ void AlertFormat::begin(const Record& record) {
   out.json(json.identity);
   if (rule.target != Target::none)
     put_parties(out, rule.target == Target::destination ? event.ends : event.ends.reversed());
+  put_set_contexts(record);
   if (record.settings.alert.rule_metadata && !json.metadata.empty()) out.json(json.metadata);
   out.close_object();
   if (event.stamp.came_by != Tunnel::none) put_tunnel(record);
