@@ -46,5 +46,6 @@ add_dependencies(baleen_tests baleen)
 gtest_discover_tests(baleen_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
 add_test(NAME Inputs COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_inputs.py)
+add_test(NAME Explain COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_explain.py)
 add_test(NAME Pipeline COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_pipeline.py)
-set_tests_properties(Inputs Pipeline PROPERTIES ENVIRONMENT BALEEN_BUILD=${PROJECT_BINARY_DIR})
+set_tests_properties(Inputs Explain Pipeline PROPERTIES ENVIRONMENT BALEEN_BUILD=${PROJECT_BINARY_DIR})

@@ -40,6 +40,7 @@ struct Flags {
   std::string gpus;
   u32 threads = 0;
   u32 gpu_lanes = 0;
+  u32 explained_sid = 0;
   u64 batch_size = 0;
   u64 gpu_memory = 0;
   int verbosity = 0;
@@ -124,6 +125,9 @@ void add_baleen_flags(CLI::App& app, Flags& flags) {
   app.add_option("--batch-size", flags.batch_size, "Bytes of capture in a batch")->type_name("BYTES")->transform(batch);
   app.add_option("--gpu-memory", flags.gpu_memory, "Memory to use on each GPU")->type_name("BYTES")->transform(memory);
   app.add_flag("--no-rule-cache", flags.no_rule_cache, "Neither read nor write the cache of compiled rules");
+  app.add_option("--explain", flags.explained_sid, "Say why this rule did not alert; runs on the CPU")
+      ->type_name("SID")
+      ->transform(number_within(config::parse_number<u64>, 1, max_u32, "a rule's sid"));
   app.add_flag("--profile", flags.profile, "Print the time that each stage took");
 }
 
@@ -183,7 +187,9 @@ std::vector<u32> parse_cards(const std::string& list) {
 void override_engine(const Flags& flags, EngineSettings& engine) {
   engine.gpus = parse_cards(flags.gpus);
   if (flags.backend == "gpu") engine.backend = BackendChoice::gpu;
-  if (flags.backend == "cpu") engine.backend = BackendChoice::cpu;
+  if (flags.backend == "gpu" && flags.explained_sid != 0)
+    throw Error("--explain runs on the CPU, so it cannot go with --backend gpu");
+  if (flags.backend == "cpu" || flags.explained_sid != 0) engine.backend = BackendChoice::cpu;
   if (flags.checksums == "all") engine.checksums = ChecksumPolicy::validate;
   if (flags.checksums == "none") engine.checksums = ChecksumPolicy::ignore;
   if (!flags.runmode.empty()) engine.threads = flags.runmode == "single" ? 1 : 0;
@@ -227,6 +233,7 @@ Command parse_command_line(const std::vector<std::string>& arguments) {
           .capture = flags.capture,
           .rule_cache = flags.no_rule_cache ? "" : rule_cache_folder(),
           .verbosity = static_cast<u32>(flags.verbosity),
+          .explained_sid = flags.explained_sid,
           .gpu_memory = flags.gpu_memory,
           .settings = read_settings(flags)};
 }

@@ -17,7 +17,8 @@ struct Command {
   std::filesystem::path capture;
   std::filesystem::path rule_cache;  // a folder; empty for none
   u32 verbosity = 0;
-  u64 gpu_memory = 0;  // becomes the engine's budget if the GPU is chosen
+  u32 explained_sid = 0;  // 0: none
+  u64 gpu_memory = 0;     // becomes the engine's budget if the GPU is chosen
   Settings settings;
 };
 

@@ -5,6 +5,7 @@
 #include "cli/alert_diff.hpp"
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
+#include "cli/explanation.hpp"
 #include "cli/rule_loading.hpp"
 #include "modules/detect/detect_module.hpp"
 #include "output/logs.hpp"
@@ -35,16 +36,28 @@ bool inspect(const Command& command) {
   const RuleSet& rules = loaded.rules;
   Logs logs{settings.output, facts_of(rules)};
   const PlacedRules placed{rules, placement.backend, placement.cards};
-  DetectModule detect{placed,
-                      {settings.proto, settings.engine.flow, settings.prevention, needs_of(settings.output),
-                       settings.packet_alert_max, settings.engine.profile},
-                      logs};
+  const DetectSettings detection{settings.proto,
+                                 settings.engine.flow,
+                                 settings.prevention,
+                                 needs_of(settings.output),
+                                 settings.packet_alert_max,
+                                 settings.engine.profile};
+  std::optional<Ladder> ladder;
+  std::optional<ExplainModule> explainer;
+  if (command.explained_sid != 0) {
+    ladder = ladder_for(command.explained_sid, rules, settings.rules);
+    explainer.emplace(command.explained_sid, *ladder, detection, logs);
+  }
+  DetectModule detect{placed, detection, explainer ? *explainer : static_cast<LogSink&>(logs)};
+  std::vector<Module*> modules{&detect};
+  if (explainer) modules.push_back(&*explainer);
 
   EngineSettings engine_settings = settings.engine;
   if (placement.backend == Backend::gpu) engine_settings.memory = command.gpu_memory;
-  const Plan plan = make_plan(engine_settings, placement, captures.likely_size(), detect.bytes_per_flow());
+  const Plan plan = make_plan(engine_settings, placement, captures.likely_size(),
+                              detect.bytes_per_flow() + (explainer ? explainer->bytes_per_flow() : 0));
   console::describe_placement(placement, plan);
-  Engine engine{engine_settings, plan, {&detect}};
+  Engine engine{engine_settings, plan, modules};
 
   console::say("Engine started");
   const auto start = std::chrono::steady_clock::now();
@@ -53,6 +66,8 @@ bool inspect(const Command& command) {
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   console::summarise(result, rules, detect.alert_count(), elapsed.count());
   if (settings.engine.profile) console::show_profile(result.times, rules, detect.rule_costs());
+  if (ladder && explainer)
+    explain(*ladder, explainer->take_attempts(), explainer->alerts_by_flow(), command.verbosity > 0);
   warn_of_likely_silence(result);
   for (const std::string& fault : result.faults) console::error(fault);
   return result.faults.empty();

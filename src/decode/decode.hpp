@@ -39,8 +39,9 @@ BALEEN_HD BALEEN_OUTLINE inline Packet decode_inner(const Packet& outer, Tunnel 
   const u16 carried = decode_tunnel(in, tunnel, outer);
   Packet inner{in.rest.data(), outer.number, outer.time_us, outer.clock};
   const u16 type = decode_shims(in, carried, inner);
-  // As in Suricata, only what GRE carries keeps its link header.
-  const bool keeps_link = tunnel == Tunnel::gre && (carried == ether_type::ethernet || carried == ether_type::ppp);
+  // As in Suricata, only what GRE and Geneve carry keeps its link header.
+  const bool keeps_link = (tunnel == Tunnel::gre || tunnel == Tunnel::geneve) &&
+                          (carried == ether_type::ethernet || carried == ether_type::ppp);
   if (!keeps_link) inner.frame = in.rest.data();
   inner.link_type = !keeps_link ? link_type::raw_ip : carried == ether_type::ppp ? link_type::ppp : link_type::ethernet;
   inner.frame_size = static_cast<u32>(in.rest.end() - inner.frame);

@@ -79,7 +79,7 @@ Placement on_cards(std::vector<Card> cards, bool named) {
 
 Placement choose_placement(const EngineSettings& settings, u64 input_size) {
   const BackendChoice choice = settings.backend;
-  if (choice == BackendChoice::cpu) return on_cpu("--backend cpu was given");
+  if (choice == BackendChoice::cpu) return on_cpu("that was asked for");
   if (choice == BackendChoice::automatic && input_size / settings.thread_count() < bytes_while_cuda_starts)
     return on_cpu("the capture is too small to repay starting a GPU");
   try {

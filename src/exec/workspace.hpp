@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <utility>
 
 #include "exec/executor.hpp"
 
@@ -21,6 +22,14 @@ class Workspace : public Executor {
 
   Tally tally() const { return tally_; }
   Counts read_tally() { return read(reinterpret_cast<const Counts*>(tally_.values)); }
+
+  // What the stages of this work count is thrown away. If it throws, so is all else until the next reset.
+  template <class Work>
+  void uncounted(const Work& work) {
+    const Tally counting = std::exchange(tally_, {});
+    work();
+    tally_ = counting;
+  }
 
   template <class T>
   Span<T> allocate(u32 count) {

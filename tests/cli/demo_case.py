@@ -10,6 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BALEEN = Path(os.environ.get("BALEEN_BUILD", ROOT / "build")) / "baleen"
 RULES = ROOT / "examples/demo/demo.rules"
+HEADER_SIZE = 24
 
 
 class DemoCase(unittest.TestCase):

@@ -9,9 +9,7 @@ import subprocess
 import tarfile
 import unittest
 
-from demo_case import RULES, DemoCase
-
-HEADER_SIZE = 24
+from demo_case import HEADER_SIZE, RULES, DemoCase
 
 
 def packed_by(program):
