@@ -76,11 +76,15 @@ struct TcpSession {
 
   // Whether the receiver would take the segment.
   BALEEN_HD bool observe(const TcpSummary& tcp, u32 size, u8 side, const FlowSettings& settings) {
-    if (state == TcpState::none) return heard[side] = open(tcp, size, side, settings);
+    if (state == TcpState::none) {
+      heard[side] = open(tcp, size, side, settings);
+      if (settings.one_sided && state == TcpState::established) stand_in_for_peer(tcp, size, side);
+      return heard[side];
+    }
     heard[side] = true;
     if ((tcp.flags & tcp_flag::rst) != 0) return reset(tcp, side);
     if ((tcp.flags & tcp_flag::syn) != 0) return synchronise(tcp, size, side);
-    if (settings.one_sided && !heard[1 - side] && has_ack(tcp)) stand_in_for_peer(tcp, side);
+    if (settings.one_sided && !heard[1 - side] && has_ack(tcp)) stand_in_for_peer(tcp, size, side);
     if (state == TcpState::syn_sent || !senders[1 - side].opened) return false;
     if (state == TcpState::syn_received && side == confirmer && !confirm(tcp, size, side)) return false;
     if (!acceptable(tcp, size, side)) return false;
@@ -111,9 +115,9 @@ struct TcpSession {
     return true;
   }
 
-  // With no word from the peer, a sender that goes on in order is taken to have been acknowledged. Its windows are
+  // With no word from the peer, what is sent in order counts as acknowledged at once. Its windows are
   // unknown, as they are midstream.
-  BALEEN_HD void stand_in_for_peer(const TcpSummary& tcp, u8 side) {
+  BALEEN_HD void stand_in_for_peer(const TcpSummary& tcp, u32 size, u8 side) {
     TcpSender& sender = senders[side];
     if (state < TcpState::established) {
       if (tcp.sequence - (sender.initial + 1) > sender.highest - (sender.initial + 1)) return;
@@ -121,7 +125,8 @@ struct TcpSession {
       state = TcpState::established;
       midstream = true;
     }
-    if (!sequence_before(sender.next, tcp.sequence)) sender.acknowledged = later(sender.acknowledged, tcp.sequence);
+    if (!sequence_before(sender.next, tcp.sequence))
+      sender.acknowledged = later(sender.acknowledged, tcp.sequence + size);
     sender.window_end = later(sender.window_end, sender.highest);
   }
 
