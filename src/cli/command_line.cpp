@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "base/error.hpp"
+#include "cli/compatibility.hpp"
 #include "config/sections.hpp"
 #include "config/size.hpp"
 #include "config/sources.hpp"
@@ -52,6 +53,8 @@ struct Flags {
   bool version = false;
   bool build_info = false;
   bool dump_config = false;
+  bool list_keywords = false;
+  bool compatibility = false;
   bool lists_all_flows = false;
 };
 
@@ -103,6 +106,7 @@ void add_suricata_flags(CLI::App& app, Flags& flags) {
   app.add_flag("-v", flags.verbosity, "Say more; may be repeated");
   app.add_flag("-V,--version", flags.version, "Print the version");
   app.add_flag("--build-info", flags.build_info, "Print what suricata-update asks about the installation");
+  app.add_flag("--list-keywords", flags.list_keywords, "Print the keywords that rules can use");
   app.add_flag("--dump-config", flags.dump_config, "Print the configuration, a key on each line");
 }
 
@@ -128,6 +132,7 @@ void add_baleen_flags(CLI::App& app, Flags& flags) {
   app.add_option("--explain", flags.explained_sid, "Say why this rule did not alert; runs on the CPU")
       ->type_name("SID")
       ->transform(number_within(config::parse_number<u64>, 1, max_u32, "a rule's sid"));
+  app.add_flag("--compatibility", flags.compatibility, "Print the status of each keyword, protocol and setting");
   app.add_flag("--profile", flags.profile, "Print the time that each stage took");
 }
 
@@ -165,6 +170,8 @@ std::optional<std::string> read_flags(const std::vector<std::string>& arguments,
   } catch (const CLI::ParseError& error) {
     throw Error(std::string{error.what()} + " (see baleen --help)");
   }
+  if (flags.list_keywords) return keyword_list();
+  if (flags.compatibility) return compatibility_tables();
   if (flags.build_info) return build_text;
   if (flags.dump_config) return config::load(flags.sources).dump();
   return flags.version ? std::optional<std::string>{version_text} : std::nullopt;

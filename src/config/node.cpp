@@ -29,8 +29,14 @@ const Node& Node::operator[](std::string_view dotted) const {
   static const Node absent;
   const Node* node = this;
   do {
-    const auto child = std::ranges::find(node->children, take_until(dotted, '.'), &Node::name);
-    if (child == node->children.end()) return absent;
+    const std::string_view step = take_until(dotted, '.');
+    auto child = std::ranges::find(node->children, step, &Node::name);
+    if (child == node->children.end()) {
+      if (!is_surveyed) return absent;
+      const std::string path = node->key.empty() ? std::string{step} : node->key + '.' + std::string{step};
+      child =
+          node->asked_for.insert(node->asked_for.end(), {.name = std::string{step}, .key = path, .is_surveyed = true});
+    }
     node = &*child;
   } while (!dotted.empty());
   return *node;

@@ -22,6 +22,9 @@ struct Node {
   std::string origin;  // file and line
   std::string value;   // empty: not set
   std::list<Node> children;
+  // A surveyed tree keeps the absent nodes that are asked for, and so learns which keys its reader knows.
+  bool is_surveyed = false;
+  mutable std::list<Node> asked_for;
 
   // An absent node reads as one with neither value nor children.
   const Node& operator[](std::string_view dotted) const;

@@ -2,6 +2,7 @@
 #include <array>
 
 #include "config/sections.hpp"
+#include "config/survey.hpp"
 #include "config/text.hpp"
 
 namespace baleen::config {
@@ -9,13 +10,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-// A key that changes results, and the one value of it that describes what Baleen does ("" where there is none).
-struct FixedSetting {
-  std::string_view key;
-  std::string_view value;
-};
-
-constexpr auto fixed_settings = std::to_array<FixedSetting>({
+constexpr auto fixed_values = std::to_array<FixedSetting>({
     {"app-layer.protocols.http.libhtp.default-config.personality", "ids"},
     {"app-layer.protocols.http.libhtp.default-config.swf-decompression.enabled", "no"},
     {"app-layer.protocols.http.libhtp.default-config.lzma-enabled", "no"},
@@ -61,7 +56,7 @@ bool is_active_exception_policy(const Node& node, bool prevention) {
 
 Names unhonoured_keys(const Node& root, bool prevention) {
   Names keys;
-  for (const auto& [key, value] : fixed_settings) {
+  for (const auto& [key, value] : fixed_values) {
     if (differs(root[key], value)) keys.emplace_back(key);
   }
   collect_keys(root, [&](const Node& node) { return is_active_exception_policy(node, prevention); }, keys);
@@ -87,6 +82,8 @@ Names memory_caps(const Node& root) {
 }
 
 }  // namespace
+
+std::span<const FixedSetting> fixed_settings() { return fixed_values; }
 
 void name_unhonoured_settings(const Node& root, bool prevention, Notices& notices) {
   add_notice(notices, "protocols not parsed", unparsed_protocols(root));

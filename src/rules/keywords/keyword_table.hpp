@@ -20,6 +20,7 @@ class KeywordTable {
   // A keyword that takes no value.
   void add_flag(std::string_view name, std::function<void(RuleDraft&)> compile);
 
+  std::vector<std::string_view> names() const;
   bool has(std::string_view name) const { return keywords_.contains(name); }
   void compile(RuleDraft& draft, const std::string& name, std::string_view value) const;
 
