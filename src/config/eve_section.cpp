@@ -2,7 +2,7 @@
 
 #include <list>
 
-#include "output/eve/dns_names.hpp"
+#include "proto/dns/names.hpp"
 
 namespace baleen::config {
 namespace {
@@ -38,7 +38,7 @@ EveDnsSettings read_dns_type(const Node& options) {
   for (const Node& format : items_of(options["formats"]))
     *format.choice_or(&dns.detailed, {{"detailed", &dns.detailed}, {"grouped", &dns.grouped}}) = true;
   for (const Node& name : items_of(options[options["types"].is_empty() ? "custom" : "types"])) {
-    const std::optional<u16> type = eve::dns_type_named(name.value);
+    const std::optional<u16> type = dns::type_named(name.value);
     if (!type) name.reject("a type of DNS record, such as aaaa");
     dns.types.push_back(*type);
   }
@@ -95,11 +95,20 @@ EveFileSettings read_files_type(const Node& options, Omissions& omitted) {
   return files;
 }
 
+EveAnomalySettings read_anomaly_type(const Node& options, Omissions& omitted) {
+  omitted.note_if_on(options, "anomaly", {"packethdr"});
+  return {.decode = options["types.decode"].flag_or(false),
+          .stream = options["types.stream"].flag_or(false),
+          .applayer = options["types.applayer"].flag_or(true)};
+}
+
 void read_record_type(const std::string& kind, const Node& options, EveSettings& eve, Omissions& omitted) {
   if (kind == "alert") {
     eve.alerts = true;
     eve.packet = options["packet"].flag_or(false);
     eve.alert = read_alert_type(options, omitted);
+  } else if (kind == "anomaly") {
+    eve.anomalies = read_anomaly_type(options, omitted);
   } else if (kind == "dns") {
     eve.dns = read_dns_type(options);
   } else if (kind == "http") {

@@ -34,6 +34,7 @@ Logs::Logs(const OutputSettings& settings, const RuleFacts& rules) : threads_{us
   for (const EveSettings& eve : settings.eve)
     eve_.push_back({eve, {settings.folder, eve.file}, {threads_, EveFormat{eve, rules}}});
   for (const LogFileSettings& fast : settings.fast) fast_.emplace_back(settings.folder, fast);
+  if (settings.file_store) file_store_.emplace(settings.folder, *settings.file_store);
 }
 
 void Logs::write(std::span<LogEntry> entries) {

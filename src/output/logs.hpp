@@ -3,6 +3,7 @@
 #include "output/eve/format.hpp"
 #include "output/eve/ranged_files.hpp"
 #include "output/eve/stats.hpp"
+#include "output/file_store.hpp"
 #include "output/log_file.hpp"
 
 namespace baleen {
@@ -24,6 +25,7 @@ class Logs final : public LogSink {
 
   size_t threads_;
   eve::RangedFiles ranged_files_;
+  std::optional<FileStore> file_store_;
   std::vector<EveLog> eve_;
   std::vector<LogFile> fast_;
   std::vector<std::string> fast_texts_;  // one for each thread

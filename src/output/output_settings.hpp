@@ -92,6 +92,12 @@ struct EveFileSettings {
   std::set<std::string> hashes;  // of md5, sha1 and sha256
 };
 
+struct EveAnomalySettings {
+  bool decode = false;
+  bool stream = false;
+  bool applayer = true;
+};
+
 // A type of record that has settings is written if it has them.
 struct EveSettings {
   LogFileSettings file{"eve.json"};
@@ -102,6 +108,7 @@ struct EveSettings {
   std::optional<EveHttpSettings> http;
   std::optional<EveTlsSettings> tls;
   std::optional<EveFileSettings> files;
+  std::optional<EveAnomalySettings> anomalies;
   bool flows = false;
   bool netflows = false;
   bool stats = false;
@@ -113,10 +120,16 @@ struct EveSettings {
   bool ja4 = true;
 };
 
+struct FileStoreSettings {
+  std::filesystem::path folder = "filestore";  // a relative one lies in the log folder
+  bool stores_all = false;
+};
+
 struct OutputSettings {
   std::filesystem::path folder = ".";
   std::vector<EveSettings> eve{EveSettings{}};
   std::vector<LogFileSettings> fast{{"fast.log"}};
+  std::optional<FileStoreSettings> file_store;
 
   bool uses_standard_output() const {
     return std::ranges::any_of(eve, &LogFileSettings::is_standard_output, &EveSettings::file) ||

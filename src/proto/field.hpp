@@ -13,6 +13,7 @@ constexpr u8 head = 2;      // HTTP: the headers. TLS: the certificates
 constexpr u8 body = 4;      // reached again with each window of the body
 constexpr u8 complete = 8;  // nothing more of it will be inspected
 constexpr u8 oddity = 16;   // by itself: bytes that belong to no message, but are to be audited
+constexpr u8 record = 32;   // by itself: one record of TLS
 }  // namespace milestone
 
 // The named parts of traffic that rules can inspect. Numbers are big-endian.
@@ -30,6 +31,10 @@ enum class Field : u8 {
   destination_address,
   packet_anomalies,
   message_anomalies,
+  app_protocol,      // of a packet's flow
+  new_app_protocol,  // the same, but only with the first packet of each side that has one
+  http_request_frame,
+  http_response_frame,
   http_method,
   http_uri,
   http_uri_raw,
@@ -59,6 +64,12 @@ enum class Field : u8 {
   http_server,
   http_request_body,
   file_data,
+  file_name,
+  file_size_so_far,
+  whole_file,  // these two only of a file that was seen whole
+  whole_file_size,
+  dns_frame,
+  dns_record_type,
   dns_opcode,
   dns_response_code,
   dns_question_name,
@@ -66,11 +77,17 @@ enum class Field : u8 {
   dns_authority_name,
   dns_additional_name,
   dns_any_name,
+  tls_record,
+  tls_record_header,
+  tls_record_data,
+  tls_hello_type,
   tls_version,
   tls_random,
   tls_random_time,
   tls_random_bytes,
   tls_server_name,
+  tls_application_protocol,
+  ja4_hash,
   ja3_string,  // JA3S on the way to the client
   ja3_hash,
   tls_certificate,
@@ -80,6 +97,9 @@ enum class Field : u8 {
   tls_serial,
   tls_fingerprint,
   tls_alternative_name,
+  tls_not_before,  // in seconds, as tls::moment_of counts them
+  tls_not_after,
+  tls_standing,
   count,
 };
 
@@ -91,6 +111,14 @@ struct FieldSet {
 
   BALEEN_HD bool has(Field field) const { return (words[static_cast<u32>(field) / 64] & bit_of(field)) != 0; }
   BALEEN_HD void add(Field field) { words[static_cast<u32>(field) / 64] |= bit_of(field); }
+
+  BALEEN_HD bool has_any(Field first, Field last) const {
+    for (auto field = static_cast<u32>(first); field <= static_cast<u32>(last); ++field) {
+      if (has(static_cast<Field>(field))) return true;
+    }
+    return false;
+  }
+  BALEEN_HD bool has_files() const { return has_any(Field::file_data, Field::whole_file_size); }
 
  private:
   BALEEN_HD static u64 bit_of(Field field) { return u64{1} << static_cast<u32>(field) % 64; }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/cursor.hpp"
 #include "exec/parallel.hpp"
 #include "flow/stream.hpp"
 #include "proto/field.hpp"
@@ -19,6 +20,7 @@ struct BodyLayout {
   u32 window_from = 0;  // the bytes before this were inspected with an earlier message
   bool chunked = false;
   ContentCoding codings[2] = {};  // in the order in which to undo them
+  bool is_whole = false;          // it came to its proper end
 
   BALEEN_HD bool is_plain() const { return !chunked && codings[0] == ContentCoding::identity; }
 };
@@ -30,6 +32,8 @@ struct Message {
   u32 transaction = 0;
   BodyLayout body;
   u8 milestones = 0;  // those newly reached
+  bool knows_request = false;
+  u32 request_at = 0;  // of a response: the low bits of its request's position in the other stream
 };
 
 // One call of a parser. `Emit` takes each Message.
@@ -42,6 +46,7 @@ struct Parse {
   u64 end;  // read no further
   bool to_server;
   Emit emit;
+  bool peer_is_parsed;         // as far as it has been released
   u64 boundary = 0;            // set to the end of the last whole message or record, if there is one
   bool starts_tunnel = false;  // set if another protocol follows, from where the parser keeps each side
   bool encrypted = false;      // set once raw bytes say nothing any more
@@ -69,10 +74,19 @@ struct Extraction {
   FieldSet wanted;
   Heap heap;
   Tally tally;
+  u64 time_us = 0;  // of a message
 
   template <class T = u8>
   BALEEN_HD Span<T> scratch(u32 count) const {
     return scratch_in<T>(heap, count);
+  }
+
+  template <class Sink>
+  BALEEN_HD void add_number(Sink& sink, Field field, u64 value, u32 size) const {
+    if (!wanted.has(field)) return;
+    Writer out{scratch(size)};
+    while (size-- > 0) out.put(static_cast<u8>(value >> 8 * size));
+    sink.add(field, FieldValue{out.written()});
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "base/types.hpp"
+#include "proto/field.hpp"
 
 namespace baleen {
 
@@ -23,6 +23,7 @@ struct HttpSettings {
   bool double_decode_path = false;
   bool double_decode_query = false;
   u32 decompress_layers = 2;  // 0 to 2
+  bool names_files = false;   // a request's first line is kept until its response ends
 };
 
 struct DnsSettings {
@@ -40,6 +41,7 @@ enum class EncryptionHandling : u8 { track_only, full, bypass };
 struct TlsSettings {
   bool enabled = true;
   EncryptionHandling encryption = EncryptionHandling::track_only;
+  bool reports_records = false;
 };
 
 struct ProtoSettings {
@@ -48,6 +50,12 @@ struct ProtoSettings {
   TlsSettings tls;
   u32 chunk_size_to_server = 2560;
   u32 chunk_size_to_client = 2560;
+
+  // Turns on what the parsers do only for rules on these fields.
+  void provide(const FieldSet& fields) {
+    http.names_files = fields.has(Field::file_name);
+    tls.reports_records = fields.has_any(Field::tls_record, Field::tls_record_data);
+  }
 };
 
 }  // namespace baleen

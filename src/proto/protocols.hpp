@@ -69,6 +69,11 @@ class StreamParser {
     return position;
   }
 
+  // In the client's stream, where responses may still refer to.
+  BALEEN_HD u64 oldest_unanswered() const {
+    return protocol_ == AppProtocol::http ? states_.http.oldest_unanswered() : max_u64;
+  }
+
   // Moves a side on to `end` without reading, if parsing up to there would find no message.
   BALEEN_HD bool skip_to(u32 side, u64 end, bool needs_boundaries) {
     if (protocol_ == AppProtocol::http) return states_.http.skip_to(side, end, needs_boundaries);
@@ -124,8 +129,8 @@ BALEEN_HD constexpr u8 milestone_of(Anomaly anomaly) {
 
 template <class Sink>
 BALEEN_HD void extract_fields(const Extraction& job, AppProtocol protocol, const Message& message, Bytes body,
-                              bool to_server, Sink& sink) {
-  if (protocol == AppProtocol::http) http::FieldExtractor<Sink>{job, to_server, sink}.extract(message, body);
+                              Bytes request, bool to_server, Sink& sink) {
+  if (protocol == AppProtocol::http) http::FieldExtractor<Sink>{job, to_server, sink}.extract(message, body, request);
   if (protocol == AppProtocol::dns) dns::FieldExtractor<Sink>{job, to_server, sink}.extract(message);
   if (protocol == AppProtocol::tls) tls::FieldExtractor<Sink>{job, sink}.extract(message);
 }

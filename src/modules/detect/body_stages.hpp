@@ -23,7 +23,7 @@ struct FindMessages {
     if ((message.milestones & milestone::body) == 0) return;
     if (message.body.is_plain()) {
       unit.body = message.wire.slice(message.head_size, message.body.size);
-    } else if (wanted.has(Field::file_data) || (unit.to_server && wanted.has(Field::http_request_body))) {
+    } else if (wanted.has_files() || (unit.to_server && wanted.has(Field::http_request_body))) {
       encoded.push(index);
     }
   }

@@ -27,6 +27,12 @@ class TextSink {
     add_address(Field::destination_address, ends.destination, ends.ip_version);
   }
 
+  BALEEN_HD BALEEN_OUTLINE void add_protocol(const Unit& unit) {
+    if (!unit.step->has_flow()) return;
+    job_.add_number(*this, Field::app_protocol, static_cast<u8>(unit.protocol), 1);
+    if (unit.reveals_protocol) job_.add_number(*this, Field::new_app_protocol, static_cast<u8>(unit.protocol), 1);
+  }
+
   BALEEN_HD BALEEN_OUTLINE void add_anomalies(const Unit& unit) {
     const Anomalies found = ForMessages ? message_anomalies(unit, job_.heap) : step_anomalies(*unit.step);
     if (found.codes().empty()) return;
@@ -104,7 +110,7 @@ struct Extractor {
   template <bool ForMessages, class AddFields>
   BALEEN_HD void extract(u32 index, const AddFields& add_fields) const {
     Unit& unit = units[index];
-    const Extraction job{settings, rules.fields, heap, tally};
+    const Extraction job{settings, rules.fields, heap, tally, ForMessages ? unit.step->totals.latest_us : 0};
     TextSink<ForMessages> sink{rules, job, tiles, tile_size, index, View::variant(unit.to_server, unit.step->is_tcp())};
     add_fields(unit, job, sink);
     if (job.wanted.has(Field::source_address) || job.wanted.has(Field::destination_address))
@@ -123,10 +129,12 @@ struct ExtractMessages {
 
   BALEEN_HD void operator()(u32 i) const {
     extractor.extract<true>(static_cast<u32>(labels[i]),
-                            [](const Unit& unit, const Extraction& job, TextSink<true>& sink) {
+                            [&](const Unit& unit, const Extraction& job, TextSink<true>& sink) {
                               if (unit.message.milestones == milestone::oddity) return;
-                              sink.add(Field::message_stream, unit.stream, 0);
-                              extract_fields(job, unit.protocol, unit.message, unit.body, unit.to_server, sink);
+                              if (unit.message.milestones != milestone::record)
+                                sink.add(Field::message_stream, unit.stream, 0);
+                              extract_fields(job, unit.protocol, unit.message, unit.body,
+                                             extractor.units.request_of(unit), unit.to_server, sink);
                             });
   }
 };
@@ -137,9 +145,10 @@ struct ExtractPackets {
 
   BALEEN_HD void operator()(u32 index) const {
     if (extractor.units[index].kind >= Unit::Kind::message) return;
-    extractor.extract<false>(index, [](const Unit& unit, const Extraction& /*job*/, TextSink<false>& sink) {
+    extractor.extract<false>(index, [](const Unit& unit, const Extraction& job, TextSink<false>& sink) {
       if (!unit.stream.empty()) sink.add(Field::stream, unit.stream, static_cast<i32>(unit.look_back));
       if (unit.kind == Unit::Kind::packet) add_packet(unit, sink);
+      if (job.wanted.has(Field::app_protocol) || job.wanted.has(Field::new_app_protocol)) sink.add_protocol(unit);
     });
   }
 

@@ -124,6 +124,7 @@ struct ParseFlows {
     }
     const bool is_message = has_data && !packet.is_tunnel && identity.protocol > AppProtocol::failed;
     Unit unit{&step, index, Unit::Kind::packet, identity.protocol, identity.to_server(step.side), packet.is_tunnel};
+    unit.reveals_protocol = has_data && identity.reveal(step.side);
     slots.push(unit);
     if (!is_message) return;
     unit.kind = Unit::Kind::message;

@@ -12,8 +12,15 @@ struct AppIdentity {
   AppProtocol protocol = AppProtocol::unknown;
   bool reversed = false;
   bool probe_failed[2] = {};
+  bool revealed[2] = {};
 
   BALEEN_HD bool to_server(u32 side) const { return (side == 0) != reversed; }
+
+  // For a packet that brings data. True if it is the side's first since the protocol was settled.
+  BALEEN_HD bool reveal(u32 side) {
+    if (protocol == AppProtocol::unknown || revealed[side]) return false;
+    return revealed[side] = true;
+  }
 };
 
 // Positions in one side's stream.
@@ -95,6 +102,8 @@ class StreamWalk {
       if (own.chunk_from < own.raw_end) stream.keep(own.look_back_from);
       if (identity_.protocol == AppProtocol::unknown) stream.keep(own.parsed);
       stream.keep(progress_.parser.keep_from(identity_.to_server(side) ? 0 : 1));
+      if (settings_.proto.http.names_files && identity_.to_server(side))
+        stream.keep(greater(stream.begin, progress_.parser.oldest_unanswered()));
     }
   }
 
@@ -122,9 +131,11 @@ class StreamWalk {
     const u64 end = cuts.places.back().released;
     const bool to_server = identity_.to_server(side);
     const bool has_raw = own.chunk_from < own.raw_end;
+    if (!identity_.revealed[side] && end != own.released) return false;
     if (identity_.protocol > AppProtocol::failed) {
+      const bool needs_boundaries = has_raw || settings_.proto.tls.reports_records;
       if ((cuts.stream_ends && !own.finished) || own.parsed != own.released) return false;
-      if (own.parsed != end && !progress_.parser.skip_to(to_server ? 0 : 1, end, has_raw)) return false;
+      if (own.parsed != end && !progress_.parser.skip_to(to_server ? 0 : 1, end, needs_boundaries)) return false;
       own.parsed = end;
     }
     own.released = end;
@@ -191,6 +202,7 @@ class StreamWalk {
     // Rules on the packet and the chunk go before those on messages, but the parser decides the chunk.
     Unit* slot = bypassed ? nullptr : units_.take();
     Unit unit = unit_of(step, at_gap || step.packet == nullptr ? Unit::Kind::chunk : Unit::Kind::packet);
+    unit.reveals_protocol = unit.kind == Unit::Kind::packet && end > own.released && identity_.reveal(step.side);
     const u64 boundary = find_boundary();
     if (own.chunk_from < lesser(end, own.raw_end)) {
       const bool forced = at_gap || boundary != 0 || step.closing || step.stream_ends || end >= own.raw_end;
@@ -215,13 +227,15 @@ class StreamWalk {
     if (own.parsed == end && missing == 0 && !finishes) return 0;
 
     const Stream& stream = flow_.streams[step.side];
+    const SideProgress& peer = progress_.sides[1 - step.side];
     Parse<EmitMessage> in{settings_.proto,
                           units_.team(),
                           tally_,
                           stream,
                           end,
                           identity_.to_server(step.side),
-                          {*this, step, stream.between(end, end).data()}};
+                          {*this, step, stream.between(end, end).data()},
+                          peer.parsed == peer.released};
     progress_.parser.parse(in, [&](auto parser) {
       parser.advance();
       if (missing != 0) parser.cross_gap(missing);

@@ -42,6 +42,7 @@ struct alignas(16) Unit {
   bool hides_payload = false;
   Bytes stream;  // the chunk, led by its look-back; or the stream from the message's start
   u32 look_back = 0;
+  bool reveals_protocol = false;  // it is the first of its side to have one
   Message message;
   Bytes body;
   const Text* texts = nullptr;
@@ -55,6 +56,13 @@ struct Units {
   BALEEN_HD u32 size() const { return units.size(); }
   BALEEN_HD Unit& operator[](u32 index) const { return units[index]; }
   BALEEN_HD Endpoints ends(const Unit& unit) const { return flows[unit.flow].ends(*unit.step); }
+
+  // The client's stream from the request on that a response answers, or nothing.
+  BALEEN_HD Bytes request_of(const Unit& unit) const {
+    if (!unit.message.knows_request) return {};
+    const Stream& stream = flows[unit.flow].streams[1 - unit.step->side];
+    return stream.between(stream.begin, stream.end).from(unit.message.request_at - static_cast<u32>(stream.begin));
+  }
 };
 
 }  // namespace baleen

@@ -12,6 +12,8 @@ struct RecordSettings {
   bool http = false;
   bool tls = false;
   bool files = false;
+  bool packet_anomalies = false;
+  bool message_anomalies = false;
 
   // Details of any event.
   bool flowbits = false;
@@ -25,11 +27,13 @@ struct RecordSettings {
   bool frames = false;
   u32 payload_limit = 0;
 
-  BALEEN_HD bool makes_records() const { return flows || dns || http || tls || files; }
-  BALEEN_HD bool needs_traits() const { return flows || ethernet; }
+  BALEEN_HD bool audits() const { return packet_anomalies || message_anomalies; }
+  BALEEN_HD bool makes_records() const { return flows || dns || http || tls || files || audits(); }
+  // The walk has a heap only along with the traits, and an audit needs one.
+  BALEEN_HD bool needs_traits() const { return flows || ethernet || message_anomalies; }
   BALEEN_HD bool needs_bodies() const { return files || bodies; }
   BALEEN_HD bool visits_matches() const { return ethernet || payload_limit != 0; }
-  BALEEN_HD bool visits_datagrams() const { return dns || needs_traits(); }
+  BALEEN_HD bool visits_datagrams() const { return dns || needs_traits() || audits(); }
   BALEEN_HD bool walks_flows() const { return makes_records() || messages || visits_matches(); }
   BALEEN_HD bool has_details() const { return walks_flows() || flowbits || contexts || frames; }
 };

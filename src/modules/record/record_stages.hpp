@@ -54,9 +54,12 @@ struct ListVisits {
     // A chunk stands at each gap and at each end of a session. The protocol of a flow that ends is that of its last
     // unit.
     const bool matters = unit.kind != Unit::Kind::packet || (!matched.empty() && matched[index] != 0) ||
-                         (settings.flows && units.flows[unit.flow].first_end != nullptr);
+                         (settings.flows && units.flows[unit.flow].first_end != nullptr) ||
+                         (settings.packet_anomalies && is_odd(*unit.step));
     if (matters && RecordState::covers(settings, units.flows[unit.flow])) labels.push(visits.label(unit.flow, index));
   }
+
+  BALEEN_HD BALEEN_OUTLINE static bool is_odd(const Step& step) { return !step_anomalies(step).codes().empty(); }
 };
 
 struct FindRunTraits {

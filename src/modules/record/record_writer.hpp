@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/anomaly.hpp"
 #include "modules/detect/event.hpp"
 #include "modules/record/details.hpp"
 #include "modules/record/flow_traits.hpp"
@@ -46,7 +47,7 @@ struct RecordWriter {
 
   // `to_server` is the record's direction, which need not be the step's.
   BALEEN_HD BALEEN_OUTLINE void add(Event::Kind kind, const Step& step, const Stamp& stamp, bool to_server,
-                                    u32 transaction, const Details& details) const {
+                                    u32 transaction, const Details& details, Anomaly anomaly = Anomaly::none) const {
     DraftRecord* draft = drafts.reserve(1);
     if (draft == nullptr) return;
     *draft = {Event::at(step, flow.ends(step), step.side == state.client_side), details, &step + 1, flow_index};
@@ -54,6 +55,7 @@ struct RecordWriter {
     const bool reversed = event.to_server != to_server;
     if (reversed) event.ends = event.ends.reversed();
     event.kind = kind;
+    event.rule = static_cast<u32>(anomaly);
     event.stamp = stamp;
     event.to_server = to_server;
     event.transaction = transaction;

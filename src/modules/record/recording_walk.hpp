@@ -1,5 +1,6 @@
 #pragma once
 
+#include "modules/detect/anomalies.hpp"
 #include "modules/record/http_recording.hpp"
 
 namespace baleen {
@@ -33,8 +34,9 @@ class RecordingWalk {
     const Step& step = *unit.step;
     enter(static_cast<u32>(&step - flow_.steps.data()));
     if (step.has_flow()) identify(unit.protocol, unit.to_server == (step.side == 0));
+    if (settings_.audits()) add_anomalies(unit);
     Details details;
-    if (unit.kind == Unit::Kind::message && unit.message.milestones != milestone::oddity) details = add_message(unit);
+    if (unit.kind == Unit::Kind::message && unit.message.milestones < milestone::oddity) details = add_message(unit);
     if (settings_.payload_limit != 0 && step.has_session && !unit.stream.empty()) add_payload(unit, details);
     out_.add_link_addresses(step, false, details);
     return details;
@@ -55,6 +57,22 @@ class RecordingWalk {
     if (protocol == AppProtocol::unknown) return;  // so a tunnel that carries nothing stays HTTP
     state_.protocol = protocol;
     if (state_.requests.empty()) state_.client_side = first_sender_is_client ? 0 : 1;
+  }
+
+  BALEEN_HD BALEEN_OUTLINE void add_anomalies(const Unit& unit) {
+    const Step& step = *unit.step;
+    const Message& message = unit.message;
+    const bool is_message = unit.kind == Unit::Kind::message;
+    Anomalies found;
+    if (unit.kind == Unit::Kind::packet && settings_.packet_anomalies) found = step_anomalies(step);
+    if (is_message && settings_.message_anomalies && message.milestones != milestone::record)
+      found = message_anomalies(unit, out_.heap);
+    for (const u8 code : found.codes()) {
+      const auto anomaly = static_cast<Anomaly>(code);
+      if (is_message && (milestone_of(anomaly) & message.milestones) == 0) continue;
+      out_.add(Event::Kind::anomaly, step, Stamp::of(step), step.side == state_.client_side, message.transaction, {},
+               anomaly);
+    }
   }
 
   BALEEN_HD Details add_message(const Unit& unit) {

@@ -1,10 +1,12 @@
 #include "output/eve/certificate.hpp"
 
+#include <fmt/format.h>
 #include <openssl/sha.h>
 
 #include <utility>
 
 #include "proto/tls/distinguished_name.hpp"
+#include "proto/tls/validity.hpp"
 
 namespace baleen::eve {
 namespace {
@@ -26,19 +28,10 @@ void put_alternative_names(JsonWriter& out, Bytes extensions) {
   if (any) out.close_array();
 }
 
-// From YYMMDDHHMMSSZ, or the same with the century (RFC 5280, section 4.1.2.5).
-void put_validity_time(JsonWriter& out, std::string_view key, const tls::DerValue& time) {
-  constexpr u8 utc_time = 0x17;
-  Bytes digits = time.contents.first(time.tag == utc_time ? 12 : 14);
-  if (digits.size() < (time.tag == utc_time ? 12U : 14U) || !std::ranges::all_of(digits, is_digit)) return;
-  Writer text{out.scratch(19)};
-  text.put(time.tag != utc_time ? digits.first(2) : (digits[0] < '5' ? literal("20") : literal("19")));
-  digits = digits.from(digits.size() - 12);
-  for (u32 i = 0; i < 6; ++i) {
-    if (i > 0) text.put(literal("--T::")[i - 1]);
-    text.put(digits.slice(2 * i, 2));
-  }
-  out.key(key).text(text.written());
+void put_validity_time(JsonWriter& out, std::string_view key, const tls::CivilTime& time) {
+  if (!time.is_valid()) return;
+  out.key(key).word(fmt::format("{:04}-{:02}-{:02}T{:02}:{:02}:{:02}", time.year, time.month, time.day, time.hour,
+                                time.minute, time.second));
 }
 
 }  // namespace
@@ -61,9 +54,9 @@ void put_certificate_members(JsonWriter& out, Bytes message, const EveTlsSetting
     out.key("fingerprint").hex({SHA1(der.data(), der.size(), digest.data()), digest.size()}, true);
   }
   Cursor validity{leaf.validity};
-  const tls::DerValue not_before = tls::read_der(validity);
+  const tls::CivilTime not_before = tls::read_time(validity);
   if (wants(TlsField::not_before)) put_validity_time(out, "notbefore", not_before);
-  if (wants(TlsField::not_after)) put_validity_time(out, "notafter", tls::read_der(validity));
+  if (wants(TlsField::not_after)) put_validity_time(out, "notafter", tls::read_time(validity));
 }
 
 void put_certificate_bytes(JsonWriter& out, Bytes message, bool with_first, bool with_chain) {

@@ -1,6 +1,6 @@
 #include "output/eve/dns.hpp"
 
-#include "output/eve/dns_names.hpp"
+#include "proto/dns/names.hpp"
 
 namespace baleen::eve {
 namespace {
@@ -107,7 +107,7 @@ void DnsFormat::put_message(const Record& record, const EveDnsSettings& settings
   put_flags(out);
   out.key("opcode").number(header_.opcode());
   if (settings.version == 2 && !questions.empty()) put_name_and_type(out, questions.front());
-  out.key("rcode").word(dns_response_code_name(header_.response_code()));
+  out.key("rcode").word(dns::response_code_name(header_.response_code()));
   if (settings.version != 2) put_section(out, "queries", questions);
   if (settings.detailed) put_section(out, "answers", answers);
   if (settings.grouped) put_grouped(out);
@@ -134,7 +134,7 @@ void DnsFormat::put_name(JsonWriter& out, u32 offset) const {
 
 void DnsFormat::put_name_and_type(JsonWriter& out, const Item& item) const {
   put_name(out.key("rrname"), item.entry.name_at);
-  out.key("rrtype").word(dns_type_name(item.entry.type));
+  out.key("rrtype").word(dns::type_name(item.entry.type));
 }
 
 void DnsFormat::put_section(JsonWriter& out, std::string_view key, const std::vector<Item>& items) const {
@@ -162,7 +162,7 @@ void DnsFormat::put_grouped(JsonWriter& out) const {
   for (const Item& first : answers) {
     if (!has_data(first) || (written >> first.entry.type & 1) != 0) continue;
     written |= u64{1} << first.entry.type;
-    out.key(dns_type_name(first.entry.type)).open_array();
+    out.key(dns::type_name(first.entry.type)).open_array();
     for (const Item& item : answers) {
       if (item.entry.type == first.entry.type && has_data(item)) put_data(out, item);
     }

@@ -1,5 +1,6 @@
 #include "output/eve/format.hpp"
 
+#include "output/eve/anomaly.hpp"
 #include "output/eve/file.hpp"
 #include "output/eve/flow.hpp"
 #include "output/eve/http.hpp"
@@ -8,6 +9,7 @@ namespace baleen {
 
 RecordSettings needs_of(const OutputSettings& output) {
   RecordSettings needs;
+  needs.files = needs.file_contents = output.file_store.has_value();
   for (const EveSettings& eve : output.eve) {
     needs.flows |= eve.flows || eve.netflows;
     needs.dns |= eve.dns.has_value();
@@ -15,6 +17,8 @@ RecordSettings needs_of(const OutputSettings& output) {
     needs.tls |= eve.tls.has_value();
     needs.files |= eve.files.has_value();
     needs.file_contents |= eve.files && !eve.files->hashes.empty();
+    needs.packet_anomalies |= eve.anomalies && (eve.anomalies->decode || eve.anomalies->stream);
+    needs.message_anomalies |= eve.anomalies && eve.anomalies->applayer;
     needs.flowbits |= eve.metadata;
     needs.ethernet |= eve.ethernet;
     if (!eve.alerts) continue;
@@ -39,6 +43,7 @@ void EveFormat::write(const eve::Record& record) {
   using enum Event::Kind;
   const Event::Kind kind = record.event.kind;
   if (kind == match && settings_.alerts) write_alert(record);
+  if (kind == anomaly && settings_.anomalies) eve::write_anomaly(record, *settings_.anomalies);
   if (kind == dns && settings_.dns) dns_.write(record, *settings_.dns);
   if (kind == file && settings_.files) eve::write_files(record, exchange_of(record), *settings_.files);
   if (kind == http && settings_.http) eve::write_http(record, exchange_of(record), *settings_.http);

@@ -13,24 +13,19 @@ class FieldExtractor {
 
   BALEEN_HD BALEEN_OUTLINE void extract(const Message& message) {
     wire_ = message.wire.from(message.head_size);
+    sink_.add(Field::dns_frame, FieldValue{wire_});
     if (!is_well_formed(wire_)) return job_.tally.add(Counter::dns_invalid);
     Cursor in{wire_};
     const Header header = read_header(in);
-    add_number(Field::dns_opcode, header.opcode());
-    add_number(Field::dns_response_code, header.response_code());
+    job_.add_number(sink_, Field::dns_opcode, header.opcode(), 1);
+    job_.add_number(sink_, Field::dns_response_code, header.response_code(), 1);
     for_each_entry(wire_, [&](const Entry& entry) { add_entry(entry); });
   }
 
  private:
-  BALEEN_HD void add_number(Field field, u8 value) {
-    if (!job_.wanted.has(field)) return;
-    Writer out{job_.scratch(1)};
-    out.put(value);
-    sink_.add(field, FieldValue{out.written()});
-  }
-
   BALEEN_HD void add_entry(const Entry& entry) {
     add_name(static_cast<Field>(static_cast<u32>(Field::dns_question_name) + entry.section), entry.name_at);
+    if (entry.section == (to_server_ ? 0 : 1)) job_.add_number(sink_, Field::dns_record_type, entry.type, 2);
     if (to_server_) return;
     add_name(Field::dns_any_name, entry.name_at);
     if (entry.section == 0) return;

@@ -41,9 +41,9 @@ class Audit {
       found_.note(http_method_delim_non_compliant, *at != ' ');
     for (const u8* at = request.target.end(); !request.protocol.empty() && at < request.protocol.data(); ++at)
       found_.note(http_uri_delim_non_compliant, *at != ' ');
-    found_.note(http_uri_delim_non_compliant, first_word(request.target).size() < request.target.size());
     found_.note(http_request_line_missing_protocol, request.protocol.empty());
     is_version_1_1_ = equal(request.protocol, literal("HTTP/1.1"));
+    is_connect_ = equal(request.method, literal("CONNECT"));
     authority_ = split_target(request.target).authority;
   }
 
@@ -114,7 +114,7 @@ class Audit {
   }
 
   BALEEN_HD void check_host() {
-    found_.note(http_missing_host_header, !has_host_ && is_version_1_1_);
+    found_.note(http_missing_host_header, !has_host_ && is_version_1_1_ && !is_connect_);
     found_.note(http_request_header_host_invalid, has_host_ && !is_host(without_port(host_)));
     if (authority_.empty()) return;
     found_.note(http_request_uri_host_invalid, !is_host(without_port(authority_)));
@@ -141,6 +141,7 @@ class Audit {
   u64 length_ = 0;
   u32 codings_ = 0;
   bool is_version_1_1_ = false;
+  bool is_connect_ = false;
   bool is_chunked_ = false;
   bool has_length_ = false;
   bool has_host_ = false;

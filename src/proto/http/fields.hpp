@@ -1,8 +1,7 @@
 #pragma once
 
+#include "proto/http/files.hpp"
 #include "proto/http/header_table.hpp"
-#include "proto/http/multipart.hpp"
-#include "proto/http/uri.hpp"
 
 namespace baleen::http {
 
@@ -10,10 +9,13 @@ template <class Sink>
 class FieldExtractor {
  public:
   BALEEN_HD FieldExtractor(const Extraction& job, bool to_server, Sink& sink)
-      : job_{job}, to_server_{to_server}, sink_{sink} {}
+      : job_{job}, to_server_{to_server}, sink_{sink}, carrier_{to_server} {}
 
-  // `body` is the message's body, decoded.
-  BALEEN_HD BALEEN_OUTLINE void extract(const Message& message, Bytes body) {
+  // `body` is the message's body, decoded. `request` starts with the request that a response answers, if that is known.
+  BALEEN_HD BALEEN_OUTLINE void extract(const Message& message, Bytes body, Bytes request) {
+    if (!request.empty()) request_line_ = take_line(request);
+    if ((message.milestones & milestone::complete) != 0)
+      add(to_server_ ? Field::http_request_frame : Field::http_response_frame, message.wire);
     Bytes block = message.wire.first(message.head_size);
     if (!block.empty()) {
       const Bytes line = take_line(block);
@@ -41,7 +43,8 @@ class FieldExtractor {
     if (job_.wanted.has(Field::http_uri)) {
       add_unless_empty(Field::http_uri, normalise_uri(target, job_.settings.http, job_.scratch(request.target.size())));
     }
-    uploads_ = equal(request.method, literal("POST")) || equal(request.method, literal("PUT"));
+    request_line_ = line;
+    carrier_.method = request.method;
     host_ = without_port(target.authority);
   }
 
@@ -71,7 +74,9 @@ class FieldExtractor {
           HeaderTable::line_of(header));
       const Field field = field_of(header.name);
       if (field == Field::http_cookie) cookie = &header;
-      if (field == Field::http_content_type) content_type_ = header.value;
+      if (field == Field::http_content_type) carrier_.content_type = header.value;
+      if (job_.settings.http.names_files && equal_nocase(header.name, literal("content-disposition")))
+        carrier_.disposition = header.value;
       if (field == Field::http_host_raw && !host_.empty()) continue;
       if (field != Field::count) add(field, header.value);
       if (field == Field::http_host_raw) add_host(without_port(header.value));
@@ -140,18 +145,36 @@ class FieldExtractor {
       if (base < size) sink_.add(field, FieldValue{body.slice(offset, size).from(base), message.body.base + base});
     };
     if (to_server_) add_window(Field::http_request_body, 0, body.size());
-    if (!job_.wanted.has(Field::file_data) || (to_server_ && !uploads_)) return;
-    const Bytes boundary = to_server_ ? multipart_boundary(content_type_) : Bytes{};
-    if (boundary.empty()) return add_window(Field::file_data, 0, body.size());
-    for_each_uploaded_file(body, boundary, [&](u32 offset, u32 size) { add_window(Field::file_data, offset, size); });
+    if (!job_.wanted.has_files()) return;
+    const bool starts_body = message.body.base == 0 && (message.head_size > 0 || message.transaction == 0);
+    carrier_.for_each_file(body, [&](const File& file) {
+      add_window(Field::file_data, file.offset, file.size);
+      if (starts_body && file.size > 0 && job_.wanted.has_any(Field::file_name, Field::whole_file_size))
+        describe_file(message.body, body, file);
+    });
+  }
+
+  BALEEN_HD BALEEN_OUTLINE void describe_file(const BodyLayout& layout, Bytes body, const File& file) {
+    if (!file.given_name.empty()) {
+      add(Field::file_name, file.given_name);
+    } else if (!request_line_.empty() && job_.wanted.has(Field::file_name)) {
+      add(Field::file_name,
+          name_by_path(split_request_line(request_line_), [&](u32 size) { return job_.scratch(size); }));
+    }
+    job_.add_number(sink_, Field::file_size_so_far, file.size, 4);
+    const HttpSettings& settings = job_.settings.http;
+    const bool is_cut = !layout.is_whole || body.size() >= (to_server_ ? settings.request : settings.response).limit;
+    if (file.ends_with_body && is_cut) return;
+    add(Field::whole_file, body.slice(file.offset, file.size));
+    job_.add_number(sink_, Field::whole_file_size, file.size, 4);
   }
 
   const Extraction& job_;
   bool to_server_;
   Sink& sink_;
-  bool uploads_ = false;
+  FileCarrier carrier_;
+  Bytes request_line_;
   Bytes host_;  // from the request's target, which overrides the header
-  Bytes content_type_;
 };
 
 }  // namespace baleen::http

@@ -20,7 +20,7 @@ BALEEN_HD inline u32 find_delimiter(Bytes body, Bytes boundary, u32 from) {
   return body.size();
 }
 
-// Calls visit(offset, size) for each part that names a file.
+// Calls visit(head, offset, size) for each part that names a file.
 template <class Visit>
 BALEEN_HD void for_each_uploaded_file(Bytes body, Bytes boundary, const Visit& visit) {
   for (u32 at = find_delimiter(body, boundary, 0); at < body.size();) {
@@ -32,7 +32,7 @@ BALEEN_HD void for_each_uploaded_file(Bytes body, Bytes boundary, const Visit& v
       is_file = is_file || contains_nocase(line, literal("filename="));
     u32 size = part.size();
     if (next < body.size() && size > 0) size -= size > 1 && part[size - 2] == '\r' ? 2 : 1;
-    if (is_file && size > 0) visit(next - part.size(), size);
+    if (is_file && size > 0) visit(body.first(next - part.size()).from(at), next - part.size(), size);
     at = next;
   }
 }

@@ -62,6 +62,7 @@ class Parser {
   BALEEN_HD void finish() {
     if (side_.phase == Phase::first_line && side_.cursor > side_.line_start) take_line();
     if (side_.phase == Phase::headers) close_head();
+    message_.body.is_whole = side_.phase == Phase::endless_body || side_.phase == Phase::trailers;
     if (side_.phase != Phase::tunnel) end_message(Phase::seeking);
   }
 
@@ -116,6 +117,7 @@ class Parser {
         side_.phase = Phase::chunk_size;
         return limit_framing();
       case Phase::trailers:
+        message_.body.is_whole = true;
         if (line.empty()) return end_message(Phase::first_line);
         in_.tally.add(Counter::http_unparsed, whole.size());
         return limit_framing();
@@ -132,6 +134,8 @@ class Parser {
           (state_.head_requests & ~request_bit()) | (equal(method, literal("HEAD")) ? request_bit() : 0);
       state_.connect_requests =
           (state_.connect_requests & ~request_bit()) | (equal(method, literal("CONNECT")) ? request_bit() : 0);
+      if (in_.settings.http.names_files && in_.stream.between(side_.start, side_.cursor).back() == '\n')
+        state_.request_starts.add(side_.transaction, side_.start);
     } else {
       message_.status = static_cast<u16>(lesser<u64>(first_number(split_status_line(line).code, 10), 0xffff));
       if (message_.status / 100 == 4) call_off_request_body();
@@ -167,6 +171,7 @@ class Parser {
 
   // Endpoints differ on where a message with a wrong length ends, so what follows it at once is inspected with it.
   BALEEN_HD void end_framed_message() {
+    message_.body.is_whole = true;
     add_to_body(surplus_size(in_.from(side_.cursor), in_.to_server));
     end_message(Phase::first_line);
   }
@@ -264,8 +269,12 @@ class Parser {
     if (side_.phase == Phase::endless_body) return;
     message_.remaining -= size;
     if (message_.remaining > 0) return;
-    if (side_.phase == Phase::sized_body) return end_framed_message();
-    side_.phase = Phase::chunk_end;
+    if (side_.phase == Phase::chunk_data) {
+      side_.phase = Phase::chunk_end;
+      return;
+    }
+    add_to_body(blank_line_size(in_.from(side_.cursor)));
+    end_framed_message();
   }
 
   BALEEN_HD bool body_is_due() const {
@@ -293,8 +302,29 @@ class Parser {
       if (slides) message.body.window_from = message_.inspected - lesser(message_.inspected, limits_.window);
       message_.inspected = message_.body.size;
     }
+    if (in_.settings.http.names_files && !in_.to_server && message.body.size > 0) point_at_request(message);
     message_.unreported = 0;
     in_.emit(message);
+  }
+
+  // What follows a gap or the end of a message has no head, and is no file.
+  BALEEN_HD void point_at_request(Message& response) const {
+    if (response.head_size == 0 && side_.transaction > 0) return;
+    const RequestStarts& starts = state_.request_starts;
+    const u64 position = starts.find(side_.transaction, state_.sides[0].cursor);
+    response.knows_request = position != RequestStarts::forgotten;
+    response.request_at = static_cast<u32>(position);
+    if (!response.knows_request && starts.may_have_had(side_.transaction) &&
+        (response.milestones & milestone::complete) != 0)
+      in_.tally.add(Counter::request_forgotten);
+  }
+
+  // A response to a request that was never seen uses up a transaction of both sides.
+  BALEEN_HD void pass_unseen_request() {
+    SideState& request = state_.sides[0];
+    const bool is_between = request.phase == Phase::first_line || request.phase == Phase::seeking;
+    if (is_between && request.cursor == request.start && in_.peer_is_parsed)
+      request.transaction = greater(request.transaction, side_.transaction);
   }
 
   BALEEN_HD void end_message(Phase next) {
@@ -302,6 +332,7 @@ class Parser {
     if (message_.settled || message_.body.base > 0) {
       ++side_.transaction;
       in_.boundary = side_.cursor;
+      if (!in_.to_server) pass_unseen_request();
     }
     begin_message(next);
   }

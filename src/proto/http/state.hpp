@@ -40,16 +40,56 @@ struct SideState {
   Phase phase = Phase::first_line;
 };
 
+// Where the latest requests start, since the file in a response goes by its request's path.
+class RequestStarts {
+ public:
+  static constexpr u32 capacity = 4;
+  static constexpr u32 farthest = mib;  // behind the cursor
+  static constexpr u64 forgotten = max_u64;
+
+  // Transactions come in order, but some may be left out.
+  BALEEN_HD void add(u32 transaction, u64 position) {
+    known_ = known_ << lesser(transaction + 1 - end_, capacity) | 1;
+    starts_[transaction % capacity] = static_cast<u32>(position);
+    end_ = transaction + 1;
+  }
+
+  BALEEN_HD bool may_have_had(u32 transaction) const { return transaction < end_; }
+
+  BALEEN_HD u64 find(u32 transaction, u64 cursor) const {
+    const u32 age = end_ - 1 - transaction;
+    if (transaction >= end_ || age >= capacity || (known_ >> age & 1) == 0) return forgotten;
+    const u32 distance = static_cast<u32>(cursor) - starts_[transaction % capacity];
+    return distance <= farthest ? cursor - distance : forgotten;
+  }
+
+  // Of those from a transaction on.
+  BALEEN_HD u64 earliest(u32 transaction, u64 cursor) const {
+    u64 position = forgotten;
+    for (u32 each = greater(transaction, end_ - lesser(end_, capacity)); each < end_; ++each)
+      position = lesser(position, find(each, cursor));
+    return position;
+  }
+
+ private:
+  u32 starts_[capacity] = {};  // the low bits
+  u32 end_ = 0;                // one past the latest transaction
+  u32 known_ = 0;              // a bit for each, with the latest lowest
+};
+
 struct State {
   SideState sides[2];
   // A bit for each of the last 64 requests, since a response's framing depends on its request's method.
   u64 head_requests = 0;
   u64 connect_requests = 0;
+  RequestStarts request_starts;  // empty unless the settings name files
 
   BALEEN_HD void start(u32 side, u64 position) { sides[side] = {position, position, position}; }
   BALEEN_HD u64 keep_from(u32 side) const {
     return sides[side].message.settled ? sides[side].line_start : sides[side].start;
   }
+
+  BALEEN_HD u64 oldest_unanswered() const { return request_starts.earliest(sides[1].transaction, sides[0].cursor); }
 
   BALEEN_HD bool skip_to(u32 side, u64 end, bool /*needs_boundaries*/) {
     SideState& own = sides[side];

@@ -137,6 +137,12 @@ BALEEN_HD inline bool may_start_message(Bytes start, bool to_server) {
   return size == start.size() || is_blank(start[size]) || probe_request(start) != Probe::no;
 }
 
+// Of a line end with nothing before it, or 0.
+BALEEN_HD inline u32 blank_line_size(Bytes bytes) {
+  if (starts_with(bytes, literal("\r\n"))) return 2;
+  return starts_with(bytes, literal("\n")) ? 1 : 0;
+}
+
 // How many bytes come before the next line that starts a message, where one was due at once.
 BALEEN_HD inline u32 surplus_size(Bytes bytes, bool to_server) {
   if (may_start_message(bytes, to_server)) return 0;

@@ -115,6 +115,11 @@ class Parser {
     if (!side_.ciphered) in_.emit(Message{bytes, 0, 0, {}, milestone::oddity});
   }
 
+  BALEEN_HD bool reports_records() const {
+    const TlsSettings& settings = in_.settings.tls;
+    return settings.reports_records && !(side_.ciphered && settings.encryption == EncryptionHandling::bypass);
+  }
+
   BALEEN_HD void skip_record() {
     const auto size = static_cast<u32>(lesser<u64>(side_.record_left, in_.end - side_.cursor));
     side_.cursor += size;
@@ -135,6 +140,10 @@ class Parser {
       report_oddity(unread.first(record_header_size));
       lose();
       return false;
+    }
+    if (reports_records()) {
+      if (in.rest.size() < size) return false;
+      in_.emit(Message{unread.first(record_header_size + size), 0, 0, {}, milestone::record});
     }
     if (type == record_type::heartbeat && !side_.ciphered && size >= heartbeat_header_size) {
       if (in.rest.size() < heartbeat_header_size) return false;

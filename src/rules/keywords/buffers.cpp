@@ -2,6 +2,7 @@
 #include <cassert>
 
 #include "rules/keywords/keyword_table.hpp"
+#include "rules/keywords/protocol_families.hpp"
 
 namespace baleen {
 namespace {
@@ -79,6 +80,8 @@ constexpr NamedBuffer buffers[] = {
     {"tls.random", hello(Field::tls_random, both)},
     {"tls.random_time", hello(Field::tls_random_time, both)},
     {"tls.random_bytes", hello(Field::tls_random_bytes, both)},
+    {"tls.alpn", {Field::tls_application_protocol, AppProtocol::tls, both, milestone::opening, true}},
+    {"ja4.hash", hello(Field::ja4_hash, request)},
     {"ja3.string", hello(Field::ja3_string, request), "ja3_string"},
     {"ja3.hash", hello(Field::ja3_hash, request), "ja3_hash"},
     {"ja3s.string", hello(Field::ja3_string, response)},
@@ -138,6 +141,7 @@ void add_buffer_keywords(KeywordTable& table) {
   add_pattern_keyword(table, "tls.subject", "tls.cert_subject");
   add_pattern_keyword(table, "tls.issuerdn", "tls.cert_issuer");
   add_pattern_keyword(table, "tls.fingerprint", "tls.cert_fingerprint");
+  add_certificate_time_keywords(table);
 }
 
 }  // namespace baleen

@@ -1,6 +1,8 @@
+#include <algorithm>
+
 #include "base/anomaly.hpp"
 #include "proto/protocols.hpp"
-#include "rules/keywords/keyword_table.hpp"
+#include "rules/keywords/protocol_families.hpp"
 
 namespace baleen {
 namespace {
@@ -42,6 +44,21 @@ void compile_message_event(RuleDraft& draft, std::string_view value) {
 }
 
 }  // namespace
+
+// Suricata shows a transaction's events to both directions, and its own rules ask the client's side for some that
+// responses raise. Here an event is seen only with its message, so such a rule is turned round.
+void face_response_events(RuleDraft& draft) {
+  if (draft.rule.directions != direction::to_server || draft.clauses.size() != 1) return;
+  const DraftClause& clause = draft.clauses.front();
+  if (clause.buffer.field != Field::message_anomalies || clause.buffer.protocol != AppProtocol::http) return;
+  const auto is_of_response = [](const BufferTest& test) {
+    const auto anomaly = static_cast<Anomaly>(std::get<DraftContent>(test).pattern[0]);
+    return anomaly == Anomaly::http_too_many_encoding_layers || name_of(anomaly).find("response") != std::string::npos;
+  };
+  if (!std::ranges::all_of(clause.tests, is_of_response)) return;
+  draft.rule.directions = direction::to_client;
+  std::swap(draft.source, draft.destination);
+}
 
 void add_event_keywords(KeywordTable& table) {
   for (const char* name : {"decode-event", "engine-event"})

@@ -1,6 +1,8 @@
 #include <algorithm>
 
-#include "rules/keywords/keyword_table.hpp"
+#include "proto/dns/names.hpp"
+#include "proto/tls/parser.hpp"
+#include "rules/keywords/protocol_families.hpp"
 
 namespace baleen {
 namespace {
@@ -42,12 +44,41 @@ void compile_response_code(RuleDraft& draft, std::string_view value) {
   draft.add_test_to({Field::dns_response_code, AppProtocol::dns, direction::both, milestone::opening}, test);
 }
 
+// By number or by name. A request's questions count, and a response's answers.
+void compile_record_type(RuleDraft& draft, std::string_view value) {
+  std::string_view name = value;
+  const bool negated = take_prefix(name, "!");
+  const std::optional<u16> type = dns::type_named(name);
+  const Range range = type ? Range{*type, *type, max_u64, negated} : parse_range(value, 0xffff);
+  draft.add_test_to({Field::dns_record_type, AppProtocol::dns, direction::both, milestone::opening, true},
+                    number_in(range));
+}
+
+void compile_handshake_state(RuleDraft& draft, std::string_view value) {
+  std::string list{unquoted(value)};
+  std::ranges::replace(list, '|', ',');
+  FieldNumber test;
+  for (std::string_view name : split(list, ',')) {
+    const bool negated = take_prefix(name, "!");
+    const u64 type = choose<u8>(name, {{"client_hello", tls::handshake_type::client_hello},
+                                       {"server_hello", tls::handshake_type::server_hello},
+                                       {"client_keyx", 0},
+                                       {"server_keyx", 0},
+                                       {"unknown", 0}});
+    if (negated || type == 0) throw Unsupported("only client_hello and server_hello are supported, without negation");
+    add_range(test, {type, type});
+  }
+  draft.add_test_to({Field::tls_hello_type, AppProtocol::tls, direction::both, milestone::opening}, test);
+}
+
 }  // namespace
 
 void add_protocol_number_keywords(KeywordTable& table) {
   add_number_keyword(table, "dns.opcode", {Field::dns_opcode, AppProtocol::dns, direction::both, milestone::opening},
                      0xff);
   table.add("dns.rcode", compile_response_code);
+  table.add("dns.rrtype", compile_record_type);
+  table.add("ssl_state", compile_handshake_state);
   add_number_keyword(table, "tls.cert_chain_len",
                      {Field::tls_chain_length, AppProtocol::tls, direction::to_client, milestone::head}, max_u32);
   table.add("tls.version", [](RuleDraft& draft, std::string_view value) {

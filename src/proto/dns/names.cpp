@@ -1,10 +1,10 @@
-#include "output/eve/dns_names.hpp"
+#include "proto/dns/names.hpp"
 
 #include <algorithm>
 
 #include "base/ascii.hpp"
 
-namespace baleen::eve {
+namespace baleen::dns {
 namespace {
 
 using NamedType = std::pair<u16, std::string_view>;
@@ -24,22 +24,22 @@ constexpr NamedType dns_types[] = {
 
 }  // namespace
 
-std::string dns_type_name(u16 type) {
+std::string type_name(u16 type) {
   const auto* known = std::ranges::find(dns_types, type, &NamedType::first);
   return known == std::end(dns_types) ? std::to_string(type) : std::string{known->second};
 }
 
-std::string dns_response_code_name(u8 code) {
+std::string response_code_name(u8 code) {
   static constexpr std::string_view names[] = {"NOERROR",  "FORMERR", "SERVFAIL", "NXDOMAIN", "NOTIMP", "REFUSED",
                                                "YXDOMAIN", "YXRRSET", "NXRRSET",  "NOTAUTH",  "NOTZONE"};
   return code < std::size(names) ? std::string{names[code]} : std::to_string(code);
 }
 
-std::optional<u16> dns_type_named(std::string_view name) {
+std::optional<u16> type_named(std::string_view name) {
   for (const auto& [type, known] : dns_types) {
     if (equal_nocase(bytes_of(known), bytes_of(name))) return type;
   }
   return std::nullopt;
 }
 
-}  // namespace baleen::eve
+}  // namespace baleen::dns

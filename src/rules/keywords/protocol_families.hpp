@@ -1,0 +1,19 @@
+#pragma once
+
+#include "rules/keywords/keyword_table.hpp"
+
+namespace baleen {
+
+void add_app_protocol_keywords(KeywordTable& table);
+void add_certificate_time_keywords(KeywordTable& table);
+void add_file_keywords(KeywordTable& table);
+void add_frame_keywords(KeywordTable& table);
+
+// These are for a rule that has been read to its end.
+void plan_app_protocol_tests(RuleDraft& draft);
+void face_response_events(RuleDraft& draft);
+void check_frames(const RuleDraft& draft);
+
+inline FieldNumber number_in(Range range) { return {{range}, 1}; }
+
+}  // namespace baleen
