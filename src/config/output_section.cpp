@@ -17,6 +17,11 @@ LogFileSettings read_log_file(const Node& options, std::string_view default_name
 void read_output(const Node& root, const std::string& kind, const Node& options, OutputSettings& output,
                  Omissions& omitted) {
   const std::string filetype = options["filetype"].text_or("regular");
+  if (kind == "file-store" && options["version"].is("2")) {
+    output.file_store = {options["dir"].text_or("filestore"), options["force-filestore"].flag_or(false)};
+    omitted.note_if_on(options, "file-store", {"write-fileinfo", "stream-depth", "force-magic", "xff.enabled"});
+    return;
+  }
   if (kind != "fast" && kind != "eve-log") {
     omitted.outputs.push_back(kind);
   } else if (filetype != "regular" && filetype != "file" && !filetype.starts_with("unix_")) {

@@ -85,6 +85,8 @@ RuleSettings read_rule_settings(const Node& root, Notices& notices) {
   rules.action_order = read_action_order(root["action-order"], rules.action_order);
   rules.recursion_limit =
       read_recursion_limit(root["detect.inspection-recursion-limit"], rules.recursion_limit, notices);
+  rules.allows_ja3 = root["app-layer.protocols.tls.ja3-fingerprints"].flag_or_auto().value_or(true);
+  rules.allows_ja4 = root["app-layer.protocols.tls.ja4-fingerprints"].flag_or_auto().value_or(true);
   rules.sets = read_set_settings(root);
   return rules;
 }

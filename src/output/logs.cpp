@@ -39,6 +39,7 @@ Logs::Logs(const OutputSettings& settings, const RuleFacts& rules) : threads_{us
 
 void Logs::write(std::span<LogEntry> entries) {
   ranged_files_.mark(entries);
+  for (LogEntry& entry : entries) entry.stores_files = file_store_ && file_store_->offer(entry, entry.stores_files);
   for (EveLog& eve : eve_) {
     write_in_parts(entries, threads_, eve.file,
                    [&](size_t thread, std::span<const LogEntry> part) { return eve.formats[thread].lines(part); });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "rules/keywords/protocol_families.hpp"
 #include "rules/rule_checks.hpp"
 #include "rules/text.hpp"
 
@@ -71,7 +72,9 @@ bool floats(std::span<const BufferTest> tests) {
 void ignore_case_of_digits(DraftClause& clause) {
   const Field field = clause.buffer.field;
   if (!clause.transforms.empty()) return;
-  if (field != Field::tls_serial && field != Field::tls_fingerprint && field != Field::ja3_hash) return;
+  if (field != Field::tls_serial && field != Field::tls_fingerprint && field != Field::ja3_hash &&
+      field != Field::ja4_hash)
+    return;
   for (BufferTest& test : clause.tests) {
     if (auto* content = std::get_if<DraftContent>(&test)) content->operation.nocase = true;
   }
@@ -95,7 +98,7 @@ bool is_payload(const DraftClause& clause) { return clause.buffer.field == Field
 bool is_packet_header(const DraftClause& clause) {
   const Field field = clause.buffer.field;
   return clause.buffer.milestone == 0 && !is_payload(clause) && field != Field::source_address &&
-         field != Field::destination_address;
+         field != Field::destination_address && field != Field::app_protocol;
 }
 
 void check_completeness(const DraftClause& clause) {
@@ -152,7 +155,7 @@ void analyse(RuleDraft& draft) {
   Rule& rule = draft.rule;
   rule.sid = draft.info.sid;
   rule.action = draft.info.action;
-  rule.silent = draft.info.silent;
+  rule.silent = draft.info.silent && draft.info.files_to_store.scope == FileRequest::Scope::none;
   rule.awaits_count = draft.info.awaits_count();
 
   std::erase_if(draft.clauses,
@@ -160,6 +163,9 @@ void analyse(RuleDraft& draft) {
   if (draft.strict) check_consistency(draft);
   if (draft.uses("base64_decode") && !draft.uses("base64_data"))
     throw Unsupported("base64_decode is not supported without base64_data, with which alone it can match");
+  check_frames(draft);
+  face_response_events(draft);
+  plan_app_protocol_tests(draft);
   const bool has_header_buffer = std::ranges::any_of(draft.clauses, is_packet_header);
   for (DraftClause& clause : draft.clauses) {
     check_completeness(clause);

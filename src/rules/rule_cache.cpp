@@ -44,11 +44,17 @@ void serialize(Archive& archive, AlertContext& context) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, FileRequest& request) {
+  auto& [scope, uploads, downloads] = request;
+  archive(scope, uploads, downloads);
+}
+
+template <class Archive>
 void serialize(Archive& archive, RuleInfo& info) {
-  auto& [gid, sid, revision, priority, action, target, silent, message, category, metadata, thresholds, suppressions,
-         contexts] = info;
-  archive(gid, sid, revision, priority, action, target, silent, message, category, metadata, thresholds, suppressions,
-          contexts);
+  auto& [gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata,
+         thresholds, suppressions, contexts] = info;
+  archive(gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata,
+          thresholds, suppressions, contexts);
 }
 
 template <class Archive>
@@ -76,12 +82,12 @@ void describe(const SetSettings& sets, cereal::BinaryOutputArchive& archive) {
 
 std::string name_for(const std::vector<RuleText>& texts, const RuleSettings& settings) {
   const auto& [files, address_groups, port_groups, classification_file, threshold_file, action_order, recursion_limit,
-               trusts_checksums, sets] = settings;
+               trusts_checksums, allows_ja3, allows_ja4, sets] = settings;
   std::ostringstream inputs;
   cereal::BinaryOutputArchive archive{inputs};
   archive(digest_of(read_file("/proc/self/exe", "program")), address_groups, port_groups, action_order, recursion_limit,
           classification_file.empty() ? "" : digest_of(read_file(classification_file, "classification file")));
-  archive(trusts_checksums);
+  archive(trusts_checksums, allows_ja3, allows_ja4);
   describe(sets, archive);
   if (!threshold_file.empty()) archive(threshold_file.string(), digest_of(read_file(threshold_file, "threshold file")));
   for (const RuleText& text : texts) archive(text.file, digest_of(text.text));

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "rules/keywords/files.hpp"
 #include "rules/rule_image.hpp"
 
 namespace baleen {
@@ -55,6 +56,8 @@ struct RuleInfo {
   bool silent = false;
   std::string message;
   std::string category;
+  std::string frame;  // the type of the one that it inspects
+  FileRequest files_to_store;
   std::vector<std::pair<std::string, std::string>> metadata;
   std::vector<Threshold> thresholds;   // a match has to pass each in turn
   std::vector<u32> suppressions;       // among those of its set

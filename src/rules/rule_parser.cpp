@@ -116,6 +116,8 @@ RuleDraft RuleParser::compile(const RuleSyntax& rule, Ends& ends) const {
         draft.clauses.back().buffer.field == Field::file_data) {
       refuse("rawbytes: it cannot go with file_data");  // in Snort 2 it takes its content back to the payload
     }
+    if ((name.starts_with("ja3") && !settings_.allows_ja3) || (name.starts_with("ja4") && !settings_.allows_ja4))
+      refuse("{}: app-layer.protocols.tls.{}-fingerprints is off", name, name.substr(0, 3));
     if (name != "requires") keywords_.compile(draft, name, value);
   }
   draft.end_buffer();

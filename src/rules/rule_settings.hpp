@@ -22,6 +22,8 @@ struct RuleSettings {
   std::vector<std::string> action_order{"pass", "drop", "reject", "alert"};
   u32 recursion_limit = 3000;  // keyword evaluations for one rule on one buffer
   bool trusts_checksums = false;
+  bool allows_ja3 = true;
+  bool allows_ja4 = true;
   SetSettings sets;
 };
 

@@ -72,8 +72,8 @@ TEST(Digests, AgreeWithOpenSsl) {
     std::array<u8, 16> md5{};
     EVP_Digest(text.data(), size, sha1.data(), nullptr, EVP_sha1(), nullptr);
     EVP_Digest(text.data(), size, md5.data(), nullptr, EVP_md5(), nullptr);
-    ASSERT_EQ(sha1(bytes_of(text)), sha1) << size;
-    ASSERT_EQ(md5(bytes_of(text)), md5) << size;
+    ASSERT_EQ(baleen::sha1(bytes_of(text)), sha1) << size;
+    ASSERT_EQ(baleen::md5(bytes_of(text)), md5) << size;
   }
 }
 

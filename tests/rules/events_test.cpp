@@ -80,7 +80,8 @@ TEST_P(Events, OfMessages) {
       {{hello + hex("18 0302 0003 01 4000")},                       "tls.heartbeat_message tls.overflow_heartbeat_message"},
       {{hello + hex("14 0303 0001 01 18 0302 0003 01 4000")},       ""},
       {{hello + hex("63 0303 0000")},                               "tls.invalid_record_type tls.invalid_ssl_record"},
-      {{hello, hex("16 0303 000c 0b 000008 000005 000002 3009")},   "tls.invalid_handshake_message tls.certificate_invalid_length"},
+      {{hello, hex("16 0303 000c 0b 000008 000005 000002 3009")},   "tls.invalid_handshake_message tls.invalid_certificate"},
+      {{hello, hex("16 0303 000c 0b 000008 000005 000002 3082")},   "tls.invalid_handshake_message tls.certificate_invalid_length"},
   };
   for (const auto& [messages, wanted] : cases) EXPECT_EQ(raised_by(conversation(messages)), wanted);
   const std::string query = hex("0001 0140 0001 0000 0000 0000 0161 00 0001 0001");

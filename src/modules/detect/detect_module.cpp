@@ -12,6 +12,7 @@ DetectModule::DetectModule(const PlacedRules& rules, const DetectSettings& setti
       sink_{sink},
       thresholds_{rules.suppressions()},
       outcomes_{settings.record.flows} {
+  settings_.proto.provide(rules.image().fields);
   settings_.record.contexts =
       std::ranges::any_of(rules.infos(), [](const RuleInfo& rule) { return !rule.contexts.empty(); });
 }
@@ -44,6 +45,7 @@ void DetectModule::report(std::span<std::any> outputs, Counts& counts) {
   for (auto first = events.begin(); first != events.end();) {
     if (first->event->kind != Event::Kind::match) {
       entries.push_back(outcomes_.completed(*first++));
+      entries.back().stores_files = requested_files_.claim(*entries.back().event);
       continue;
     }
     const auto last = std::find_if(first, events.end(), [&](const LogEntry& other) {
@@ -64,6 +66,7 @@ void DetectModule::settle_packet(std::span<const LogEntry> matches, std::vector<
     const auto verdict = thresholds_.apply(rule, event);
     if (verdict == Thresholds::Verdict::short_of_count) continue;
 
+    requested_files_.add(rule.files_to_store, event);
     match.rule = &rule;
     match.blocked = rule.action == Action::drop && settings_.prevention;
     const bool alerts = verdict == Thresholds::Verdict::alert && !rule.silent;

@@ -9,6 +9,7 @@
 #include "modules/detect/thresholds.hpp"
 #include "modules/module.hpp"
 #include "modules/record/flow_outcomes.hpp"
+#include "modules/record/requested_files.hpp"
 
 namespace baleen {
 
@@ -36,6 +37,7 @@ class DetectModule final : public Module {
   Thresholds thresholds_;
   std::unordered_set<u64> closed_flows_;  // passed or dropped by a rule that had to reach a count, by first packet
   FlowOutcomes outcomes_;
+  RequestedFiles requested_files_;
   u64 alert_count_ = 0;
 };
 

@@ -22,7 +22,7 @@ void put_file(const Record& record, const HttpExchange& exchange, const EveFileS
   out.key("gaps").truth(file.is_cut && facts.body_has_gap);
   out.key("state").word(!file.is_cut ? "CLOSED" : (facts.body_is_open ? "UNKNOWN" : "TRUNCATED"));
   std::set<std::string> hashes = file.is_cut || file.is_joined ? std::set<std::string>{} : settings.hashes;
-  const bool is_stored = false;
+  const bool is_stored = record.entry.stores_files && !file.contents.empty();
   if (is_stored) hashes.insert("sha256");
   for (const std::string& name : hashes) out.key(name).word(file_digest(name, file.contents));
   out.key("stored").truth(is_stored);

@@ -59,6 +59,13 @@ void EveFormat::write_alert(const eve::Record& record) {
     if (record.event.protocol == AppProtocol::dns) dns_.put_context(record);
     if (record.event.protocol == AppProtocol::tls) tls_.put_context(record);
   }
+  if (const std::string& frame = record.entry.rule->frame; !frame.empty()) {
+    out_.key("frame").open_object();
+    out_.key("type").word(frame);
+    out_.key("direction").word(record.event.to_server ? "toserver" : "toclient");
+    out_.key("tx_id").number(record.event.transaction);
+    out_.close_object();
+  }
   eve::AlertFormat::end(record);
 }
 

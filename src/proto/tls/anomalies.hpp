@@ -42,6 +42,16 @@ BALEEN_HD inline void audit_server_names(const Hello& hello, Anomalies& found) {
   });
 }
 
+// What is wrong with how a DER value spells its length, whether or not that much follows.
+BALEEN_HD inline Anomaly fault_of_length(Cursor in) {
+  if (in.rest.empty()) return Anomaly::none;
+  in.skip(1);
+  const u8 first = in.byte();
+  if (first == 0x80 || first == 0xff) return Anomaly::tls_certificate_invalid_der;
+  in.skip(first > 0x80 ? first - 0x80U : 0);
+  return in.overrun ? Anomaly::tls_certificate_invalid_length : Anomaly::none;
+}
+
 BALEEN_HD inline void audit_chain(Bytes message, Anomalies& found) {
   using enum Anomaly;
   Cursor whole{message};
@@ -51,10 +61,10 @@ BALEEN_HD inline void audit_chain(Bytes message, Anomalies& found) {
   if (!chain.overrun && read_certificate(leaf).valid) return;
   found.note(tls_invalid_handshake_message);
   if (found.note(tls_invalid_certificate, chain.overrun)) return;
+  Anomaly fault = fault_of_length({leaf});
   Cursor outer{leaf};
-  Cursor inner{read_der(outer).contents};
-  read_der(inner);
-  found.note(outer.overrun || inner.overrun ? tls_certificate_invalid_length : tls_certificate_invalid_der);
+  if (fault == none) fault = fault_of_length({read_der(outer).contents});
+  found.note(fault == none ? tls_invalid_certificate : fault);
 }
 
 // `scratch` is as for read_flight.

@@ -70,6 +70,7 @@ constexpr NamedBuffer buffers[] = {
     {"http.request_body", http(Field::http_request_body, request, body), "", "http_client_body"},
     {"http.response_body", http(Field::file_data, response, body), "", "http_server_body"},
     {"file.data", http(Field::file_data, both, body, true), "file_data"},
+    {"file.name", http(Field::file_name, both, body, true)},
     {"dns.query", dns(Field::dns_question_name, request), "dns_query"},
     {"dns.queries.rrname", dns(Field::dns_question_name, both), "dns.query.name"},
     {"dns.answers.rrname", dns(Field::dns_answer_name, both), "dns.answer.name"},
@@ -142,6 +143,9 @@ void add_buffer_keywords(KeywordTable& table) {
   add_pattern_keyword(table, "tls.issuerdn", "tls.cert_issuer");
   add_pattern_keyword(table, "tls.fingerprint", "tls.cert_fingerprint");
   add_certificate_time_keywords(table);
+  add_file_keywords(table);
+  add_frame_keywords(table);
+  add_app_protocol_keywords(table);
 }
 
 }  // namespace baleen

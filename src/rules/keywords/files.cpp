@@ -59,6 +59,7 @@ FileRequest parse_file_request(std::string_view value) {
 // A rule that asks for more than the file at hand also matches where there is none.
 void compile_file_store(RuleDraft& draft, std::string_view value) {
   const FileRequest wish = parse_file_request(value);
+  draft.info.files_to_store = wish;
   const bool needs_file = wish.scope == FileRequest::Scope::message;
   draft.add_test_to(needs_file ? of_files(Field::file_size_so_far, milestone::body) : buffer_named("http.protocol"),
                     BufferSize{});

@@ -31,6 +31,7 @@ void compile_frame(RuleDraft& draft, std::string_view value) {
   });
   if (frame == std::end(named_frames)) throw Unsupported(fmt::format("the frame {} is not supported", name));
   draft.select_buffer(frame->kind);
+  draft.info.frame = type_of(*frame);
 }
 
 bool is_frame(const DraftClause& clause) {

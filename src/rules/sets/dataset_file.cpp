@@ -23,7 +23,8 @@ std::string address_key(std::string_view text, DatasetType type) {
 std::string key_of(std::string_view text, DatasetType type) {
   if (type == DatasetType::string) return std::string{text};
   if (type == DatasetType::ipv4 || type == DatasetType::ip) return address_key(text, type);
-  const size_t digits = type == DatasetType::md5 ? 32 : 64;
+  const size_t digits = type == DatasetType::md5 ? 32 : (type == DatasetType::sha1 ? 40 : 64);
+  text = text.substr(0, text.find_first_of(" \t"));  // md5sum and its kin add a file's name
   if (text.size() != digits) refuse("'{}' is not a digest of {} hexadecimal digits", text, digits);
   return parse_hex(text);
 }
@@ -121,7 +122,8 @@ std::string parse_address_bytes(std::string_view text) {
 DatasetType parse_dataset_type(std::string_view name) {
   using enum DatasetType;
   return choose<DatasetType>(
-      name, {{"string", string}, {"md5", md5}, {"sha256", sha256}, {"ipv4", ipv4}, {"ip", ip}, {"ipv6", ip}});
+      name,
+      {{"string", string}, {"md5", md5}, {"sha1", sha1}, {"sha256", sha256}, {"ipv4", ipv4}, {"ip", ip}, {"ipv6", ip}});
 }
 
 DatasetFormat parse_dataset_format(const DatasetOptions& options) {

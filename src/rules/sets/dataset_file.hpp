@@ -5,7 +5,7 @@
 
 namespace baleen {
 
-enum class DatasetType : u8 { string, md5, sha256, ipv4, ip };
+enum class DatasetType : u8 { string, md5, sha1, sha256, ipv4, ip };
 
 struct DatasetFormat {
   enum class Syntax : u8 { lines, json, json_lines };
