@@ -49,6 +49,7 @@
   X(regex_limit, "rule evaluations ended by a regular expression's limits") \
   X(flow_passed, "flows from where a rule passed them") \
   X(flow_dropped, "flows from where a rule dropped them") \
+  X(flow_bypassed, "flows from where a rule bypassed them") \
   X(sessionless_dropped, "TCP packets dropped for having no handshake") \
   X(flow_evicted, "flows ended early for lack of memory") \
   X(packet_too_costly, "packets whose work does not fit in memory") \

@@ -10,7 +10,7 @@ void append_fast_alert(const LogEntry& alert, std::string& out) {
   const Event& event = *alert.event;
   const RuleInfo& rule = *alert.rule;
   const Endpoints& ends = event.ends;
-  const std::string_view would_drop = rule.action == Action::drop ? "[wDrop] " : "";
+  const std::string_view would_drop = alert.action == Action::drop ? "[wDrop] " : "";
   out += fmt::format(
       "{}  {}[**] [{}:{}:{}] {} [**] [Classification: {}] [Priority: {}] {{{}}} {}:{} -> {}:{}\n",
       fast_time(event.stamp.time_us).view(), alert.blocked ? "[Drop] " : would_drop, rule.gid, rule.sid, rule.revision,

@@ -11,6 +11,7 @@ struct RuleSet;
 struct RuleFacts {
   std::vector<std::string> flowbit_names;  // by bit
   bool use_ja3 = false;
+  std::vector<std::string> flowint_names;
 };
 
 RuleFacts facts_of(const RuleSet& rules);

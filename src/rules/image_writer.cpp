@@ -16,8 +16,9 @@ class ImageWriter {
     view_of({{Field::stream}});
   }
 
-  void add(const RuleDraft& draft) {
+  void add(const RuleDraft& draft, u32 pair) {
     Rule rule = draft.rule;
+    rule.pair = pair;
     rule.source = write_end(draft.source, draft.ip_version);
     rule.destination = write_end(draft.destination, draft.ip_version);
     rule.step_tests = write_all<Instruction>(draft.step_tests, [&](const StepTest& test) {
@@ -35,6 +36,10 @@ class ImageWriter {
                        return bits_.try_emplace(name, bits_.size()).first->second;
                      })};
     });
+    rule.flowints =
+        write_all<Flowint>(draft.flowints, [&](const DraftFlowint& flowint) { return operation_of(flowint); });
+    rule.session_tags = write_tags(draft.info.tags);
+    layout_.defers_lookups = layout_.defers_lookups || rule.defers_lookups;
     if (rule.on_stream) layout_.fields.add(Field::stream);
     for (const DraftClause& clause : draft.clauses) layout_.fields.add(clause.buffer.field);
     prefilter_.add(static_cast<u32>(rules_.size()), draft, views);
@@ -47,16 +52,28 @@ class ImageWriter {
     layout_.views = image_.add(views_);
     layout_.views_of_field = write_all<Ref<u32>>(views_of_field_, [&](const auto& views) { return image_.add(views); });
     layout_.flowbit_words = static_cast<u32>((bits_.size() + 31) / 32);
+    layout_.flowint_words = static_cast<u32>(counters_.size()) * Flowint::word_count;
     return layout_;
   }
 
-  std::vector<std::string> flowbit_names() const {
-    std::vector<std::string> names(bits_.size());
-    for (const auto& [name, bit] : bits_) names[bit] = name;
+  std::vector<std::string> flowbit_names() const { return by_number(bits_); }
+  std::vector<std::string> flowint_names() const { return by_number(counters_); }
+
+ private:
+  static std::vector<std::string> by_number(const std::map<std::string, u32>& numbers) {
+    std::vector<std::string> names(numbers.size());
+    for (const auto& [name, number] : numbers) names[number] = name;
     return names;
   }
 
- private:
+  // The device needs only those of sessions.
+  Ref<Tag> write_tags(std::vector<Tag> tags) {
+    if (std::erase_if(tags, [](const Tag& tag) { return tag.scope != Tag::Scope::session; }) > 0)
+      layout_.tags_hosts = true;
+    if (!tags.empty()) layout_.tags_sessions = true;
+    return image_.add(tags);
+  }
+
   template <class Item, class Source, class Convert>
   Ref<Item> write_all(const std::vector<Source>& sources, const Convert& convert) {
     std::vector<Item> items;
@@ -83,6 +100,16 @@ class ImageWriter {
     if (fresh) program->second = image_.add(words);
     pcre.program = program->second;
     return pcre;
+  }
+
+  Flowint operation_of(const DraftFlowint& draft) {
+    const auto number_of = [&](const std::string& name) {
+      return counters_.try_emplace(name, counters_.size()).first->second;
+    };
+    Flowint flowint = draft.operation;
+    flowint.counter = number_of(draft.name);
+    if (flowint.operand_is_counter) flowint.operand = number_of(draft.operand_name);
+    return flowint;
   }
 
   static SetLookup operation_of(const DraftSetLookup& draft) { return draft.operation; }
@@ -151,16 +178,24 @@ class ImageWriter {
   std::map<const ValueSet*, EndFilter> sets_;
   std::unordered_map<std::string_view, Ref<u32>> programs_;  // by their bytes
   std::map<std::string, u32> bits_;
+  std::map<std::string, u32> counters_;
 };
 
 }  // namespace
 
-RuleImage write_image(const std::vector<const RuleDraft*>& drafts, const RuleSettings& settings, ImageBuilder& image,
-                      std::vector<std::string>& flowbit_names) {
+void write_image(const std::vector<const RuleDraft*>& drafts, const RuleSettings& settings, ImageBuilder& image,
+                 RuleSet& set) {
   ImageWriter writer{settings, image};
-  for (const RuleDraft* draft : drafts) writer.add(*draft);
-  flowbit_names = writer.flowbit_names();
-  return writer.finish();
+  std::vector<u32> rule_of_pair;
+  for (u32 i = 0; i < drafts.size(); ++i) {
+    writer.add(*drafts[i], drafts[i]->request_half ? static_cast<u32>(rule_of_pair.size()) : Rule::no_pair);
+    if (drafts[i]->request_half) rule_of_pair.push_back(i);
+  }
+  for (u32 pair = 0; pair < rule_of_pair.size(); ++pair) writer.add(*drafts[rule_of_pair[pair]]->request_half, pair);
+  set.flowbit_names = writer.flowbit_names();
+  set.flowint_names = writer.flowint_names();
+  set.layout = writer.finish();
+  set.layout.rule_of_pair = image.add(rule_of_pair);
 }
 
 }  // namespace baleen

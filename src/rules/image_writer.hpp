@@ -1,11 +1,12 @@
 #pragma once
 
 #include "rules/rule_draft.hpp"
+#include "rules/rule_set.hpp"
 
 namespace baleen {
 
-// Lays the rules out for the device, in the order given, and names each of their flowbits.
-RuleImage write_image(const std::vector<const RuleDraft*>& drafts, const RuleSettings& settings, ImageBuilder& image,
-                      std::vector<std::string>& flowbit_names);
+// Lays the rules out for the device, in the order given, and gives the set its layout and the names of its variables.
+void write_image(const std::vector<const RuleDraft*>& drafts, const RuleSettings& settings, ImageBuilder& image,
+                 RuleSet& set);
 
 }  // namespace baleen

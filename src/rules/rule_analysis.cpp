@@ -5,6 +5,7 @@
 #include "rules/keywords/protocol_families.hpp"
 #include "rules/rule_checks.hpp"
 #include "rules/text.hpp"
+#include "rules/transactional.hpp"
 
 namespace baleen {
 namespace {
@@ -143,23 +144,18 @@ void plan_address_rule(RuleDraft& draft) {
     const auto* number = std::get_if<HeaderNumber>(&test);
     return number != nullptr && number->source == HeaderNumber::Source::protocol;
   });
-  rule.acts_on_flow = only_tests_ends && only_sets_bits && rule.directions == direction::both &&
-                      rule.app_protocol == AppProtocol::unknown;
+  rule.acts_on_flow = only_tests_ends && only_sets_bits && draft.flowints.empty() && !draft.info.bypasses &&
+                      rule.directions == direction::both && rule.app_protocol == AppProtocol::unknown;
   rule.once_per_direction =
       rule.acts_on_flow && !draft.source.addresses->has_negation && !draft.destination.addresses->has_negation;
 }
 
-}  // namespace
-
-void analyse(RuleDraft& draft) {
+void analyse_one_way(RuleDraft& draft) {
   Rule& rule = draft.rule;
   rule.sid = draft.info.sid;
   rule.action = draft.info.action;
   rule.silent = draft.info.silent && draft.info.files_to_store.scope == FileRequest::Scope::none;
-  rule.awaits_count = draft.info.awaits_count();
 
-  std::erase_if(draft.clauses,
-                [](const DraftClause& clause) { return clause.tests.empty() && clause.absence == Absence::fails; });
   if (draft.strict) check_consistency(draft);
   if (draft.uses("base64_decode") && !draft.uses("base64_data"))
     throw Unsupported("base64_decode is not supported without base64_data, with which alone it can match");
@@ -191,6 +187,39 @@ void analyse(RuleDraft& draft) {
   }
   rule.acts_on_flow =
       rule.acts_on_flow || rule.milestones != 0 || (rule.app_protocol != AppProtocol::unknown && !rule.on_payload);
+}
+
+}  // namespace
+
+void analyse(RuleDraft& draft) {
+  std::erase_if(draft.clauses,
+                [](const DraftClause& clause) { return clause.tests.empty() && clause.absence == Absence::fails; });
+  if (draft.transactional) {
+    split_transactional(draft);
+    analyse_one_way(*draft.request_half);
+  }
+  analyse_one_way(draft);
+}
+
+void share_with_host(RuleDraft& draft) {
+  const RuleInfo& info = draft.info;
+  Rule& rule = draft.rule;
+  const bool changes_flow =
+      info.bypasses ||
+      std::ranges::any_of(draft.flowbits, [](const auto& bit) { return !Flowbit{bit.kind}.is_test(); }) ||
+      std::ranges::any_of(draft.flowints, [](const auto& flowint) { return !flowint.operation.is_test(); });
+  if (changes_flow && info.tests_shared_state()) {
+    throw Unsupported(
+        "a change to flowbits or flowints, or bypass, is not supported after a test of xbits, hostbits or a changing "
+        "dataset");
+  }
+  if (rule.milestones == 0 &&
+      std::ranges::count(info.shared_bits, SharedBit::Track::transaction, &SharedBit::track) > 0)
+    throw Unsupported("xbits: 'track tx' is not supported without a protocol's buffer");
+  rule.awaits_count = info.awaits_count();
+  rule.bypasses = info.bypasses;
+  rule.defers_lookups = !info.set_accesses.empty();
+  rule.concerns_host = info.bypasses || rule.defers_lookups || !info.shared_bits.empty() || !info.tags.empty();
 }
 
 }  // namespace baleen

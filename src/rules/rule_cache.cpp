@@ -10,8 +10,6 @@
 #include <cereal/types/utility.hpp>
 #include <cereal/types/vector.hpp>
 #include <cstdlib>
-#include <fstream>
-#include <random>
 #include <sstream>
 
 #include "rules/text_file.hpp"
@@ -50,11 +48,41 @@ void serialize(Archive& archive, FileRequest& request) {
 }
 
 template <class Archive>
+void serialize(Archive& archive, RateFilter& filter) {
+  auto& [rate, action, timeout] = filter;
+  archive(rate, action, timeout);
+}
+
+template <class Archive>
+void serialize(Archive& archive, SharedBit& bit) {
+  auto& [kind, name, track, seconds] = bit;
+  archive(kind, name, track, seconds);
+}
+
+template <class Archive>
+void serialize(Archive& archive, SetAccess& access) {
+  auto& [kind, set, lookup] = access;
+  archive(kind, set, cereal::binary_data(&lookup, sizeof lookup));
+}
+
+template <class Archive>
+void serialize(Archive& archive, Tag& tag) {
+  auto& [scope, metric, count] = tag;
+  archive(scope, metric, count);
+}
+
+template <class Archive>
+void serialize(Archive& archive, ChangingSet& set) {
+  auto& [type, at_start, save_path] = set;
+  archive(type, cereal::binary_data(&at_start, sizeof at_start), save_path);
+}
+
+template <class Archive>
 void serialize(Archive& archive, RuleInfo& info) {
-  auto& [gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata,
-         thresholds, suppressions, contexts] = info;
-  archive(gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata,
-          thresholds, suppressions, contexts);
+  auto& [gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata, thresholds, suppressions,
+         contexts, rate_filters, shared_bits, set_accesses, tags, bypasses] = info;
+  archive(gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata, thresholds, suppressions,
+          contexts, rate_filters, shared_bits, set_accesses, tags, bypasses);
 }
 
 template <class Archive>
@@ -65,9 +93,10 @@ void serialize(Archive& archive, SkippedRule& rule) {
 
 template <class Archive>
 void serialize(Archive& archive, RuleSet& rules) {
-  auto& [bytes, layout, infos, skipped, flowbit_names, flowbits_never_set, suppressions, notices, data_files] = rules;
+  auto& [bytes, layout, infos, skipped, flowbit_names, flowbits_never_set, suppressions, notices, data_files,
+         flowint_names, changing_sets] = rules;
   archive(bytes, cereal::binary_data(&layout, sizeof layout), infos, skipped, flowbit_names, flowbits_never_set,
-          suppressions, notices, data_files.digests);
+          suppressions, notices, data_files.digests, flowint_names, changing_sets);
 }
 
 namespace {
@@ -146,18 +175,10 @@ void RuleCacheEntry::store(const RuleSet& rules) const {
   std::error_code error;
   if (fs::create_directories(path_.parent_path(), error))
     fs::permissions(path_.parent_path(), fs::perms::owner_all, error);
-  const fs::path partial = fmt::format("{}.{:x}", path_.string(), std::random_device{}());
-  if (!error) {
-    std::ofstream file{partial, std::ios::binary};
-    file << body.view() << digest_of(path_.filename().string() + digest_of(body.view())) << std::flush;
-    if (!file) error = {errno, std::generic_category()};
-  }
-  if (!error) fs::rename(partial, path_, error);
-  if (!error) return remove_oldest(path_.parent_path());
-
-  const std::string cause = error.message();
-  fs::remove(partial, error);
-  throw Error(fmt::format("cannot write to {}: {}", path_.parent_path().string(), cause));
+  if (error) throw Error(fmt::format("cannot write to {}: {}", path_.parent_path().string(), error.message()));
+  body << digest_of(path_.filename().string() + digest_of(body.view()));
+  replace_file(path_, body.view());
+  remove_oldest(path_.parent_path());
 }
 
 fs::path rule_cache_folder() {

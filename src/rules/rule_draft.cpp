@@ -26,6 +26,12 @@ void RuleDraft::select_buffer(const BufferKind& buffer) {
   sticky_used_ = in_payload();
 }
 
+void RuleDraft::direct_buffer(u8 directions) {
+  if (sticky_used_ || sticky_.buffer.milestone == 0) refuse("only a protocol's sticky buffer takes a direction");
+  sticky_.buffer.directions &= directions;
+  if (sticky_.buffer.directions == 0) refuse("a buffer is given a direction that does not have it");
+}
+
 void RuleDraft::end_buffer() const {
   if (!sticky_used_) refuse("a sticky buffer is followed by no test");
 }
@@ -129,7 +135,8 @@ void RuleDraft::require_ip_protocol(u8 protocol) {
 size_t RuleDraft::clause_for(const DraftClause& wanted, bool fresh) {
   for (size_t i = fresh ? 0 : clauses.size(); i > 0; --i) {
     const DraftClause& clause = clauses[i - 1];
-    if (clause.buffer.field == wanted.buffer.field && clause.transforms == wanted.transforms && !clause.decodes())
+    if (clause.buffer.field == wanted.buffer.field && clause.transforms == wanted.transforms && !clause.decodes() &&
+        (clause.buffer.directions & wanted.buffer.directions) != 0)
       return i - 1;
   }
   clauses.push_back(wanted);

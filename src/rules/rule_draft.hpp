@@ -42,7 +42,7 @@ struct DraftSetLookup {
   SetLookup operation;
   std::string name;
   DatasetOptions options;
-  bool changes_set = false;
+  SetAccess::Kind kind = SetAccess::Kind::test;
 };
 
 struct DraftAddressLookup {
@@ -82,6 +82,12 @@ struct DraftFlowbit {
   std::vector<std::string> names;
 };
 
+struct DraftFlowint {
+  Flowint operation;
+  std::string name;
+  std::string operand_name;
+};
+
 struct DraftEnd {
   const ValueSet* addresses = nullptr;
   const ValueSet* ports = nullptr;
@@ -99,7 +105,10 @@ class RuleDraft {
   std::vector<StepTest> step_tests;
   std::vector<DraftClause> clauses;
   std::vector<DraftFlowbit> flowbits;
-  bool strict = true;  // what Suricata rejects is refused, even where it has a meaning
+  std::vector<DraftFlowint> flowints;
+  bool transactional = false;
+  std::shared_ptr<RuleDraft> request_half;  // of a transactional rule, which keeps the response's buffers
+  bool strict = true;                       // what Suricata rejects is refused, even where it has a meaning
 
   void forbid(const std::string& cause) const;
 
@@ -108,6 +117,7 @@ class RuleDraft {
 
   // A sticky buffer takes the tests that follow it; the payload is the first.
   void select_buffer(const BufferKind& buffer);
+  void direct_buffer(u8 directions);
   void add_transform(DraftTransform transform);
   void allow_absence(Absence absence);
   bool in_payload() const { return sticky_.buffer.field == Field::payload && !in_decoded_; }

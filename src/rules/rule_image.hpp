@@ -4,6 +4,8 @@
 #include "match/literal_set.hpp"
 #include "proto/field.hpp"
 #include "rules/keywords/flowbits.hpp"
+#include "rules/keywords/flowint.hpp"
+#include "rules/keywords/tag.hpp"
 #include "rules/keywords/transforms.hpp"
 #include "rules/operation.hpp"
 #include "rules/sets/public_suffixes.hpp"
@@ -75,6 +77,7 @@ struct Clause {
 struct Rule {
   static constexpr u16 any_protocol = 0x100;
   static constexpr u16 any_icmp = 0x101;
+  static constexpr u32 no_pair = max_u32;
 
   EndFilter source;
   EndFilter destination;
@@ -90,7 +93,7 @@ struct Rule {
   bool bidirectional = false;
   bool once_per_direction = false;  // a rule on addresses and ports alone
   bool acts_on_flow = false;        // whatever it matched on
-  bool awaits_count = false;        // a threshold decides whether its action applies
+  bool awaits_count = false;        // the host decides whether its action applies
   bool silent = false;
   bool without_ip = false;  // it also sees frames in which no IP packet was found
   // Which bytes of TCP its payload clause sees.
@@ -98,6 +101,14 @@ struct Rule {
   bool on_stream = false;
   bool only_stream = false;
   bool looks_back = false;  // nothing in it is anchored to the chunk's start
+  // What it does with state.
+  bool needs_flow = false;
+  bool bypasses = false;
+  bool concerns_host = false;   // its matches go there even if it is silent
+  bool defers_lookups = false;  // to the host
+  u32 pair = no_pair;           // shared by the two halves of a transactional rule
+  Ref<Flowint> flowints;
+  Ref<Tag> session_tags;
 };
 
 // Rules by an IPv4 address or a port that they name.
@@ -118,7 +129,8 @@ struct UnfilteredRules {
   RuleIndex by_port[2];
 };
 
-// Rules are in the order in which they apply, so an index also sorts alerts.
+// Rules are in the order in which they apply, so an index also sorts alerts. After them come the requests' halves of
+// transactional rules.
 struct RuleImage {
   Image image;
   Ref<Rule> rules;
@@ -129,9 +141,17 @@ struct RuleImage {
   UnfilteredRules on_packets;
   Ref<u32> on_messages;
   Ref<PublicSuffixes> public_suffixes;  // empty unless a transform needs them
+  Ref<u32> rule_of_pair;
   FieldSet fields;
   u32 flowbit_words = 0;
+  u32 flowint_words = 0;
   u32 recursion_limit = 0;
+  bool defers_lookups = false;
+  bool tags_sessions = false;
+  bool tags_hosts = false;
+
+  // A flow's flowbits, and then its flowints.
+  BALEEN_HD u32 variable_words() const { return flowbit_words + flowint_words; }
 };
 
 }  // namespace baleen

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "rules/keywords/files.hpp"
+#include "rules/keywords/lookups.hpp"
 #include "rules/rule_image.hpp"
 
 namespace baleen {
@@ -24,6 +25,34 @@ struct Threshold {
 
   // Whether the rule's action applies only once enough matches have been counted.
   bool awaits_count() const { return kind != Kind::limit && kind != Kind::backoff; }
+};
+
+// Swaps a rule's action for a while, once it matches too often.
+struct RateFilter {
+  Threshold rate;
+  Action action = Action::alert;
+  u32 timeout = 0;  // in seconds
+};
+
+// xbits and hostbits.
+struct SharedBit {
+  enum class Track : u8 { source, destination, pair, transaction };
+
+  Flowbit::Kind kind = Flowbit::Kind::set;
+  std::string name;
+  Track track = Track::source;
+  u32 seconds = 0;  // for which it stays set
+
+  bool is_test() const { return Flowbit{kind}.is_test(); }
+};
+
+// A use of a dataset that rules change.
+struct SetAccess {
+  enum class Kind : u8 { test, add, remove };
+
+  Kind kind = Kind::test;
+  u32 set = 0;  // among the changing ones
+  SetLookup lookup;
 };
 
 // Keeps the alerts of some rules out of the logs, for some addresses or for all.
@@ -62,9 +91,21 @@ struct RuleInfo {
   std::vector<Threshold> thresholds;   // a match has to pass each in turn
   std::vector<u32> suppressions;       // among those of its set
   std::vector<AlertContext> contexts;  // in the order of Evaluation::for_each_context
+  std::vector<RateFilter> rate_filters;
+  std::vector<SharedBit> shared_bits;
+  std::vector<SetAccess> set_accesses;  // in the order of the rule's deferred lookups
+  std::vector<Tag> tags;
+  bool bypasses = false;
 
+  bool tests_shared_state() const {
+    return !set_accesses.empty() ||
+           std::any_of(shared_bits.begin(), shared_bits.end(), [](const SharedBit& bit) { return bit.is_test(); });
+  }
+
+  // Whether only the host can tell if its action applies.
   bool awaits_count() const {
-    return std::any_of(thresholds.begin(), thresholds.end(), [](const Threshold& each) { return each.awaits_count(); });
+    return tests_shared_state() || !rate_filters.empty() ||
+           std::any_of(thresholds.begin(), thresholds.end(), [](const Threshold& each) { return each.awaits_count(); });
   }
 };
 

@@ -118,7 +118,9 @@ RuleDraft RuleParser::compile(const RuleSyntax& rule, Ends& ends) const {
     }
     if ((name.starts_with("ja3") && !settings_.allows_ja3) || (name.starts_with("ja4") && !settings_.allows_ja4))
       refuse("{}: app-layer.protocols.tls.{}-fingerprints is off", name, name.substr(0, 3));
-    if (name != "requires") keywords_.compile(draft, name, value);
+    const bool directs = name != "flow" && (value == "to_server" || value == "to_client");
+    if (name != "requires") keywords_.compile(draft, name, directs ? std::string_view{} : value);
+    if (directs) draft.direct_buffer(value == "to_server" ? direction::to_server : direction::to_client);
   }
   draft.end_buffer();
   if (draft.info.sid == 0) refuse("the rule has no sid");
@@ -139,8 +141,8 @@ void RuleParser::parse_header(const std::vector<std::string>& words, Ends& ends,
     refuse("a rule starts with an action, a protocol, a source and port, an arrow, a destination and port");
   set_action(words[0], draft);
   set_protocol(words[1], draft);
-  if (words[4] == "=>") throw Unsupported("rules on both directions of a transaction (=>) are not supported");
-  draft.rule.bidirectional = choose<bool>(words[4], {{"->", false}, {"<>", true}});
+  draft.transactional = words[4] == "=>";
+  draft.rule.bidirectional = choose<bool>(words[4], {{"->", false}, {"<>", true}, {"=>", false}});
   draft.source = {ends.addresses.parse(words[2]), ends.ports.parse(words[3])};
   draft.destination = {ends.addresses.parse(words[5]), ends.ports.parse(words[6])};
 }

@@ -7,6 +7,7 @@
 #include "exec/host_threads.hpp"
 #include "rules/classification.hpp"
 #include "rules/image_writer.hpp"
+#include "rules/rule_analysis.hpp"
 #include "rules/rule_parser.hpp"
 #include "rules/sets/set_library.hpp"
 #include "rules/text_file.hpp"
@@ -69,8 +70,10 @@ void link_sets(std::deque<Part>& parts, SetLibrary& library) {
   for (Part& part : parts) {
     for (size_t i = 0; i < part.lines.size(); ++i) {
       auto* draft = std::get_if<RuleDraft>(&part.outcomes[i]);
+      if (draft == nullptr) continue;
       try {
-        if (draft != nullptr) library.link(*draft, part.file);
+        library.link(*draft, part.file);
+        share_with_host(*draft);
       } catch (const Error& error) {
         part.outcomes[i] = skipped_for(error, part.file, part.lines[i].number, draft->info.sid);
       }
@@ -99,19 +102,32 @@ class LoadedRules {
 };
 
 // Rules that set bits come before those that test them, so that both can match on one packet.
-int flowbit_rank(const RuleDraft& draft) {
-  const auto is_test = [](const DraftFlowbit& flowbit) { return Flowbit{flowbit.kind}.is_test(); };
-  if (draft.flowbits.empty()) return 3;
-  if (std::ranges::all_of(draft.flowbits, is_test)) return 2;
-  return std::ranges::any_of(draft.flowbits, is_test) ? 1 : 0;
+template <class Uses, class IsTest>
+u8 rank_by(Uses uses, const IsTest& is_test) {
+  if (uses.empty()) return 3;
+  if (std::ranges::all_of(uses, is_test)) return 2;
+  return std::ranges::any_of(uses, is_test) ? 1 : 0;
+}
+
+using StateRank = std::array<u8, 4>;
+
+StateRank state_rank(const RuleDraft& draft) {
+  const auto rank_of_shared = [&](bool of_pairs) {
+    std::vector<SharedBit> bits = draft.info.shared_bits;
+    std::erase_if(bits, [&](const SharedBit& bit) { return (bit.track == SharedBit::Track::pair) != of_pairs; });
+    return rank_by(std::span{bits}, &SharedBit::is_test);
+  };
+  return {rank_by(std::span{draft.flowbits}, [](const DraftFlowbit& bit) { return Flowbit{bit.kind}.is_test(); }),
+          rank_by(std::span{draft.flowints}, [](const DraftFlowint& flowint) { return flowint.operation.is_test(); }),
+          rank_of_shared(false), rank_of_shared(true)};
 }
 
 std::vector<RuleDraft*> in_order_of_application(const LoadedRules& rules, const RuleSettings& settings) {
-  std::vector<std::pair<std::tuple<std::ptrdiff_t, int, u32, u32, u32>, RuleDraft*>> ranked;
+  std::vector<std::pair<std::tuple<std::ptrdiff_t, StateRank, u32, u32, u32>, RuleDraft*>> ranked;
   for (const LoadedRule& rule : rules.all()) {
     RuleDraft& draft = *rule.draft;
     const auto action_rank = std::ranges::find(settings.action_order, draft.action) - settings.action_order.begin();
-    ranked.push_back({{action_rank, flowbit_rank(draft), draft.info.priority, draft.info.sid, draft.info.gid}, &draft});
+    ranked.push_back({{action_rank, state_rank(draft), draft.info.priority, draft.info.sid, draft.info.gid}, &draft});
   }
   std::ranges::sort(ranked);
   std::vector<RuleDraft*> drafts;
@@ -158,7 +174,7 @@ RuleSet compile_rules(const std::vector<RuleText>& texts, const RuleSettings& se
   const std::vector<RuleDraft*> ordered = in_order_of_application(loaded, settings);
   apply_threshold_file(settings, ordered, set);
   const std::vector<const RuleDraft*> drafts{ordered.begin(), ordered.end()};
-  set.layout = write_image(drafts, settings, image, set.flowbit_names);
+  write_image(drafts, settings, image, set);
   set.layout.public_suffixes = library.public_suffixes();
   set.bytes = std::move(image).finish();
   set.flowbits_never_set = find_flowbits_never_set(drafts);

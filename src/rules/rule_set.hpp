@@ -5,6 +5,7 @@
 
 #include "rules/rule_info.hpp"
 #include "rules/rule_settings.hpp"
+#include "rules/sets/changing_set.hpp"
 #include "rules/sets/data_files.hpp"
 
 namespace baleen {
@@ -32,6 +33,8 @@ struct RuleSet {
   std::vector<Suppression> suppressions;
   std::vector<std::string> notices;  // each names a part of a file of thresholds or data that is not used
   DataFiles data_files;
+  std::vector<std::string> flowint_names;
+  std::vector<ChangingSet> changing_sets;
 };
 
 // Each may be compressed, or be a folder or a tar archive of .rules files. Throws Error if one cannot be read.

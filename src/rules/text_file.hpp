@@ -18,6 +18,9 @@ std::string read_file(const std::filesystem::path& path, std::string_view role);
 std::string read_text_file(const std::filesystem::path& path, std::string_view role);
 void require_text(std::string_view bytes, const std::filesystem::path& path, std::string_view role);
 
+// A reader sees the old bytes or all of the new. Throws Error.
+void replace_file(const std::filesystem::path& path, std::string_view bytes);
+
 // Trimmed, without blank lines and comments, and with a line that ends in a backslash joined to the next. The
 // lines of one rule are joined without that too.
 std::vector<TextLine> logical_lines(std::string_view text);

@@ -27,13 +27,14 @@ class ThresholdFile {
 
   void apply(std::string_view line) {
     auto [kind, rest] = split_word(line.substr(0, line.find('#')));
-    if (kind == "rate_filter") refuse("rate_filter is not supported");
-    const bool suppresses = choose<bool>(kind, {{"suppress", true}, {"threshold", false}, {"event_filter", false}});
+    const bool suppresses =
+        choose<bool>(kind, {{"suppress", true}, {"threshold", false}, {"event_filter", false}, {"rate_filter", false}});
     const auto gid = static_cast<u32>(parse_unsigned(take_option(rest, "gen_id"), max_u32));
     const auto sid = static_cast<u32>(parse_unsigned(take_option(rest, "sig_id"), max_u32));
     if (gid == 0 && sid != 0) refuse("a sig_id needs its gen_id");
     const std::vector<RuleDraft*> meant = find_rules(gid, sid);
     if (sid != 0 && meant.empty()) refuse("no rule with sid {} is loaded", sid);
+    if (kind == "rate_filter") return filter_rate(meant, rest, sid != 0);
     suppresses ? suppress(meant, rest) : limit(meant, parse_threshold(rest, false), sid != 0);
   }
 
@@ -51,6 +52,29 @@ class ThresholdFile {
     for (RuleDraft* draft : meant) {
       if (replaces || draft->info.thresholds.empty()) draft->info.thresholds = {threshold};
       draft->rule.awaits_count = draft->info.awaits_count();
+    }
+  }
+
+  // It yields to a rule's threshold.
+  static void filter_rate(const std::vector<RuleDraft*>& meant, std::string_view rest, bool for_one) {
+    const size_t split_at = rest.find("new_action");
+    const size_t comma = rest.rfind(',', split_at);
+    if (split_at == std::string_view::npos || comma == std::string_view::npos)
+      refuse("it needs track, count and seconds, and then new_action and timeout");
+    RateFilter filter{parse_threshold(rest.substr(0, comma), true)};
+    rest.remove_prefix(split_at);
+    filter.action = choose<Action>(
+        take_option(rest, "new_action"),
+        {{"alert", Action::alert}, {"drop", Action::drop}, {"reject", Action::drop}, {"pass", Action::pass}});
+    filter.timeout = static_cast<u32>(parse_unsigned(take_option(rest, "timeout"), max_u32));
+    if (!rest.empty()) refuse("'{}' follows the timeout", rest);
+    for (RuleDraft* draft : meant) {
+      if (draft->info.thresholds.empty() && draft->info.rate_filters.empty()) {
+        draft->info.rate_filters = {filter};
+        draft->rule.awaits_count = draft->rule.concerns_host = true;
+      } else if (for_one) {
+        refuse("the rule already has a threshold or a rate_filter");
+      }
     }
   }
 

@@ -129,13 +129,6 @@ TEST_P(Sets, BadFilesAndOptionsAreNamed) {
 }
 // clang-format on
 
-TEST_P(Sets, ASetThatARuleChangesIsNotSupportedInAnyRule) {
-  const RuleSet rules = compiled(rule(1, "alert dns", "dns.query; dataset:isnotset,seen,type string;") +
-                                 rule(2, "alert dns", "dns.query; dataset:set,seen;"));
-  ASSERT_EQ(rules.skipped.size(), 2);
-  EXPECT_THAT(rules.skipped, testing::Each(testing::Field(&SkippedRule::invalid, false)));
-}
-
 TEST_P(Sets, JsonEntriesKeepTheirContext) {
   folder.write("feed", R"({"all": {"items": [{"ioc": {"name": "a.test"}, "n": 1}, {"n": 2},
                                              {"ioc": {"name": "a.test"}, "n": 3}, {"ioc": {"name": "b.test"}, "n": 4}]}})");

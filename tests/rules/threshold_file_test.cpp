@@ -50,14 +50,14 @@ TEST(ThresholdFileLines, AreNamedIfTheyCannotBeApplied) {
   settings.threshold_file = folder.write("t", R"(suppress gen_id 1, sig_id 7
 suppress sig_id 1
 suppress gen_id 1, sig_id 1, track by_src, ip 10.0.0.256
-rate_filter gen_id 1, sig_id 1, track by_src, count 1, seconds 1, new_action drop, timeout 1
+rate_filter gen_id 1, sig_id 1, track by_src, count 1, seconds 1, new_action log, timeout 1
 threshold gen_id 1, sig_id 1, type limit
 suppress gen_id 1, sig_id 1)");
   const RuleSet rules = compile_rules({{"r", rule(1, "alert udp", "")}}, settings);
   using testing::ContainsRegex;
   EXPECT_THAT(rules.notices, testing::ElementsAre(ContainsRegex("t:1: .*sid 7"), ContainsRegex("t:2: .*gen_id"),
-                                                  ContainsRegex("t:3: .*10.0.0.256"),
-                                                  ContainsRegex("t:4: .*rate_filter"), ContainsRegex("t:5: .*track")));
+                                                  ContainsRegex("t:3: .*10.0.0.256"), ContainsRegex("t:4: .*'log'"),
+                                                  ContainsRegex("t:5: .*track")));
   EXPECT_EQ(rules.suppressions.size(), 1);
 }
 

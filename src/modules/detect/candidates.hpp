@@ -42,7 +42,7 @@ struct Candidates {
         !(rule.bidirectional && admits_ends(rule.destination, rule.source, ends))) {
       return false;
     }
-    if ((rule.directions != direction::both || !rule.flowbits.empty()) && !unit.step->has_flow()) return false;
+    if ((rule.directions != direction::both || rule.needs_flow) && !unit.step->has_flow()) return false;
     const StepMatch subject{rules.image, *unit.step, ends, unit.to_server};
     for (const Instruction test : rules.image[rule.step_tests]) {
       if (!StepInstructions::run<bool>(rules.image, test, subject)) return false;

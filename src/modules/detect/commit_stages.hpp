@@ -3,6 +3,8 @@
 #include "modules/detect/evaluation.hpp"
 #include "modules/detect/event.hpp"
 #include "modules/detect/flowbit_history.hpp"
+#include "modules/detect/tag_reach.hpp"
+#include "modules/detect/transaction_halves.hpp"
 
 namespace baleen {
 
@@ -30,8 +32,9 @@ struct AlertedRules {
 // What matches leave behind in a flow. It is only looked at when a rule matches, and reset then if it is another's.
 struct FlowMarks {
   u64 first_packet = 0;  // of the flow that these belong to
-  bool closed = false;   // passed or dropped: nothing after this packet is inspected
+  bool closed = false;   // passed, dropped or bypassed: nothing after this packet is inspected
   AlertedRules alerted[2];
+  TagReach tags;  // a threshold may yet deny some
 };
 
 BALEEN_HD inline bool is_on_stream(const Match& match, const Unit& unit) {
@@ -55,7 +58,8 @@ struct CommitMatches {
   Span<const u64> matches;
   Span<const u64> labels;  // sorted by flow
   Span<FlowMarks> marks;
-  u32* flowbits;
+  u32* variables;
+  TransactionHalves* halves;
   FlowbitHistory history;
   List<Event> events;
   Tally tally;
@@ -67,7 +71,7 @@ struct CommitMatches {
     const Step* closing_step = nullptr;
     bool bits_changed = true;
     for (u32 i = first; i < labels.size() && labels[i] >> 32 == flow; ++i) {
-      const Match match = match_at(i);
+      Match match = match_at(i);
       if (id != no_flow) history.note(i, lasting_bits(id), bits_changed);
       bits_changed = false;
       if (!units[match.unit].step->has_flow() || apply_to_flow(match, id, closing_step, bits_changed)) report(match);
@@ -86,43 +90,77 @@ struct CommitMatches {
 
   BALEEN_HD Match match_at(u32 label) const { return Match::unpack(matches[static_cast<u32>(labels[label])]); }
   BALEEN_HD Span<u32> bits_of(FlowId id) const {
-    return {flowbits + u64{id} * rules.flowbit_words, rules.flowbit_words};
+    return {variables + u64{id} * rules.variable_words(), rules.variable_words()};
+  }
+  BALEEN_HD Span<TransactionHalves> halves_of(FlowId id) const {
+    return {halves + u64{id} * rules.rule_of_pair.count, rules.rule_of_pair.count};
   }
   BALEEN_HD FlowbitState lasting_bits(FlowId id) const { return {marks[id].first_packet, bits_of(id)}; }
 
-  // Whether the match stands.
-  BALEEN_HD bool apply_to_flow(const Match& match, FlowId id, const Step*& closing_step, bool& bits_changed) const {
-    const Rule& rule = rules.image[rules.rules][match.rule];
+  // Whether the match stands. That of a half becomes one of its whole rule.
+  BALEEN_HD bool apply_to_flow(Match& match, FlowId id, const Step*& closing_step, bool& bits_changed) const {
     const Unit& unit = units[match.unit];
     FlowMarks& own = marks[id];
     const Span<u32> bits = bits_of(id);
     if (own.first_packet != unit.step->totals.first_packet) {
       own = {unit.step->totals.first_packet};
       for (u32& word : bits) word = 0;
+      for (TransactionHalves& pair : halves_of(id)) pair = {};
       bits_changed = true;
     }
     if (own.closed && unit.step != closing_step) return false;
-    for (const Flowbit& flowbit : rules.image[rule.flowbits]) {
-      if (flowbit.is_test() && !flowbit.holds(rules.image, bits)) return false;
+    if (const u32 pair = rules.image[rules.rules][match.rule].pair; pair != Rule::no_pair) {
+      if (!halves_of(id)[pair].add(unit.message.transaction, unit.to_server)) return false;
+      match.rule = rules.image[rules.rule_of_pair][pair];
     }
+    const Rule& rule = rules.image[rules.rules][match.rule];
+    if (!tests_hold(rule, bits)) return false;
     const bool can_repeat = (rule.milestones & milestone::body) != 0;
     if (can_repeat && !own.alerted[unit.step->side].insert(unit.message.transaction, rule.sid)) return false;
-    for (const Flowbit& flowbit : rules.image[rule.flowbits]) {
-      if (!flowbit.is_test()) flowbit.apply(rules.image, bits);
-      bits_changed = bits_changed || !flowbit.is_test();
+    bits_changed = apply_changes(rule, bits) || bits_changed;
+    const Packet* packet = unit.step->packet;
+    for (const Tag& tag : rules.image[rule.session_tags]) {
+      if (packet != nullptr)
+        own.tags.extend(tag, TagPosition::of(unit.step->totals, packet->time_us), packet->frame_size);
     }
     // As in Suricata, a passive sensor also stops inspecting a flow that it would have dropped.
-    if (rule.action != Action::alert && !rule.awaits_count && !own.closed && (rule.acts_on_flow || match.on_stream)) {
-      tally.add(rule.action == Action::pass ? Counter::flow_passed : Counter::flow_dropped);
+    const bool acts = rule.action != Action::alert && !rule.awaits_count && (rule.acts_on_flow || match.on_stream);
+    if (!own.closed && (acts || (rule.bypasses && packet != nullptr))) {
+      const Counter by_action = rule.action == Action::pass ? Counter::flow_passed : Counter::flow_dropped;
+      tally.add(acts ? by_action : Counter::flow_bypassed);
       own.closed = true;
       closing_step = unit.step;
     }
     return true;
   }
 
+  BALEEN_HD bool tests_hold(const Rule& rule, Span<u32> words) const {
+    for (const Flowbit& flowbit : rules.image[rule.flowbits]) {
+      if (flowbit.is_test() && !flowbit.holds(rules.image, words)) return false;
+    }
+    for (const Flowint& flowint : rules.image[rule.flowints]) {
+      if (flowint.is_test() && !flowint.holds(words.from(rules.flowbit_words))) return false;
+    }
+    return true;
+  }
+
+  // Whether it has any.
+  BALEEN_HD bool apply_changes(const Rule& rule, Span<u32> words) const {
+    bool changed = false;
+    for (const Flowbit& flowbit : rules.image[rule.flowbits]) {
+      if (!flowbit.is_test()) flowbit.apply(rules.image, words);
+      changed = changed || !flowbit.is_test();
+    }
+    for (const Flowint& flowint : rules.image[rule.flowints]) {
+      if (!flowint.is_test()) flowint.apply(words.from(rules.flowbit_words));
+      changed = changed || !flowint.is_test();
+    }
+    return changed;
+  }
+
   BALEEN_HD void report(const Match& match) const {
     const Rule& rule = rules.image[rules.rules][match.rule];
-    if (rule.silent && rule.action == Action::alert) return;
+    if (rule.silent && rule.action == Action::alert && !rule.concerns_host) return;
     const Unit& unit = units[match.unit];
     Event event = Event::at(*unit.step, units.ends(unit), unit.to_server);
     event.rule = match.rule;

@@ -11,8 +11,8 @@
 namespace baleen {
 
 u64 DetectLane::bytes_per_flow(const RuleImage& rules, const DetectSettings& settings) {
-  return sizeof(AppIdentity) + sizeof(StreamProgress) + sizeof(FlowMarks) + rules.flowbit_words * sizeof(u32) +
-         Recorder::bytes_per_flow(settings.record);
+  return sizeof(AppIdentity) + sizeof(StreamProgress) + sizeof(FlowMarks) + rules.variable_words() * sizeof(u32) +
+         rules.rule_of_pair.count * sizeof(TransactionHalves) + Recorder::bytes_per_flow(settings.record);
 }
 
 DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& rules, const DetectSettings& settings,
@@ -24,14 +24,16 @@ DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& ru
       identities_{backend, flow_capacity},
       progress_{backend, flow_capacity},
       marks_{backend, flow_capacity},
-      flowbits_{backend, u64{flow_capacity} * rules_.flowbit_words * sizeof(u32)},
+      variables_{backend, u64{flow_capacity} * rules_.variable_words() * sizeof(u32)},
+      halves_{backend, u64{flow_capacity} * rules_.rule_of_pair.count * sizeof(TransactionHalves)},
       recorder_{backend, flow_capacity, settings.record, settings.proto.http} {}
 
 void DetectLane::inspect(Workspace& work, FlowBatch flows) {
   parse(work, flows);
   const Span<const u64> messages = prepare_messages(work);
   order_matches(work, evaluate(work, find_candidates(work, extract(work, messages))));
-  recorder_.inspect(work, rules_, units_, parsed_, matches_);
+  recorder_.inspect(work, rules_, units_, parsed_, matches_, collect_set_values(work));
+  if (settings_.tagged_packets) tags_.inspect(work, rules_, units_, matches_, marks_.span());
 }
 
 void DetectLane::parse(Workspace& work, FlowBatch flows) {
@@ -132,17 +134,36 @@ void DetectLane::order_matches(Workspace& work, Span<u64> matches) {
   const Span<u64> labels = work.allocate<u64>(matches.size());
   work.for_each(matches.size(), LabelMatches{matches_, units_, labels});
   labels_ = work.sort(labels, 32, 32 + std::bit_width(units_.flows.size()));
-  history_ = FlowbitHistory::make(work, matches.size(), settings_.record.flowbits ? rules_.flowbit_words : 0);
+  history_ = FlowbitHistory::make(work, matches.size(), settings_.record.flowbits ? rules_.variable_words() : 0);
   events_ = work.open_list<Event>(matches.size());
+}
+
+SetValues DetectLane::collect_set_values(Workspace& work) const {
+  if (!rules_.defers_lookups || matches_.empty()) return {};
+  const SetValues values{matches_, work.allocate<Bytes>(matches_.size())};
+  const u32 workers = lesser(matches_.size(), work.backend() == Backend::gpu ? 256U : 1U);
+  const Span<RegexFrame> frames = work.allocate<RegexFrame>(workers * most_regex_frames);
+  const Heap heap = work.open_heap();
+  work.for_each(workers, CollectSetValues{rules_, units_, values, frames, heap});
+  work.close(heap);
+  return values;
 }
 
 void DetectLane::commit(Workspace& work, FlowBatch flows) {
   work.for_each(flows.size(), CommitParsing{flows, parsed_, {identities_.span(), progress_.span()}});
-  const CommitMatches matches{rules_,   units_,        matches_,
-                              labels_,  marks_.span(), reinterpret_cast<u32*>(flowbits_.data()),
-                              history_, events_,       work.tally()};
+  const CommitMatches matches{rules_,
+                              units_,
+                              matches_,
+                              labels_,
+                              marks_.span(),
+                              reinterpret_cast<u32*>(variables_.data()),
+                              reinterpret_cast<TransactionHalves*>(halves_.data()),
+                              history_,
+                              events_,
+                              work.tally()};
   work.for_each(labels_.size(), matches);
-  recorder_.commit(work, matches, labels_.empty() ? Span<Event>{} : work.close(events_));
+  recorder_.commit(work, matches, labels_.empty() ? Span<Event>{} : work.close(events_), parcels_);
+  tags_.commit(work, parcels_);
 }
 
 }  // namespace baleen

@@ -6,6 +6,7 @@
 #include "modules/detect/placed_rules.hpp"
 #include "modules/detect/rule_cost.hpp"
 #include "modules/detect/simd_scanner.hpp"
+#include "modules/detect/tag_collector.hpp"
 #include "modules/module.hpp"
 #include "modules/record/recorder.hpp"
 
@@ -21,7 +22,7 @@ class DetectLane final : public ModuleLane {
 
   void inspect(Workspace& work, FlowBatch flows) override;
   void commit(Workspace& work, FlowBatch flows) override;
-  std::any take_output() override { return recorder_.take_parcels(); }
+  std::any take_output() override { return std::exchange(parcels_, {}); }
 
  private:
   void parse(Workspace& work, FlowBatch flows);
@@ -32,6 +33,7 @@ class DetectLane final : public ModuleLane {
   Span<const PatternHit> scan_with_simd(Workspace& work, Span<const ScanTile> tiles);
   Span<u64> evaluate(Workspace& work, Span<const u64> candidates) const;
   void order_matches(Workspace& work, Span<u64> matches);
+  SetValues collect_set_values(Workspace& work) const;
   u32 unit_bits() const;
 
   RuleImage rules_;
@@ -41,8 +43,11 @@ class DetectLane final : public ModuleLane {
   Buffer<AppIdentity> identities_;
   Buffer<StreamProgress> progress_;
   Buffer<FlowMarks> marks_;
-  Memory flowbits_;
+  Memory variables_;
+  Memory halves_;
   Recorder recorder_;
+  TagCollector tags_;
+  std::vector<EventParcel> parcels_;
 
   // From the last inspection, in the workspace.
   Span<ParsedFlow> parsed_;

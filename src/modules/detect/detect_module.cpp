@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "modules/detect/detect_lane.hpp"
+#include "modules/detect/tag_stages.hpp"
 
 namespace baleen {
 
@@ -11,10 +12,11 @@ DetectModule::DetectModule(const PlacedRules& rules, const DetectSettings& setti
       settings_{settings},
       sink_{sink},
       thresholds_{rules.suppressions()},
+      sets_{rules.source()},
       outcomes_{settings.record.flows} {
   settings_.proto.provide(rules.image().fields);
-  settings_.record.contexts =
-      std::ranges::any_of(rules.infos(), [](const RuleInfo& rule) { return !rule.contexts.empty(); });
+  settings_.record.contexts = std::ranges::any_of(
+      rules.infos(), [](const RuleInfo& rule) { return !rule.contexts.empty() || !rule.set_accesses.empty(); });
 }
 
 u64 DetectModule::bytes_per_flow() const { return DetectLane::bytes_per_flow(rules_.image(), settings_); }
@@ -27,12 +29,15 @@ std::unique_ptr<ModuleLane> DetectModule::make_lane(Backend backend, u32 flow_ca
 
 std::vector<RuleCost> DetectModule::rule_costs() const {
   std::vector<RuleCost> totals(settings_.profile ? rules_.infos().size() : 0);
+  const RuleSet& source = rules_.source();
+  const Span<const u32> rule_of_pair = Image{source.bytes.data()}[source.layout.rule_of_pair];
   for (const Buffer<RuleCost>& lane : lane_costs_) {
     std::vector<RuleCost> costs;
     Executor{rules_.backend()}.download(lane.span(), costs);
     for (size_t i = 0; i < costs.size(); ++i) {
-      totals[i] = {totals[i].evaluations + costs[i].evaluations, totals[i].total_ns + costs[i].total_ns,
-                   std::max(totals[i].longest_ns, costs[i].longest_ns)};
+      RuleCost& total = totals[i < totals.size() ? i : rule_of_pair[static_cast<u32>(i - totals.size())]];
+      total = {total.evaluations + costs[i].evaluations, total.total_ns + costs[i].total_ns,
+               std::max(total.longest_ns, costs[i].longest_ns)};
     }
   }
   return totals;
@@ -44,8 +49,11 @@ void DetectModule::report(std::span<std::any> outputs, Counts& counts) {
   entries.reserve(events.size());
   for (auto first = events.begin(); first != events.end();) {
     if (first->event->kind != Event::Kind::match) {
-      entries.push_back(outcomes_.completed(*first++));
-      entries.back().stores_files = requested_files_.claim(*entries.back().event);
+      if (!outcomes_.hides(*first->event)) {
+        entries.push_back(outcomes_.completed(*first));
+        entries.back().stores_files = requested_files_.claim(*first->event);
+      }
+      ++first;
       continue;
     }
     const auto last = std::find_if(first, events.end(), [&](const LogEntry& other) {
@@ -57,31 +65,70 @@ void DetectModule::report(std::span<std::any> outputs, Counts& counts) {
   sink_.write(entries);
 }
 
-void DetectModule::settle_packet(std::span<const LogEntry> matches, std::vector<LogEntry>& entries, Counts& counts) {
-  if (closed_flows_.contains(matches.front().event->totals.first_packet)) return;
+void DetectModule::settle_packet(std::span<const LogEntry> events, std::vector<LogEntry>& entries, Counts& counts) {
+  const LogEntry& last = events.back();
+  const bool has_packet = last.event->rule == rule_of_tagged_packet;
+  const u32 frame_size = has_packet ? Details::unpack(last.packed_details)[Part::frame].size() : 0;
+  const bool is_tagged = has_packet && tags_.admit(*last.event, frame_size);
+  if (!closed_flows_.contains(last.event->totals.first_packet))
+    settle_matches(apply_shared_state(events.first(events.size() - (has_packet ? 1 : 0))), frame_size, entries, counts);
+  if (is_tagged) entries.push_back(last);
+}
+
+// Gives the matches that stand. Those on the packet go first, and then those of each transaction.
+std::span<const LogEntry> DetectModule::apply_shared_state(std::span<const LogEntry> matches) {
+  const auto shares_state = [&](const LogEntry& match) {
+    const RuleInfo& rule = rules_.infos()[match.event->rule];
+    return !rule.shared_bits.empty() || !rule.set_accesses.empty();
+  };
+  if (std::ranges::none_of(matches, shares_state)) return matches;
+  standing_.assign(matches.begin(), matches.end());
+  std::ranges::stable_sort(standing_, {}, [](const LogEntry& match) {
+    return std::pair{match.event->on_message, match.event->transaction};
+  });
+  size_t kept = 0;
+  for (const LogEntry& match : standing_) {
+    const RuleInfo& rule = rules_.infos()[match.event->rule];
+    if (!bits_.tests_hold(rule, *match.event) ||
+        !sets_.apply(rule, Details::unpack(match.packed_details).items<u32>(Part::set_values)))
+      continue;
+    bits_.apply_changes(rule, *match.event);
+    standing_[kept++] = match;
+  }
+  standing_.resize(kept);
+  std::ranges::stable_sort(standing_, {}, [](const LogEntry& match) { return match.event->rule; });
+  return standing_;
+}
+
+void DetectModule::settle_matches(std::span<const LogEntry> matches, u32 frame_size, std::vector<LogEntry>& entries,
+                                  Counts& counts) {
   u32 logged = 0;
   for (LogEntry match : matches) {
     const Event& event = *match.event;
     const RuleInfo& rule = rules_.infos()[event.rule];
+    if (rule.bypasses) outcomes_.note_bypass(event);
     const auto verdict = thresholds_.apply(rule, event);
     if (verdict == Thresholds::Verdict::short_of_count) continue;
 
     requested_files_.add(rule.files_to_store, event);
     match.rule = &rule;
-    match.blocked = rule.action == Action::drop && settings_.prevention;
-    const bool alerts = verdict == Thresholds::Verdict::alert && !rule.silent;
+    const Action action = match.action = thresholds_.action_of(rule, event);
+    if (settings_.tagged_packets) tags_.start(event, rule.tags, frame_size);
+    match.blocked = action == Action::drop && settings_.prevention;
+    const bool alerts = verdict == Thresholds::Verdict::alert && !rule.silent &&
+                        (action != Action::pass || rule.action == Action::pass);
     if (alerts && logged++ < settings_.packet_alert_max) {
       entries.push_back(match);
       ++alert_count_;
     } else if (alerts) {
       ++counts[Counter::alert_overflow];
     }
-    outcomes_.note(event, alerts, event.acts_on_flow ? rule.action : Action::alert);
-    const bool closes_here = rule.action != Action::alert && rule.awaits_count() && event.acts_on_flow;
+    outcomes_.note(event, alerts, event.acts_on_flow ? action : Action::alert);
+    const bool closes_here = action != Action::alert && rule.awaits_count() && event.acts_on_flow;
     if (closes_here && event.has_flow() && closed_flows_.insert(event.totals.first_packet).second) {
-      ++counts[rule.action == Action::drop ? Counter::flow_dropped : Counter::flow_passed];
+      ++counts[action == Action::drop ? Counter::flow_dropped : Counter::flow_passed];
     }
-    if (rule.action == Action::pass) return;
+    if (action == Action::pass) return;
   }
 }
 

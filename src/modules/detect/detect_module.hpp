@@ -2,10 +2,13 @@
 
 #include <unordered_set>
 
+#include "modules/detect/changing_sets.hpp"
 #include "modules/detect/detect_settings.hpp"
 #include "modules/detect/log_entry.hpp"
 #include "modules/detect/placed_rules.hpp"
 #include "modules/detect/rule_cost.hpp"
+#include "modules/detect/shared_bits.hpp"
+#include "modules/detect/tags.hpp"
 #include "modules/detect/thresholds.hpp"
 #include "modules/module.hpp"
 #include "modules/record/flow_outcomes.hpp"
@@ -21,6 +24,8 @@ class DetectModule final : public Module {
   u64 alert_count() const { return alert_count_; }
   // By rule, once the lanes are done. Empty unless profiling.
   std::vector<RuleCost> rule_costs() const;
+  // Once the lanes are done. Throws Error.
+  void save_sets() const { sets_.save(); }
 
   u64 bytes_per_flow() const override;
   bool wants_flow_ends() const override { return settings_.record.needs_traits(); }
@@ -28,14 +33,22 @@ class DetectModule final : public Module {
   void report(std::span<std::any> outputs, Counts& counts) override;
 
  private:
-  void settle_packet(std::span<const LogEntry> matches, std::vector<LogEntry>& entries, Counts& counts);
+  void settle_packet(std::span<const LogEntry> events, std::vector<LogEntry>& entries, Counts& counts);
+  std::span<const LogEntry> apply_shared_state(std::span<const LogEntry> matches);
+  void settle_matches(std::span<const LogEntry> matches, u32 frame_size, std::vector<LogEntry>& entries,
+                      Counts& counts);
 
   const PlacedRules& rules_;
   DetectSettings settings_;
   LogSink& sink_;
   std::vector<Buffer<RuleCost>> lane_costs_;
   Thresholds thresholds_;
-  std::unordered_set<u64> closed_flows_;  // passed or dropped by a rule that had to reach a count, by first packet
+  SharedBits bits_;
+  ChangingSets sets_;
+  Tags tags_;
+  std::vector<LogEntry> standing_;  // the matches of one packet
+  std::unordered_set<u64>
+      closed_flows_;  // passed or dropped by a rule that only the host could settle, by first packet
   FlowOutcomes outcomes_;
   RequestedFiles requested_files_;
   u64 alert_count_ = 0;

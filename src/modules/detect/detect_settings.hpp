@@ -13,6 +13,7 @@ struct DetectSettings {
   RecordSettings record;
   u32 packet_alert_max = 15;
   bool profile = false;
+  bool tagged_packets = false;  // some log wants them
 };
 
 }  // namespace baleen

@@ -35,22 +35,32 @@ class Evaluation {
     return true;
   }
 
+  BALEEN_HD bool passes(const Clause& clause, const Text& text) {
+    return run(clause, text.bytes(), static_cast<u32>(-text.origin));
+  }
+
+  template <class Take>
+  BALEEN_HD static void for_each_lookup(Image image, const Rule& rule, const Take& take) {
+    for (const Clause& clause : image[rule.clauses]) {
+      for (const Instruction test : image[clause.instructions]) {
+        if (test.code == BufferInstructions::code_of<SetLookup>())
+          take(clause, image[Ref<SetLookup>{test.operand_offset, 1}][0]);
+      }
+    }
+  }
+
   // For a rule that matches, calls take(entry) for each of its RuleInfo::contexts in turn, with KeySet::none if the
   // buffer was absent.
   template <class Take>
   BALEEN_HD static void for_each_context(Image image, const Rule& rule, const Unit& unit, const Take& take) {
-    for (const Clause& clause : image[rule.clauses]) {
-      for (const Instruction test : image[clause.instructions]) {
-        if (test.code != BufferInstructions::code_of<SetLookup>()) continue;
-        const SetLookup& lookup = image[Ref<SetLookup>{test.operand_offset, 1}][0];
-        if (!lookup.has_context) continue;
-        u32 entry = KeySet::none;
-        for (const Text* text = unit.texts; text != nullptr && entry == KeySet::none; text = text->next) {
-          if (text->view == clause.view) entry = lookup.find(image, text->bytes());
-        }
-        take(entry);
+    for_each_lookup(image, rule, [&](const Clause& clause, const SetLookup& lookup) {
+      if (!lookup.has_context) return;
+      u32 entry = KeySet::none;
+      for (const Text* text = unit.texts; text != nullptr && entry == KeySet::none; text = text->next) {
+        if (text->view == clause.view) entry = lookup.find(image, text->bytes());
       }
-    }
+      take(entry);
+    });
   }
 
  private:
@@ -59,7 +69,7 @@ class Evaluation {
     for (const Text* text = unit_.texts; text != nullptr; text = text->next) {
       if (text->view != view) continue;
       if (clause.absence == Absence::is_required) return false;
-      if (run(clause, text->bytes(), static_cast<u32>(-text->origin))) return true;
+      if (passes(clause, *text)) return true;
       present = true;
     }
     return clause.absence != Absence::fails && !present && (!clause.on_body || shows_whole_body());

@@ -9,7 +9,7 @@ struct FlowbitState {
   Span<const u32> words;
 };
 
-// The flowbits as they were before each match of a slice, for the logs. With no words, nothing is kept.
+// The flowbits and flowints as they were before each match of a slice, for the logs. With no words, nothing is kept.
 struct FlowbitHistory {
   u32 words = 0;
   Span<FlowbitState> states;  // one for each match

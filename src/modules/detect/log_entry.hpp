@@ -11,6 +11,7 @@ namespace baleen {
 struct FlowOutcome {
   bool alerted = false;
   Action action = Action::alert;  // unless it was passed or dropped
+  bool bypassed = false;
 };
 
 // An event on the host. What it points to lasts until the sink returns.
@@ -19,9 +20,12 @@ struct LogEntry {
   const u8* packed_details = nullptr;  // null if it has none
   const RuleInfo* rule = nullptr;      // of an alert
   bool blocked = false;
-  bool completes_file = false;  // a file's record, with the last range that was missing
+  bool completes_file = false;    // a file's record, with the last range that was missing
   bool stores_files = false;    // a file's record
-  FlowOutcome outcome;          // in a flow's record
+  FlowOutcome outcome;            // in a flow's record
+  Action action = Action::alert;  // of an alert: its rule's, or a rate_filter's
+
+  bool is_tagged_packet() const { return event->kind == Event::Kind::match && rule == nullptr; }
 };
 
 class LogSink {

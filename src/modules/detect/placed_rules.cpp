@@ -6,7 +6,7 @@
 namespace baleen {
 
 PlacedRules::PlacedRules(const RuleSet& rules, Backend backend, const std::vector<u32>& cards)
-    : backend_{backend}, infos_{rules.infos}, suppressions_{span_of(rules.suppressions)}, layout_{rules.layout} {
+    : backend_{backend}, source_{rules}, layout_{rules.layout} {
   for (const u32 card : cards) {
     select_card(backend, card);
     bytes_[selected_card(backend)] = Executor{backend}.upload(span_of(rules.bytes));

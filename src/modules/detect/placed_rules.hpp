@@ -12,8 +12,9 @@ class PlacedRules {
   PlacedRules(const RuleSet& rules, Backend backend, const std::vector<u32>& cards = {0});
 
   Backend backend() const { return backend_; }
-  const std::vector<RuleInfo>& infos() const { return infos_; }
-  Span<const Suppression> suppressions() const { return suppressions_; }
+  const RuleSet& source() const { return source_; }
+  const std::vector<RuleInfo>& infos() const { return source_.infos; }
+  Span<const Suppression> suppressions() const { return span_of(source_.suppressions); }
   // On the selected card.
   RuleImage image() const;
   // By the `set` of a ScanTile. Empty on a GPU, and on a processor that lacks the instructions.
@@ -21,8 +22,7 @@ class PlacedRules {
 
  private:
   Backend backend_;
-  const std::vector<RuleInfo>& infos_;
-  Span<const Suppression> suppressions_;
+  const RuleSet& source_;
   std::map<u32, Memory> bytes_;  // by card
   RuleImage layout_;
   std::vector<simd::SimdLiteralSet> simd_sets_;

@@ -1,5 +1,7 @@
 #include "modules/detect/thresholds.hpp"
 
+#include <utility>
+
 #include "capture/record.hpp"
 
 namespace baleen {
@@ -36,7 +38,7 @@ Thresholds::Verdict Thresholds::apply(const RuleInfo& rule, const Event& event) 
 Thresholds::Verdict Thresholds::count(const Threshold& threshold, const Event& event) {
   using Kind = Threshold::Kind;
   if (threshold.track == Threshold::Track::by_flow && !event.has_flow()) return Verdict::short_of_count;
-  if (windows_.size() >= forget_at_) forget_closed_windows(event.stamp.time_us);
+  windows_.forget_expired(event.stamp.time_us);
   Window& window = windows_[key_of(threshold, event)];
   if (window.count == 0 || event.stamp.time_us > window.last_us) {
     const u64 last_us = event.stamp.time_us + threshold.seconds * microseconds_per_second;
@@ -60,9 +62,17 @@ Thresholds::Verdict Thresholds::count(const Threshold& threshold, const Event& e
   }
 }
 
-void Thresholds::forget_closed_windows(u64 now_us) {
-  std::erase_if(windows_, [&](const auto& entry) { return entry.second.last_us < now_us; });
-  forget_at_ = std::max(forget_at_, 2 * windows_.size());
+Action Thresholds::action_of(const RuleInfo& rule, const Event& event) {
+  if (rule.rate_filters.empty()) return rule.action;
+  const auto& [rate, action, timeout] = rule.rate_filters.front();
+  if (rate.track == Threshold::Track::by_flow && !event.has_flow()) return rule.action;
+  const u64 now_us = event.stamp.time_us;
+  windows_.forget_expired(now_us);
+  Window& window = windows_[key_of(rate, event)];
+  if (window.count == 0 || now_us > window.last_us) window = {now_us + rate.seconds * microseconds_per_second};
+  if (++window.count > rate.count && !std::exchange(window.filters, true))
+    window.last_us = now_us + timeout * microseconds_per_second;
+  return window.filters ? action : rule.action;
 }
 
 }  // namespace baleen

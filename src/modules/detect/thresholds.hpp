@@ -1,8 +1,7 @@
 #pragma once
 
-#include <map>
-
 #include "modules/detect/event.hpp"
+#include "modules/detect/host_tables.hpp"
 #include "rules/rule_info.hpp"
 
 namespace baleen {
@@ -19,6 +18,8 @@ class Thresholds {
   explicit Thresholds(Span<const Suppression> suppressions) : suppressions_{suppressions} {}
 
   Verdict apply(const RuleInfo& rule, const Event& event);
+  // Counts the match for the rule's rate_filter, if it has one.
+  Action action_of(const RuleInfo& rule, const Event& event);
 
  private:
   using Key = std::tuple<const Threshold*, u8, u64, u64, u64, u64>;
@@ -26,17 +27,16 @@ class Thresholds {
   struct Window {
     u64 last_us = 0;  // it includes its end
     u64 count = 0;
-    u64 next_alert = 0;  // backoff
+    u64 next_alert = 0;    // backoff
+    bool filters = false;  // a rate_filter is in force until `last_us`
   };
 
   static bool covers(const Suppression& suppression, const Endpoints& ends);
   static Key key_of(const Threshold& threshold, const Event& event);
   Verdict count(const Threshold& threshold, const Event& event);
-  void forget_closed_windows(u64 now_us);
 
   Span<const Suppression> suppressions_;
-  std::map<Key, Window> windows_;
-  size_t forget_at_ = 1 << 16;
+  ExpiringMap<Key, Window> windows_;
 };
 
 }  // namespace baleen

@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "exec/parallel.hpp"
 #include "flow/flow_batch.hpp"
 
 namespace baleen {
@@ -14,10 +15,11 @@ enum class Part : u8 {
   payload,
   gaps,  // a Gap for each that may lie in the payload
   frame,
-  ethernet,  // a LinkAddresses
-  flowbits,
-  flow,      // a FlowSummary
-  contexts,  // the entry that each of the rule's lookups with a context found. They are written in place
+  ethernet,    // a LinkAddresses
+  flowbits,    // and then the flowints
+  set_values,  // a match's SetValues
+  flow,        // a FlowSummary
+  contexts,    // the entry that each of the rule's lookups with a context found. They are written in place
   count,
 };
 
@@ -76,6 +78,13 @@ struct Details {
       if (i != static_cast<u32>(Part::contexts)) team.copy(target, parts[i]);
       target += round_up(parts[i].size(), alignment);
     }
+  }
+
+  // There is room. Gives where it starts.
+  BALEEN_HD u32 append_to(const List<u8>& bytes, Team team) const {
+    const auto at = static_cast<u32>(team.from_leader(team.leads() ? fetch_add(bytes.count, packed_size()) : 0));
+    pack(bytes.room.data() + at, team);
+    return at;
   }
 
   static Details unpack(const u8* packed) {

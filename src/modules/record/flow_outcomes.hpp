@@ -18,15 +18,28 @@ class FlowOutcomes {
     if (outcome.action == Action::alert) outcome.action = on_flow;
   }
 
+  void note_bypass(const Event& match) {
+    if (match.has_flow() && match.stamp.number != 0) bypassed_.try_emplace(match.totals.first_packet, match.place);
+  }
+
+  // A flow that is bypassed has no more records but its own.
+  bool hides(const Event& record) const {
+    if (bypassed_.empty() || record.kind == Event::Kind::flow) return false;
+    const auto known = bypassed_.find(record.totals.first_packet);
+    return known != bypassed_.end() && known->second < record.place;
+  }
+
   LogEntry completed(LogEntry record) {
     if (record.event->kind != Event::Kind::flow) return record;
     if (const auto known = by_flow_.extract(record.event->totals.first_packet)) record.outcome = known.mapped();
+    record.outcome.bypassed = bypassed_.erase(record.event->totals.first_packet) > 0;
     return record;
   }
 
  private:
   bool is_on_;
   std::unordered_map<u64, FlowOutcome> by_flow_;
+  std::unordered_map<u64, EventPlace> bypassed_;
 };
 
 }  // namespace baleen

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "modules/detect/commit_stages.hpp"
+#include "modules/detect/set_value_stage.hpp"
 #include "modules/record/record_stages.hpp"
 
 // Which matches stand is known only on commit, when nothing may be allocated. So room is measured for all of them.
@@ -11,9 +12,11 @@ struct AlertDetails {
   RuleImage rules;
   Units units;
   Visits visits;
+  SetValues set_values;
 
   // All but the flowbits.
-  BALEEN_HD Details of(u32 index, const Rule& rule, bool on_stream) const {
+  BALEEN_HD Details of(u32 index, u32 rule_index, bool on_stream) const {
+    const Rule& rule = rules.image[rules.rules][rule_index];
     const Unit& unit = units[index];
     const Packet* packet = unit.step->packet;
     const u64 label = visits.label(unit.flow, index);
@@ -28,6 +31,7 @@ struct AlertDetails {
       details[Part::payload] = settings.payload_limit != 0 && packet != nullptr ? packet->payload() : Bytes{};
       details[Part::gaps] = {};
     }
+    if (rule.defers_lookups) details[Part::set_values] = set_values.of(index, rule_index);
     u32 contexts = 0;
     if (settings.contexts) Evaluation::for_each_context(rules.image, rule, unit, [&](u32 /*entry*/) { ++contexts; });
     details.set<u32>(Part::contexts, {nullptr, contexts});
@@ -45,15 +49,16 @@ struct MeasureDetails {
 
   BALEEN_HD void operator()(u32 i) const {
     const RuleImage& rules = alerts.rules;
-    const u32 bits = alerts.settings.flowbits ? round_up(4 * rules.flowbit_words, Details::alignment) : 0;
+    const u32 bits = alerts.settings.flowbits ? round_up(4 * rules.variable_words(), Details::alignment) : 0;
     if (i >= matches.size()) {
       fetch_add(total, drafts[i - matches.size()].details.packed_size() + bits);
       return;
     }
     const Match match = Match::unpack(matches[i]);
     const Rule& rule = rules.image[rules.rules][match.rule];
-    if (rule.silent) return;
-    fetch_add(total, alerts.of(match.unit, rule, is_on_stream(match, alerts.units[match.unit])).packed_size() + bits);
+    if (rule.silent && !rule.defers_lookups) return;
+    fetch_add(total,
+              alerts.of(match.unit, match.rule, is_on_stream(match, alerts.units[match.unit])).packed_size() + bits);
   }
 };
 
@@ -79,9 +84,9 @@ struct PackDetails {
     }
     Event& event = matches[i];
     const Rule& rule = alerts.rules.image[alerts.rules.rules][event.rule];
-    if (rule.silent) return;
+    if (rule.silent && !rule.defers_lookups) return;
     const Unit& unit = alerts.units[event.unit];
-    Details details = alerts.of(event.unit, rule, event.on_stream);
+    Details details = alerts.of(event.unit, event.rule, event.on_stream);
     const u32 at = pack(details, event, unit.flow, unit.step + 1, team);
     if (!team.leads()) return;
     event.details_at = at;
@@ -98,10 +103,7 @@ struct PackDetails {
       while (used > 0 && bits.words[used - 1] == 0) --used;
       details.set<u32>(Part::flowbits, bits.words.first(used));
     }
-    const auto at =
-        static_cast<u32>(team.from_leader(team.leads() ? fetch_add(bytes.count, details.packed_size()) : 0));
-    details.pack(bytes.room.data() + at, team);
-    return at;
+    return details.append_to(bytes, team);
   }
 };
 

@@ -15,14 +15,15 @@ Recorder::Recorder(Backend backend, u32 flow_capacity, const RecordSettings& set
       traits_{backend, settings.needs_traits() ? flow_capacity : 0} {}
 
 void Recorder::inspect(Workspace& work, const RuleImage& rules, Units units, Span<const ParsedFlow> parsed,
-                       Span<const u64> matches) {
+                       Span<const u64> matches, SetValues set_values) {
+  set_values_ = set_values;
   if (settings_.walks_flows()) {
     visits_ = list_visits(work, units, matches);
     walk_flows(work, units, parsed);
   }
   if (!settings_.has_details() || (matches.empty() && drafts_.empty())) return;
   const MeasureDetails measure{
-      {settings_, rules, units, visits_}, matches, drafts_, work.allocate_zeroed<u64>(1).data()};
+      {settings_, rules, units, visits_, set_values_}, matches, drafts_, work.allocate_zeroed<u64>(1).data()};
   work.for_each(matches.size() + drafts_.size(), measure);
   const u64 room = work.read(measure.total);
   if (room >= max_u32) throw WorkspaceFull{};
@@ -59,16 +60,18 @@ void Recorder::walk_flows(Workspace& work, Units units, Span<const ParsedFlow> p
   if (settings_.makes_records()) drafts_ = work.close(drafts);
 }
 
-void Recorder::commit(Workspace& work, const CommitMatches& committed, Span<Event> matches) {
+void Recorder::commit(Workspace& work, const CommitMatches& committed, Span<Event> matches,
+                      std::vector<EventParcel>& parcels) {
   const Units units = committed.units;
   if (settings_.walks_flows())
     work.for_each(units.flows.size(), CommitRecording{settings_, units.flows, updated_, lasting()});
   if (matches.empty() && drafts_.empty()) return;
-  EventParcel& parcel = parcels_.emplace_back();
+  EventParcel& parcel = parcels.emplace_back();
   if (settings_.has_details()) {
     work.for_each(
         matches.size() + drafts_.size(),
-        PackDetails{committed, {settings_, committed.rules, units, visits_}, matches, drafts_, records_, bytes_});
+        PackDetails{
+            committed, {settings_, committed.rules, units, visits_, set_values_}, matches, drafts_, records_, bytes_});
     work.download(work.close(bytes_), parcel.details);
   }
   parcel.events.reserve(size_t{matches.size()} + drafts_.size());

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <utility>
-
 #include "modules/record/event_parcel.hpp"
 #include "modules/record/pack_stages.hpp"
 
@@ -17,10 +15,8 @@ class Recorder {
 
   // These two follow the contract of a ModuleLane. The matches are sorted by unit.
   void inspect(Workspace& work, const RuleImage& rules, Units units, Span<const ParsedFlow> parsed,
-               Span<const u64> matches);
-  void commit(Workspace& work, const CommitMatches& committed, Span<Event> matches);
-
-  std::vector<EventParcel> take_parcels() { return std::exchange(parcels_, {}); }
+               Span<const u64> matches, SetValues set_values);
+  void commit(Workspace& work, const CommitMatches& committed, Span<Event> matches, std::vector<EventParcel>& parcels);
 
  private:
   Visits list_visits(Workspace& work, Units units, Span<const u64> matches) const;
@@ -31,10 +27,10 @@ class Recorder {
   HttpSettings limits_;
   Buffer<RecordedFlow> flows_;
   Buffer<FlowTraits> traits_;
-  std::vector<EventParcel> parcels_;
 
   // From the last inspection, in the workspace.
   Visits visits_;
+  SetValues set_values_;
   RecordState updated_;
   Span<const DraftRecord> drafts_;
   Span<Event> records_;

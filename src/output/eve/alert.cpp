@@ -88,7 +88,7 @@ void put_payload(const Record& record) {
 
 void put_frame(const Record& record) {
   const Bytes frame = record.details[Part::frame];
-  if (!record.settings.packet || frame.empty()) return;
+  if (frame.empty()) return;
   JsonWriter& out = record.out;
   out.key("packet").word(base64(frame));
   out.key("packet_info").open_object();
@@ -129,6 +129,12 @@ void AlertFormat::begin(const Record& record) {
 void AlertFormat::end(const Record& record) {
   if (record.event.has_flow()) put_alert_flow(record);
   put_payload(record);
+  if (record.settings.packet) put_frame(record);
+  record.end();
+}
+
+void write_tagged_packet(const Record& record) {
+  record.begin("packet");
   put_frame(record);
   record.end();
 }

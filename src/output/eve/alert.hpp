@@ -23,4 +23,6 @@ class AlertFormat {
   std::unordered_map<const RuleInfo*, RuleJson> rules_;
 };
 
+void write_tagged_packet(const Record& record);
+
 }  // namespace baleen::eve

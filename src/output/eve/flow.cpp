@@ -78,7 +78,8 @@ void write_flow(const Record& record) {
   out.key("flow").open_object();
   record.put_totals();
   put_end_and_age(record);
-  out.key("state").word(flow_state(flow));
+  out.key("state").word(outcome.bypassed ? "bypassed" : flow_state(flow));
+  if (outcome.bypassed) out.key("bypass").word("local");
   out.key("reason").word(reasons[static_cast<size_t>(flow.reason)]);
   out.key("alerted").truth(outcome.alerted);
   if (outcome.action != Action::alert) out.key("action").word(outcome.action == Action::pass ? "pass" : "drop");

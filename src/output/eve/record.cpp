@@ -92,7 +92,8 @@ void Record::put_flowbits() const {
   std::vector<std::string_view> ids;
   std::vector<std::string_view> labels;
   std::vector<std::string_view> others;
-  for (u32 word = 0; word < words.size(); ++word) {
+  const u32 bit_words = lesser(words.size(), static_cast<u32>((rules.flowbit_names.size() + 31) / 32));
+  for (u32 word = 0; word < bit_words; ++word) {
     for (u32 bits = words[word]; bits != 0; bits &= bits - 1) {
       const size_t bit = 32 * word + lowest_bit(bits);
       if (bit >= rules.flowbit_names.size()) return;
@@ -118,6 +119,18 @@ void Record::put_flowbits() const {
   }
   out.key("metadata").open_object();
   put_list("flowbits", others);
+  put_flowints(words.from(bit_words));
+  out.close_object();
+}
+
+void Record::put_flowints(Span<const u32> words) const {
+  const auto count = static_cast<u32>(std::min<size_t>(words.size() / Flowint::word_count, rules.flowint_names.size()));
+  if (count == 0) return;
+  out.key("flowints").open_object();
+  for (u32 i = 0; i < count; ++i) {
+    if (Flowint{.kind = Flowint::Kind::is_set, .counter = i}.holds(words))
+      out.json(json_string(rules.flowint_names[i]) + ':' + std::to_string(words[Flowint::word_count * i]));
+  }
   out.close_object();
 }
 

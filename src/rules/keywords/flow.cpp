@@ -66,6 +66,7 @@ void add_flow_counter(KeywordTable& table, const std::string& name, FlowNumber::
 
 void add_flow_keywords(KeywordTable& table) {
   table.add("flow", compile_flow);
+  table.add_flag("bypass", [](RuleDraft& draft) { draft.info.bypasses = true; });
   table.add("flow.age", [](RuleDraft& draft, std::string_view value) {
     add_flow_number(draft, FlowNumber::Source::age, FlowNumber::Ways::both, value);
   });

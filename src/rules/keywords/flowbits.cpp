@@ -1,8 +1,11 @@
-#include "rules/keywords/keyword_table.hpp"
+#include "rules/keywords/state.hpp"
 
 namespace baleen {
 
 void add_flowbits_keywords(KeywordTable& table) {
+  add_flowint_keywords(table);
+  add_tag_keywords(table);
+  add_xbits_keywords(table);
   table.add("flowbits", [](RuleDraft& draft, std::string_view value) {
     using enum Flowbit::Kind;
     const size_t comma = value.find(',');
@@ -19,6 +22,7 @@ void add_flowbits_keywords(KeywordTable& table) {
       if (name.empty() || !split_word(name).second.empty()) refuse("{} needs a name without spaces", command);
       flowbit.names.emplace_back(name);
     }
+    draft.rule.needs_flow = true;
     draft.flowbits.push_back(std::move(flowbit));
   });
 }

@@ -33,13 +33,15 @@ void compile_dataset(RuleDraft& draft, std::string_view value) {
   if (parts.size() < 2) refuse("it takes a command and a name, and then options");
   DraftSetLookup lookup = parse_set(draft, parts[1], std::span{parts}.subspan(2));
   const DatasetOptions& given = lookup.options;
-  lookup.changes_set = choose<bool>(parts[0], {{"isset", false}, {"isnotset", false}, {"set", true}, {"unset", true}});
+  using enum SetAccess::Kind;
+  lookup.kind =
+      choose<SetAccess::Kind>(parts[0], {{"isset", test}, {"isnotset", test}, {"set", add}, {"unset", remove}});
   lookup.operation.negated = lowered(parts[0]) == "isnotset";
   lookup.operation.takes_parents = given.contains("match") && choose<bool>(given.at("match"), {{"subdomain", true}});
-  if (lookup.operation.takes_parents && lookup.changes_set) refuse("'match subdomain' goes with isset or isnotset");
+  if (lookup.operation.takes_parents && lookup.kind != test) refuse("'match subdomain' goes with isset or isnotset");
   if (given.contains("format") && lowered(given.at("format")) != "csv") {
     if (!given.contains("context_key")) refuse("the JSON formats need a context_key");
-    if (lookup.changes_set || given.contains("save") || given.contains("state")) refuse("a JSON set can only be read");
+    if (lookup.kind != test || given.contains("save") || given.contains("state")) refuse("a JSON set can only be read");
   }
   draft.add_test(std::move(lookup));
 }

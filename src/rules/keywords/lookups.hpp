@@ -13,6 +13,7 @@ struct SetLookup {
   bool takes_parents = false;  // the buffer from any of its dots on will do as well
   bool negated = false;
   bool has_context = false;  // the entry has something for the alert to say
+  bool deferred = false;     // rules change the set, so the host looks the buffer up
 
   // The entry that the buffer stands for, or KeySet::none.
   BALEEN_HD u32 find(Image image, Bytes bytes) const {
@@ -26,6 +27,7 @@ struct SetLookup {
   }
 
   BALEEN_HD Outcome match(BufferMatch& buffer) const {
+    if (deferred) return Outcome::yes;
     const u32 entry = find(buffer.image, buffer.bytes);
     const bool listed = entry != KeySet::none && allowed.contains(buffer.image[keys.values][entry]);
     return listed != negated ? Outcome::yes : Outcome::hopeless;

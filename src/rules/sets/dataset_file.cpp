@@ -1,6 +1,8 @@
 #include "rules/sets/dataset_file.hpp"
 
 #include <arpa/inet.h>
+#include <fmt/format.h>
+#include <openssl/evp.h>
 
 #include <nlohmann/json.hpp>
 
@@ -117,6 +119,25 @@ std::string parse_address_bytes(std::string_view text) {
   if (inet_pton(is_ipv6 ? AF_INET6 : AF_INET, std::string{text}.c_str(), bytes.data()) != 1)
     refuse("'{}' is not an address", text);
   return bytes;
+}
+
+bool fits_dataset(std::string_view key, DatasetType type) {
+  if (type == DatasetType::string) return !key.empty();
+  if (type == DatasetType::ip) return key.size() == 4 || key.size() == 16;
+  return key.size() == (type == DatasetType::ipv4 ? 4 : (type == DatasetType::md5 ? 16 : 32));
+}
+
+std::string dataset_entry(std::string_view key, DatasetType type) {
+  if (type == DatasetType::md5 || type == DatasetType::sha256)
+    return fmt::format("{:02x}", fmt::join(bytes_of(key), ""));
+  std::string text(INET6_ADDRSTRLEN + 2 * key.size(), '\0');
+  if (type == DatasetType::string) {
+    EVP_EncodeBlock(reinterpret_cast<u8*>(text.data()), bytes_of(key).data(), static_cast<int>(key.size()));
+  } else {
+    inet_ntop(key.size() == 4 ? AF_INET : AF_INET6, key.data(), text.data(), INET6_ADDRSTRLEN);
+  }
+  text.resize(text.find('\0'));
+  return text;
 }
 
 DatasetType parse_dataset_type(std::string_view name) {

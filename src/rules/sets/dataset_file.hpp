@@ -28,6 +28,11 @@ DatasetType parse_dataset_type(std::string_view name);
 DatasetFormat parse_dataset_format(const DatasetOptions& options);
 DatasetEntries parse_dataset(std::string_view text, const std::string& file, const DatasetFormat& format);
 
+// Whether a buffer has the size of the type's keys.
+bool fits_dataset(std::string_view key, DatasetType type);
+// A key that fits, as a line of a file has it.
+std::string dataset_entry(std::string_view key, DatasetType type);
+
 // Its 4 or 16 bytes. Throws Error.
 std::string parse_address_bytes(std::string_view text);
 

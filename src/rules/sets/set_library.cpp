@@ -24,20 +24,30 @@ void SetLibrary::survey(const RuleDraft& draft) {
   for (const DraftClause& clause : draft.clauses) {
     for (const BufferTest& test : clause.tests) {
       const auto* lookup = std::get_if<DraftSetLookup>(&test);
-      if (lookup != nullptr && (lookup->changes_set || lookup->options.contains("save")))
-        changing_.insert(lookup->name);
+      if (lookup != nullptr && lookup->kind != SetAccess::Kind::test) changing_.insert(lookup->name);
     }
   }
 }
 
 void SetLibrary::link(RuleDraft& draft, const std::filesystem::path& rule_file) {
-  std::string changing;
+  link_tests(draft, draft.info, rule_file);
+  if (!draft.request_half) return;
+  link_tests(*draft.request_half, draft.info, rule_file);
+  if (!draft.info.contexts.empty() || !draft.info.set_accesses.empty())
+    throw Unsupported("dataset: a set that changes or gives a context is not supported in a rule with =>");
+}
+
+void SetLibrary::link_tests(RuleDraft& draft, RuleInfo& info, const std::filesystem::path& rule_file) {
   for (DraftClause& clause : draft.clauses) {
     for (BufferTest& test : clause.tests) {
       auto* lookup = std::get_if<DraftSetLookup>(&test);
       if (lookup == nullptr) continue;
-      link_dataset(*lookup, draft.info, rule_file);
-      if (changing_.contains(lookup->name)) changing = lookup->name;
+      link_dataset(*lookup, info, rule_file);
+      if (!lookup->operation.deferred) continue;
+      if (lookup->operation.has_context)
+        throw Unsupported("dataset: a context is not supported from a set that changes");
+      if (&test >= std::to_address(clause.own_tests().end()))
+        throw Unsupported("dataset: a set that changes is not supported on base64_data");
     }
     for (const DraftTransform& transform : clause.transforms) {
       if (transform.kind == Transform::Kind::domain || transform.kind == Transform::Kind::public_suffix)
@@ -47,8 +57,6 @@ void SetLibrary::link(RuleDraft& draft, const std::filesystem::path& rule_file) 
   for (StepTest& test : draft.step_tests) {
     if (auto* lookup = std::get_if<DraftAddressLookup>(&test)) link_addresses(*lookup);
   }
-  if (!changing.empty())
-    throw Unsupported(fmt::format("dataset: a rule changes or saves the set {}, which is not supported", changing));
 }
 
 void SetLibrary::link_dataset(DraftSetLookup& lookup, RuleInfo& info, const std::filesystem::path& rule_file) {
@@ -62,9 +70,23 @@ void SetLibrary::link_dataset(DraftSetLookup& lookup, RuleInfo& info, const std:
     const auto context_key = lookup.options.find("context_key");
     lookup.operation.has_context = dataset.contexts && context_key != lookup.options.end() && !lookup.operation.negated;
     if (lookup.operation.has_context) info.contexts.push_back({context_key->second, dataset.contexts});
+    lookup.operation.deferred = changing_.contains(lookup.name);
+    keep_on_host(definition, dataset, lookup.operation.deferred);
+    if (lookup.operation.deferred)
+      info.set_accesses.push_back({lookup.kind, definition.place_on_host.value_or(0), lookup.operation});
   } catch (const Error& error) {
     refuse("the dataset {}: {}", lookup.name, error.what());
   }
+}
+
+// A state that no rule changes need not be written again.
+void SetLibrary::keep_on_host(Definition& definition, const Dataset& dataset, bool changes) {
+  const DatasetOptions& options = definition.options;
+  if (definition.place_on_host || (!changes && !options.contains("save"))) return;
+  const auto file = options.find(options.contains("save") ? "save" : "state");
+  definition.place_on_host = static_cast<u32>(rules_.changing_sets.size());
+  rules_.changing_sets.push_back({parse_dataset_type(options.at("type")), dataset.keys,
+                                  file == options.end() ? "" : (settings_.data_folder / file->second).string()});
 }
 
 void SetLibrary::link_addresses(DraftAddressLookup& lookup) {
@@ -111,7 +133,7 @@ SetLibrary::Definition& SetLibrary::define(const DraftSetLookup& lookup, const s
   }
   const DatasetOptions& first = known->second.options;
   for (const auto& [option, value] : lookup.options) {
-    const bool names_file = option == "load" || option == "state";
+    const bool names_file = option == "load" || option == "state" || option == "save";
     if (option == "type" ? parse_dataset_type(value) != parse_dataset_type(first.at(option))
                          : names_file && !(first.contains(option) && first.at(option) == value)) {
       refuse("it was defined without '{} {}'", option, value);

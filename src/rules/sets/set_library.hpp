@@ -44,9 +44,12 @@ class SetLibrary {
     DatasetOptions options;
     std::filesystem::path rule_folder;
     Once<Dataset> dataset;
+    std::optional<u32> place_on_host;  // among the changing sets
   };
 
+  void link_tests(RuleDraft& draft, RuleInfo& info, const std::filesystem::path& rule_file);
   void link_dataset(DraftSetLookup& lookup, RuleInfo& info, const std::filesystem::path& rule_file);
+  void keep_on_host(Definition& definition, const Dataset& dataset, bool changes);
   void link_addresses(DraftAddressLookup& lookup);
   void link_public_suffixes();
   void check_writing(const DatasetOptions& options) const;

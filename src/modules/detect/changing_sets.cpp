@@ -1,0 +1,58 @@
+#include "modules/detect/changing_sets.hpp"
+
+#include <algorithm>
+
+#include "modules/detect/set_value_stage.hpp"
+#include "rules/text_file.hpp"
+
+namespace baleen {
+
+ChangingSets::ChangingSets(const RuleSet& rules) {
+  const Image image{rules.bytes.data()};
+  for (const ChangingSet& definition : rules.changing_sets) {
+    const KeySet& keys = definition.at_start;
+    const KeySetView view{image[keys.slots], image[keys.starts], image[keys.keys]};
+    Set& set = sets_.emplace_back(Set{&definition});
+    for (u32 entry = 0; entry < keys.values.count; ++entry)
+      set.reputations.emplace(text_of(view.key(entry)), image[keys.values][entry]);
+  }
+}
+
+bool ChangingSets::Set::holds(const SetAccess& access, std::string_view key) {
+  if (access.kind == SetAccess::Kind::add)
+    return fits_dataset(key, definition->type) && reputations.emplace(key, 0).second;
+  if (access.kind == SetAccess::Kind::remove) return reputations.erase(std::string{key}) > 0;
+  const SetLookup& lookup = access.lookup;
+  auto entry = reputations.find(key);
+  for (size_t at = 0; lookup.takes_parents && entry == reputations.end() && at < key.size(); ++at) {
+    if (key[at] == '.') entry = reputations.find(key.substr(at));
+  }
+  return (entry != reputations.end() && lookup.allowed.contains(entry->second)) != lookup.negated;
+}
+
+bool ChangingSets::apply(const RuleInfo& rule, Span<const u32> values) {
+  u32 at = 0;
+  for (u32 number = 0; const SetAccess& access : rule.set_accesses) {
+    std::vector<std::string_view> keys;
+    for (; at < values.size() && values[at] == number; at += SetValues::words_for(values[at + 1]))
+      keys.emplace_back(reinterpret_cast<const char*>(values.data() + at + 2), values[at + 1]);
+    const auto holds = [&](std::string_view key) { return sets_[access.set].holds(access, key); };
+    // With no keys, the rule matched by the buffer's absence.
+    if (!keys.empty() && std::none_of(keys.rbegin(), keys.rend(), holds)) return false;
+    ++number;
+  }
+  return true;
+}
+
+void ChangingSets::save() const {
+  for (const auto& [definition, reputations] : sets_) {
+    if (definition->save_path.empty()) continue;
+    const bool rated = std::ranges::any_of(reputations, [](const auto& entry) { return entry.second != 0; });
+    std::string text;
+    for (const auto& [key, reputation] : reputations)
+      text += dataset_entry(key, definition->type) + (rated ? ',' + std::to_string(reputation) : "") + '\n';
+    replace_file(definition->save_path, text);
+  }
+}
+
+}  // namespace baleen
