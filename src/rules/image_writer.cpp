@@ -38,6 +38,9 @@ class ImageWriter {
     });
     rule.flowints =
         write_all<Flowint>(draft.flowints, [&](const DraftFlowint& flowint) { return operation_of(flowint); });
+    rule.captures = write_all<Capture>(draft.captures, [&](const DraftCapture& capture) {
+      return Capture{image_.add(capture.words), capture.variable};
+    });
     rule.session_tags = write_tags(draft.info.tags);
     layout_.defers_lookups = layout_.defers_lookups || rule.defers_lookups;
     if (rule.on_stream) layout_.fields.add(Field::stream);

@@ -144,8 +144,9 @@ void plan_address_rule(RuleDraft& draft) {
     const auto* number = std::get_if<HeaderNumber>(&test);
     return number != nullptr && number->source == HeaderNumber::Source::protocol;
   });
-  rule.acts_on_flow = only_tests_ends && only_sets_bits && draft.flowints.empty() && !draft.info.bypasses &&
-                      rule.directions == direction::both && rule.app_protocol == AppProtocol::unknown;
+  rule.acts_on_flow = only_tests_ends && only_sets_bits && draft.flowints.empty() && draft.info.flowvar_tests.empty() &&
+                      !draft.info.bypasses && rule.directions == direction::both &&
+                      rule.app_protocol == AppProtocol::unknown;
   rule.once_per_direction =
       rule.acts_on_flow && !draft.source.addresses->has_negation && !draft.destination.addresses->has_negation;
 }
@@ -210,7 +211,8 @@ void share_with_host(RuleDraft& draft) {
       std::ranges::any_of(draft.flowints, [](const auto& flowint) { return !flowint.operation.is_test(); });
   if (changes_flow && info.tests_shared_state()) {
     throw Unsupported(
-        "a change to flowbits or flowints, or bypass, is not supported after a test of xbits, hostbits or a changing "
+        "a change to flowbits or flowints, or bypass, is not supported after a test of xbits, hostbits, flowvar or a "
+        "changing "
         "dataset");
   }
   if (rule.milestones == 0 &&
@@ -218,8 +220,8 @@ void share_with_host(RuleDraft& draft) {
     throw Unsupported("xbits: 'track tx' is not supported without a protocol's buffer");
   rule.awaits_count = info.awaits_count();
   rule.bypasses = info.bypasses;
-  rule.defers_lookups = !info.set_accesses.empty();
-  rule.concerns_host = info.bypasses || rule.defers_lookups || !info.shared_bits.empty() || !info.tags.empty();
+  rule.defers_lookups = info.needs_values();
+  rule.concerns_host = info.bypasses || info.shares_state() || !info.tags.empty();
 }
 
 }  // namespace baleen

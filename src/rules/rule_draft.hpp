@@ -38,6 +38,11 @@ struct DraftPcre {
   const CompiledRegex* regex = nullptr;
 };
 
+struct DraftCapture {
+  std::vector<u32> words;
+  u8 variable = 0;
+};
+
 struct DraftSetLookup {
   SetLookup operation;
   std::string name;
@@ -106,6 +111,7 @@ class RuleDraft {
   std::vector<DraftClause> clauses;
   std::vector<DraftFlowbit> flowbits;
   std::vector<DraftFlowint> flowints;
+  std::vector<DraftCapture> captures;
   bool transactional = false;
   std::shared_ptr<RuleDraft> request_half;  // of a transactional rule, which keeps the response's buffers
   bool strict = true;                       // what Suricata rejects is refused, even where it has a meaning
@@ -121,6 +127,7 @@ class RuleDraft {
   void add_transform(DraftTransform transform);
   void allow_absence(Absence absence);
   bool in_payload() const { return sticky_.buffer.field == Field::payload && !in_decoded_; }
+  bool in_decoded() const { return in_decoded_; }
   bool in_buffer(const BufferKind& buffer) const { return sticky_.buffer.field == buffer.field; }
 
   // Nothing follows a decoding in its clause but the tests of the decoded bytes, once those are selected.

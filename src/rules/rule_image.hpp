@@ -5,6 +5,7 @@
 #include "proto/field.hpp"
 #include "rules/keywords/flowbits.hpp"
 #include "rules/keywords/flowint.hpp"
+#include "rules/keywords/pcre.hpp"
 #include "rules/keywords/tag.hpp"
 #include "rules/keywords/transforms.hpp"
 #include "rules/operation.hpp"
@@ -105,10 +106,11 @@ struct Rule {
   bool needs_flow = false;
   bool bypasses = false;
   bool concerns_host = false;   // its matches go there even if it is silent
-  bool defers_lookups = false;  // to the host
+  bool defers_lookups = false;  // to the host, or has captures for it
   u32 pair = no_pair;           // shared by the two halves of a transactional rule
   Ref<Flowint> flowints;
   Ref<Tag> session_tags;
+  Ref<Capture> captures;
 };
 
 // Rules by an IPv4 address or a port that they name.

@@ -74,6 +74,9 @@ struct AlertContext {
   std::shared_ptr<SetContexts> entries;
 };
 
+using NamedText = std::pair<std::string, std::string>;
+using NamedTexts = std::vector<NamedText>;
+
 // What the host needs to report a rule's matches.
 struct RuleInfo {
   u32 gid = 1;
@@ -95,10 +98,14 @@ struct RuleInfo {
   std::vector<SharedBit> shared_bits;
   std::vector<SetAccess> set_accesses;  // in the order of the rule's deferred lookups
   std::vector<Tag> tags;
+  std::vector<std::string> captured_names;  // of the flow variables, for each Capture
+  NamedTexts flowvar_tests;
   bool bypasses = false;
 
+  bool needs_values() const { return !set_accesses.empty() || !captured_names.empty(); }
+  bool shares_state() const { return needs_values() || !shared_bits.empty() || !flowvar_tests.empty(); }
   bool tests_shared_state() const {
-    return !set_accesses.empty() ||
+    return !set_accesses.empty() || !flowvar_tests.empty() ||
            std::any_of(shared_bits.begin(), shared_bits.end(), [](const SharedBit& bit) { return bit.is_test(); });
   }
 

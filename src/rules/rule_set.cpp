@@ -109,7 +109,7 @@ u8 rank_by(Uses uses, const IsTest& is_test) {
   return std::ranges::any_of(uses, is_test) ? 1 : 0;
 }
 
-using StateRank = std::array<u8, 4>;
+using StateRank = std::array<u8, 5>;
 
 StateRank state_rank(const RuleDraft& draft) {
   const auto rank_of_shared = [&](bool of_pairs) {
@@ -117,9 +117,11 @@ StateRank state_rank(const RuleDraft& draft) {
     std::erase_if(bits, [&](const SharedBit& bit) { return (bit.track == SharedBit::Track::pair) != of_pairs; });
     return rank_by(std::span{bits}, &SharedBit::is_test);
   };
+  const bool tests = !draft.info.flowvar_tests.empty();
+  const auto rank_of_flowvars = static_cast<u8>(draft.captures.empty() ? (tests ? 2 : 3) : (tests ? 1 : 0));
   return {rank_by(std::span{draft.flowbits}, [](const DraftFlowbit& bit) { return Flowbit{bit.kind}.is_test(); }),
           rank_by(std::span{draft.flowints}, [](const DraftFlowint& flowint) { return flowint.operation.is_test(); }),
-          rank_of_shared(false), rank_of_shared(true)};
+          rank_of_flowvars, rank_of_shared(false), rank_of_shared(true)};
 }
 
 std::vector<RuleDraft*> in_order_of_application(const LoadedRules& rules, const RuleSettings& settings) {

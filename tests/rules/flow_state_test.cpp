@@ -38,6 +38,15 @@ TEST_P(FlowState, CountersAreLogged) {
   EXPECT_THAT(seen.eve, HasSubstr(R"("flowints":{"zero":0,"n":4})"));
 }
 
+TEST_P(FlowState, CapturesAreTestedAndLogged) {
+  const Inspection seen =
+      run(rule(1, "alert udp", R"(flowvar:user,"ob";)") +
+              rule(2, "alert udp", R"(content:"as "; pcre:"/(\w+)@(\w+)/R, flow:user, flow:site";)"),
+          datagrams_of({"x", "no@one as bob@home", "x", "as eve@work"}));
+  EXPECT_EQ(seen.summary(), "2@2 1@2 1@3 2@4");
+  EXPECT_THAT(seen.eve, HasSubstr(R"("flowvars":[{"user":"bob"},{"site":"home"}])"));
+}
+
 TEST_P(FlowState, BypassEndsInspectionAfterItsPacket) {
   options.output.eve.front().flows = true;
   const Inspection seen =

@@ -46,8 +46,8 @@ bool append_unit(const Node& node, std::vector<SymbolSet>& unit) {
 
 class Generator {
  public:
-  std::vector<u32> generate(const Node& root, bool anchored, bool keeps_first_group) && {
-    if (keeps_first_group) slot_of(1);
+  std::vector<u32> generate(const Node& root, bool anchored, u32 kept_group) && {
+    if (kept_group != 0) slot_of(kept_group);
     intern(SymbolSet::all());
     const Starts starts = anchored ? Starts::at_offset : where_matches_start(root);
     anchored = starts == Starts::at_offset;
@@ -307,8 +307,8 @@ class Generator {
 
 }  // namespace
 
-std::vector<u32> generate_program(const Node& root, bool anchored, bool keeps_first_group) {
-  return Generator{}.generate(root, anchored, keeps_first_group);
+std::vector<u32> generate_program(const Node& root, bool anchored, u32 kept_group) {
+  return Generator{}.generate(root, anchored, kept_group);
 }
 
 }  // namespace baleen::regex

@@ -16,6 +16,7 @@ struct RegexOptions {
   bool dollar_end_only = false;
   bool ungreedy = false;
   bool keeps_first_group = false;  // After a match, the first frame then has its begin and end.
+  u32 first_group = 1;             // The number of that group.
 };
 
 struct CompiledRegex {

@@ -35,9 +35,9 @@ void append_child(Node& parent, Node child) {
 
 class Resolver {
  public:
-  Resolver(const ParsedPattern& parsed, bool keeps_first_group) : parsed_{parsed}, groups_(parsed.group_count + 1) {
+  Resolver(const ParsedPattern& parsed, u32 kept_group) : parsed_{parsed}, groups_(parsed.group_count + 1) {
     survey(parsed.root);
-    if (keeps_first_group && parsed.group_count > 0) groups_[1].referenced = true;
+    if (kept_group != 0 && kept_group <= parsed.group_count) groups_[kept_group].referenced = true;
   }
 
   Node resolve(const Node& node) {
@@ -202,8 +202,6 @@ class Resolver {
 
 }  // namespace
 
-Node resolve(const ParsedPattern& parsed, bool keeps_first_group) {
-  return Resolver{parsed, keeps_first_group}.resolve(parsed.root);
-}
+Node resolve(const ParsedPattern& parsed, u32 kept_group) { return Resolver{parsed, kept_group}.resolve(parsed.root); }
 
 }  // namespace baleen::regex

@@ -31,15 +31,11 @@ bool ChangingSets::Set::holds(const SetAccess& access, std::string_view key) {
 }
 
 bool ChangingSets::apply(const RuleInfo& rule, Span<const u32> values) {
-  u32 at = 0;
   for (u32 number = 0; const SetAccess& access : rule.set_accesses) {
-    std::vector<std::string_view> keys;
-    for (; at < values.size() && values[at] == number; at += SetValues::words_for(values[at + 1]))
-      keys.emplace_back(reinterpret_cast<const char*>(values.data() + at + 2), values[at + 1]);
+    const std::vector<std::string_view> keys = SetValues::numbered(values, number++);
     const auto holds = [&](std::string_view key) { return sets_[access.set].holds(access, key); };
     // With no keys, the rule matched by the buffer's absence.
-    if (!keys.empty() && std::none_of(keys.rbegin(), keys.rend(), holds)) return false;
-    ++number;
+    if (!keys.empty() && std::ranges::none_of(keys, holds)) return false;
   }
   return true;
 }

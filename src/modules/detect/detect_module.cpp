@@ -16,7 +16,7 @@ DetectModule::DetectModule(const PlacedRules& rules, const DetectSettings& setti
       outcomes_{settings.record.flows} {
   settings_.proto.provide(rules.image().fields);
   settings_.record.contexts = std::ranges::any_of(
-      rules.infos(), [](const RuleInfo& rule) { return !rule.contexts.empty() || !rule.set_accesses.empty(); });
+      rules.infos(), [](const RuleInfo& rule) { return !rule.contexts.empty() || rule.needs_values(); });
 }
 
 u64 DetectModule::bytes_per_flow() const { return DetectLane::bytes_per_flow(rules_.image(), settings_); }
@@ -49,11 +49,7 @@ void DetectModule::report(std::span<std::any> outputs, Counts& counts) {
   entries.reserve(events.size());
   for (auto first = events.begin(); first != events.end();) {
     if (first->event->kind != Event::Kind::match) {
-      if (!outcomes_.hides(*first->event)) {
-        entries.push_back(outcomes_.completed(*first));
-        entries.back().stores_files = requested_files_.claim(*first->event);
-      }
-      ++first;
+      settle_record(*first++, entries);
       continue;
     }
     const auto last = std::find_if(first, events.end(), [&](const LogEntry& other) {
@@ -63,6 +59,14 @@ void DetectModule::report(std::span<std::any> outputs, Counts& counts) {
     first = last;
   }
   sink_.write(entries);
+}
+
+void DetectModule::settle_record(const LogEntry& record, std::vector<LogEntry>& entries) {
+  const Event& event = *record.event;
+  if (outcomes_.hides(event)) return;
+  entries.emplace_back(outcomes_.completed(record)).flowvars = variables_.of(event);
+  entries.back().stores_files = requested_files_.claim(event);
+  if (event.kind == Event::Kind::flow) variables_.forget(event);
 }
 
 void DetectModule::settle_packet(std::span<const LogEntry> events, std::vector<LogEntry>& entries, Counts& counts) {
@@ -77,10 +81,7 @@ void DetectModule::settle_packet(std::span<const LogEntry> events, std::vector<L
 
 // Gives the matches that stand. Those on the packet go first, and then those of each transaction.
 std::span<const LogEntry> DetectModule::apply_shared_state(std::span<const LogEntry> matches) {
-  const auto shares_state = [&](const LogEntry& match) {
-    const RuleInfo& rule = rules_.infos()[match.event->rule];
-    return !rule.shared_bits.empty() || !rule.set_accesses.empty();
-  };
+  const auto shares_state = [&](const LogEntry& match) { return rules_.infos()[match.event->rule].shares_state(); };
   if (std::ranges::none_of(matches, shares_state)) return matches;
   standing_.assign(matches.begin(), matches.end());
   std::ranges::stable_sort(standing_, {}, [](const LogEntry& match) {
@@ -89,9 +90,11 @@ std::span<const LogEntry> DetectModule::apply_shared_state(std::span<const LogEn
   size_t kept = 0;
   for (const LogEntry& match : standing_) {
     const RuleInfo& rule = rules_.infos()[match.event->rule];
-    if (!bits_.tests_hold(rule, *match.event) ||
-        !sets_.apply(rule, Details::unpack(match.packed_details).items<u32>(Part::set_values)))
+    const Span<const u32> values = Details::unpack(match.packed_details).items<u32>(Part::set_values);
+    if (!bits_.tests_hold(rule, *match.event) || !variables_.tests_hold(rule, *match.event) ||
+        !sets_.apply(rule, values))
       continue;
+    variables_.store(rule, *match.event, values);
     bits_.apply_changes(rule, *match.event);
     standing_[kept++] = match;
   }
@@ -112,6 +115,7 @@ void DetectModule::settle_matches(std::span<const LogEntry> matches, u32 frame_s
 
     requested_files_.add(rule.files_to_store, event);
     match.rule = &rule;
+    match.flowvars = variables_.of(event);
     const Action action = match.action = thresholds_.action_of(rule, event);
     if (settings_.tagged_packets) tags_.start(event, rule.tags, frame_size);
     match.blocked = action == Action::drop && settings_.prevention;

@@ -4,6 +4,7 @@
 
 #include "modules/detect/changing_sets.hpp"
 #include "modules/detect/detect_settings.hpp"
+#include "modules/detect/flow_variables.hpp"
 #include "modules/detect/log_entry.hpp"
 #include "modules/detect/placed_rules.hpp"
 #include "modules/detect/rule_cost.hpp"
@@ -33,6 +34,7 @@ class DetectModule final : public Module {
   void report(std::span<std::any> outputs, Counts& counts) override;
 
  private:
+  void settle_record(const LogEntry& record, std::vector<LogEntry>& entries);
   void settle_packet(std::span<const LogEntry> events, std::vector<LogEntry>& entries, Counts& counts);
   std::span<const LogEntry> apply_shared_state(std::span<const LogEntry> matches);
   void settle_matches(std::span<const LogEntry> matches, u32 frame_size, std::vector<LogEntry>& entries,
@@ -45,6 +47,7 @@ class DetectModule final : public Module {
   Thresholds thresholds_;
   SharedBits bits_;
   ChangingSets sets_;
+  FlowVariables variables_;
   Tags tags_;
   std::vector<LogEntry> standing_;  // the matches of one packet
   std::unordered_set<u64>

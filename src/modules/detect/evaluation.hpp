@@ -25,6 +25,7 @@ class Evaluation {
       : rules_{rules}, rule_{rule}, unit_{unit}, is_tcp_{is_tcp}, frames_{frames}, team_{team} {}
 
   BALEEN_HD bool matched_stream() const { return matched_stream_; }
+  BALEEN_HD const u64* variables() const { return variables_; }
   // Why there was no match, if not for the bytes themselves.
   BALEEN_HD ClauseResult fault() const { return fault_; }
 

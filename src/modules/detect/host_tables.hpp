@@ -4,9 +4,13 @@
 #include <map>
 #include <tuple>
 
+#include "capture/record.hpp"
 #include "decode/packet.hpp"
 
 namespace baleen {
+
+// The host sees no end of a flow unless flows are logged, so what it keeps for one may go after this time.
+constexpr u64 flow_state_lifetime_us = 86'400 * microseconds_per_second;
 
 using HostKey = std::tuple<u8, u64, u64>;
 

@@ -24,6 +24,7 @@ struct LogEntry {
   bool stores_files = false;    // a file's record
   FlowOutcome outcome;            // in a flow's record
   Action action = Action::alert;  // of an alert: its rule's, or a rate_filter's
+  std::shared_ptr<const NamedTexts> flowvars;
 
   bool is_tagged_packet() const { return event->kind == Event::Kind::match && rule == nullptr; }
 };

@@ -1,16 +1,29 @@
 #pragma once
 
+#include <string_view>
+#include <vector>
+
 #include "modules/detect/evaluation.hpp"
 
 namespace baleen {
 
-// For each match, the buffers that the host has to look up in sets that change. Each is the number of its lookup in the
-// rule, its size, and its bytes up to a whole word. A buffer's several values come last first.
+// For each match, the buffers that the host has to look up in sets that change, and its captures, which are numbered
+// after the lookups. Each is its number in the rule, its size, and its bytes up to a whole word. A buffer's several
+// values come last first.
 struct SetValues {
   Span<const u64> matches;  // sorted
   Span<Bytes> values;       // empty unless a rule defers its lookups
 
   BALEEN_HD static u32 words_for(u32 size) { return 2 + round_up(size, 4U) / 4; }
+
+  // Those of one match that have a number, in their buffer's order.
+  static std::vector<std::string_view> numbered(Span<const u32> words, u32 number) {
+    std::vector<std::string_view> found;
+    for (u32 at = 0; at < words.size(); at += words_for(words[at + 1])) {
+      if (words[at] == number) found.emplace_back(reinterpret_cast<const char*>(words.data() + at + 2), words[at + 1]);
+    }
+    return {found.rbegin(), found.rend()};
+  }
 
   BALEEN_HD Bytes of(u32 unit, u32 rule) const {
     const u64 wanted = Match{unit, rule, false}.packed();
@@ -39,28 +52,37 @@ struct CollectSetValues {
   }
 
   BALEEN_HD Bytes collect(const Rule& rule, const Unit& unit, Span<RegexFrame> stack) const {
+    Evaluation evaluation{rules, rule, unit, unit.step->is_tcp(), stack, {}};
+    evaluation.matches();  // for its variables
     u32 room = 0;
-    for_each_value(rule, unit, [&](u32 /*lookup*/, const Clause& /*clause*/, const Text& text) {
+    const u32 lookups = for_each_value(rule, unit, [&](u32 /*lookup*/, const Clause& /*clause*/, const Text& text) {
       room += SetValues::words_for(text.size);
     });
+    for (const Capture& capture : rules.image[rule.captures])
+      room += SetValues::words_for(capture.find(rules.image, evaluation.variables(), stack).size());
     u32* words = heap.allocate<u32>(room);
     if (words == nullptr) return {};
-    Evaluation evaluation{rules, rule, unit, unit.step->is_tcp(), stack, {}};
-    evaluation.matches();  // for the variables that one buffer hands to another
     u32 used = 0;
+    const auto add = [&](u32 number, Bytes value) {
+      words[used + SetValues::words_for(value.size()) - 1] = 0;
+      words[used] = number;
+      words[used + 1] = value.size();
+      Team{}.copy(reinterpret_cast<u8*>(words + used + 2), value);
+      used += SetValues::words_for(value.size());
+    };
+    for (u32 i = 0; i < rule.captures.count; ++i) {
+      const Bytes value = rules.image[rule.captures][i].find(rules.image, evaluation.variables(), stack);
+      if (!value.empty()) add(lookups + i, value);
+    }
     for_each_value(rule, unit, [&](u32 lookup, const Clause& clause, const Text& text) {
-      if (!evaluation.passes(clause, text)) return;
-      words[used + SetValues::words_for(text.size) - 1] = 0;
-      words[used] = lookup;
-      words[used + 1] = text.size;
-      Team{}.copy(reinterpret_cast<u8*>(words + used + 2), text.bytes());
-      used += SetValues::words_for(text.size);
+      if (evaluation.passes(clause, text)) add(lookup, text.bytes());
     });
     return {reinterpret_cast<const u8*>(words), 4 * used};
   }
 
+  // Gives the number of deferred lookups.
   template <class Take>
-  BALEEN_HD void for_each_value(const Rule& rule, const Unit& unit, const Take& take) const {
+  BALEEN_HD u32 for_each_value(const Rule& rule, const Unit& unit, const Take& take) const {
     u32 number = 0;
     Evaluation::for_each_lookup(rules.image, rule, [&](const Clause& clause, const SetLookup& lookup) {
       if (!lookup.deferred) return;
@@ -69,6 +91,7 @@ struct CollectSetValues {
       }
       ++number;
     });
+    return number;
   }
 };
 

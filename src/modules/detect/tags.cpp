@@ -3,9 +3,8 @@
 namespace baleen {
 namespace {
 
-// A host loses its tags after this much silence. A flow ends by its own timeout, which the longer time outlasts.
+// A host loses its tags after this much silence.
 constexpr u64 host_silence_us = 600 * microseconds_per_second;
-constexpr u64 session_silence_us = 86'400 * microseconds_per_second;
 
 }  // namespace
 
@@ -16,7 +15,7 @@ bool Tags::admit(const Event& packet, u32 frame_size) {
   const auto session = sessions_.find(packet.totals.first_packet);
   const bool by_session =
       session != sessions_.end() && session->second.reach.covers(TagPosition::of(packet.totals, packet.stamp.time_us));
-  if (by_session) session->second.last_us = packet.stamp.time_us + session_silence_us;
+  if (by_session) session->second.last_us = packet.stamp.time_us + flow_state_lifetime_us;
   return by_source || by_destination || by_session;
 }
 
@@ -48,7 +47,7 @@ void Tags::start(const Event& match, std::span<const Tag> tags, u32 frame_size) 
       sessions_.forget_expired(now_us);
       Tagged& session = sessions_[match.totals.first_packet];
       session.reach.extend(tag, TagPosition::of(match.totals, now_us), frame_size);
-      session.last_us = now_us + session_silence_us;
+      session.last_us = now_us + flow_state_lifetime_us;
     }
   }
 }

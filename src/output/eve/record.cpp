@@ -2,6 +2,7 @@
 
 #include "modules/record/flow_traits.hpp"
 #include "output/community_id.hpp"
+#include "output/log_text.hpp"
 
 namespace baleen::eve {
 namespace {
@@ -88,7 +89,7 @@ void Record::put_totals() const {
 // Bits named traffic/id/NAME and traffic/label/NAME are listed apart from the others.
 void Record::put_flowbits() const {
   const Span<const u32> words = details.items<u32>(Part::flowbits);
-  if (words.empty()) return;
+  if (words.empty() && !entry.flowvars) return;
   std::vector<std::string_view> ids;
   std::vector<std::string_view> labels;
   std::vector<std::string_view> others;
@@ -119,8 +120,20 @@ void Record::put_flowbits() const {
   }
   out.key("metadata").open_object();
   put_list("flowbits", others);
+  put_flowvars();
   put_flowints(words.from(bit_words));
   out.close_object();
+}
+
+void Record::put_flowvars() const {
+  if (!entry.flowvars) return;
+  out.key("flowvars").open_array();
+  for (const auto& [name, value] : *entry.flowvars) {
+    out.open_object();
+    out.json(json_string(name) + ':' + json_string(printable(value)));
+    out.close_object();
+  }
+  out.close_array();
 }
 
 void Record::put_flowints(Span<const u32> words) const {

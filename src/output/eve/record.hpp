@@ -33,6 +33,7 @@ struct Record {
   void put_header(std::string_view type, bool reversed) const;
   void put_flowbits() const;
   void put_flowints(Span<const u32> words) const;
+  void put_flowvars() const;
   void put_ethernet(bool reversed) const;
 };
 

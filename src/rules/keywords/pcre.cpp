@@ -38,17 +38,17 @@ Flags parse_flags(std::string_view letters) {
   return flags;
 }
 
-// Cuts off a list such as ", flow:name, pkt:other" and gives its length. No keyword here reads what it would store.
-size_t take_capture_names(std::string_view& text) {
+// Cuts off a list such as ", flow:name, pkt:other" and gives its items.
+std::vector<std::string_view> take_capture_names(std::string_view& text) {
   constexpr std::string_view letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
   for (size_t slash = text.find('/', 1); slash != std::string_view::npos; slash = text.find('/', slash + 1)) {
     const size_t end = std::min(text.find_first_not_of(letters, slash + 1), text.size());
     const std::string_view names = text.substr(std::min(text.find_first_not_of(", ", end), text.size()));
     if (!names.starts_with("flow:") && !names.starts_with("pkt:") && !names.starts_with("alert:")) continue;
     text = text.substr(0, end);
-    return split(names, ',').size();
+    return split(names, ',');
   }
-  return 0;
+  return {};
 }
 
 bool has_plain_capital(std::string_view expression) {
@@ -67,15 +67,43 @@ void check_buffer_flag(const RuleDraft& draft, const BufferKind& buffer, bool re
     draft.forbid("it is relative, but its buffer has no match before it");
 }
 
+// Only a flow's variables are stored. Decoded base64 is gone by then.
+void add_captures(RuleDraft& draft, DraftPcre& pcre, const std::vector<std::string_view>& names,
+                  std::string_view expression, RegexOptions options) {
+  options.keeps_first_group = true;
+  for (u32 i = 0; i < names.size() && i < pcre.regex->group_count && !pcre.operation.negated; ++i) {
+    std::string_view name = names[i];
+    if (!take_prefix(name, "flow:")) continue;
+    if (draft.in_decoded() || draft.transactional)
+      throw Unsupported("captures are not supported on base64_data or with =>");
+    if (pcre.operation.variable == Number::constant) {
+      pcre.operation.variable = draft.define_variable(fmt::format("{} subject", draft.captures.size()));
+      draft.define_variable(fmt::format("{} place", draft.captures.size()));
+    }
+    options.first_group = i + 1;
+    draft.captures.push_back({compile_regex(expression, options).words, pcre.operation.variable});
+    draft.info.captured_names.emplace_back(name);
+  }
+}
+
+void compile_flowvar(RuleDraft& draft, std::string_view value) {
+  const size_t comma = value.find(',');
+  if (comma == std::string_view::npos || comma == 0) refuse("it takes a name and a content");
+  draft.info.flowvar_tests.emplace_back(trimmed(value.substr(0, comma)),
+                                        parse_pattern(unquoted(trimmed(value.substr(comma + 1)))));
+  draft.rule.needs_flow = true;
+}
+
 }  // namespace
 
 void add_pcre_keywords(KeywordTable& table) {
+  table.add("flowvar", compile_flowvar);
   const auto compiled = std::make_shared<std::map<std::string, CompiledRegex, std::less<>>>();
   table.add("pcre", [compiled](RuleDraft& draft, std::string_view value) {
     DraftPcre pcre;
     pcre.operation.negated = take_prefix(value, "!");
     std::string_view text = unquoted(value);
-    const size_t captures = take_capture_names(text);
+    const std::vector<std::string_view> captures = take_capture_names(text);
     const size_t end = text.rfind('/');
     if (!text.starts_with('/') || end == 0) refuse("it takes the form \"/expression/flags\"");
     const Flags flags = parse_flags(trimmed(text.substr(end + 1)));
@@ -83,10 +111,11 @@ void add_pcre_keywords(KeywordTable& table) {
     if (known == compiled->end())
       known = compiled->emplace(text, compile_regex(text.substr(1, end - 1), flags.options)).first;
     pcre.regex = &known->second;
-    if (captures > std::max(pcre.regex->group_count, 1U)) refuse("it names more variables than it has groups");
+    if (captures.size() > std::max(pcre.regex->group_count, 1U)) refuse("it names more variables than it has groups");
     if (flags.buffer == "http.host" && !flags.options.caseless && has_plain_capital(text.substr(0, end)))
       draft.forbid("http.host is in lower case, so capitals need the flag i");
     if (!flags.buffer.empty()) check_buffer_flag(draft, buffer_named(flags.buffer), flags.relative);
+    add_captures(draft, pcre, captures, text.substr(1, end - 1), flags.options);
     pcre.operation.relative = flags.relative;
     flags.buffer.empty() ? draft.add_test(pcre) : draft.add_test_to(buffer_named(flags.buffer), pcre);
   });
