@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rules/keywords/protocol_families.hpp"
+#include "rules/keywords/protocol_rules.hpp"
 #include "rules/rule_checks.hpp"
 #include "rules/text.hpp"
 #include "rules/transactional.hpp"

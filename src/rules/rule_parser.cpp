@@ -6,6 +6,7 @@
 
 #include "rules/requirements.hpp"
 #include "rules/rule_analysis.hpp"
+#include "rules/rule_protocols.hpp"
 #include "rules/snort/stock_variables.hpp"
 #include "rules/snort/translate.hpp"
 
@@ -26,36 +27,6 @@ void set_action(const std::string& word, RuleDraft& draft) {
                                             {"rejectboth", Action::drop}});
   draft.action = word.starts_with("reject") ? "reject" : word;
   draft.info.silent = draft.info.action == Action::pass;
-}
-
-bool set_packet_protocol(const std::string& word, RuleDraft& draft) {
-  Rule& rule = draft.rule;
-  if (word == "tcp" || word == "tcp-pkt" || word == "tcp-stream") rule.ip_protocol = ip_protocol::tcp;
-  if (word == "udp") rule.ip_protocol = ip_protocol::udp;
-  if (word == "sctp") rule.ip_protocol = ip_protocol::sctp;
-  if (word == "icmp") rule.ip_protocol = Rule::any_icmp;
-  if (word == "icmpv4") rule.ip_protocol = ip_protocol::icmp;
-  if (word == "icmpv6") rule.ip_protocol = ip_protocol::icmpv6;
-  if (word == "ipv4" || word == "ip4") draft.ip_version = 4;
-  if (word == "ipv6" || word == "ip6") draft.ip_version = 6;
-  rule.on_payload = word == "tcp-pkt";
-  rule.on_stream = word == "tcp-stream";
-  return rule.ip_protocol != Rule::any_protocol || draft.ip_version != 0 || word == "ip" || word == "pkthdr";
-}
-
-void set_protocol(const std::string& word, RuleDraft& draft) {
-  static const std::map<std::string_view, AppProtocol> parsed{
-      {"http", AppProtocol::http}, {"http1", AppProtocol::http}, {"dns", AppProtocol::dns}, {"tls", AppProtocol::tls}};
-  static const std::vector<std::string_view> not_parsed = split(
-      "arp bittorrent-dht dcerpc dhcp dnp3 doh2 enip ether ftp ftp-data http2 ike ikev2 imap jabber irc krb5 ldap mdns "
-      "modbus mqtt nfs ntp pgsql pop3 quic rdp rfb sip smb smtp snmp ssh telnet tftp websocket",
-      ' ');
-  if (parsed.contains(word)) return draft.require_protocol(parsed.at(word));
-  if (set_packet_protocol(word, draft)) return;
-  if (word.find(':') == std::string::npos && std::ranges::find(not_parsed, word) == not_parsed.end()) {
-    refuse("'{}' is not a protocol", word);
-  }
-  throw Unsupported(fmt::format("the protocol {} is not supported", word));
 }
 
 bool is_unsupported(const Error& error) { return dynamic_cast<const Unsupported*>(&error) != nullptr; }

@@ -2,7 +2,6 @@
 #include <cassert>
 
 #include "rules/keywords/keyword_table.hpp"
-#include "rules/keywords/protocol_families.hpp"
 
 namespace baleen {
 namespace {
@@ -142,10 +141,6 @@ void add_buffer_keywords(KeywordTable& table) {
   add_pattern_keyword(table, "tls.subject", "tls.cert_subject");
   add_pattern_keyword(table, "tls.issuerdn", "tls.cert_issuer");
   add_pattern_keyword(table, "tls.fingerprint", "tls.cert_fingerprint");
-  add_certificate_time_keywords(table);
-  add_file_keywords(table);
-  add_frame_keywords(table);
-  add_app_protocol_keywords(table);
 }
 
 }  // namespace baleen

@@ -2,7 +2,7 @@
 #include <array>
 
 #include "proto/tls/validity.hpp"
-#include "rules/keywords/protocol_families.hpp"
+#include "rules/keywords/protocol_rules.hpp"
 
 namespace baleen {
 namespace {

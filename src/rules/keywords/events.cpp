@@ -2,7 +2,7 @@
 
 #include "base/anomaly.hpp"
 #include "proto/protocols.hpp"
-#include "rules/keywords/protocol_families.hpp"
+#include "rules/keywords/protocol_rules.hpp"
 
 namespace baleen {
 namespace {

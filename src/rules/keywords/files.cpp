@@ -1,6 +1,6 @@
 #include "rules/keywords/files.hpp"
 
-#include "rules/keywords/protocol_families.hpp"
+#include "rules/keywords/protocol_rules.hpp"
 
 namespace baleen {
 namespace {

@@ -1,11 +1,8 @@
-#include "rules/keywords/state.hpp"
+#include "rules/keywords/keyword_table.hpp"
 
 namespace baleen {
 
 void add_flowbits_keywords(KeywordTable& table) {
-  add_flowint_keywords(table);
-  add_tag_keywords(table);
-  add_xbits_keywords(table);
   table.add("flowbits", [](RuleDraft& draft, std::string_view value) {
     using enum Flowbit::Kind;
     const size_t comma = value.find(',');

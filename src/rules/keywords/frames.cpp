@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "rules/keywords/protocol_families.hpp"
+#include "rules/keywords/protocol_rules.hpp"
 
 namespace baleen {
 namespace {

@@ -40,7 +40,8 @@ const std::vector<MissingKeywords>& missing_keywords() {
       {"its protocol is not parsed", split(of_other_protocols, ' ')},
       {"Lua is out of scope", split("lua luajit luaxform", ' ')},
       {"it acts on live traffic", split("nfq_set_mark replace", ' ')},
-      {"it is not built", split("@NOTBUILT@", ' ')},
+      {"it is not built",
+       split("app-layer-state asn1 config file.magic filemagic flow.elephant pktvar tcp.session tls.store", ' ')},
   };
   return all;
 }

@@ -2,7 +2,7 @@
 
 #include "proto/dns/names.hpp"
 #include "proto/tls/parser.hpp"
-#include "rules/keywords/protocol_families.hpp"
+#include "rules/keywords/protocol_rules.hpp"
 
 namespace baleen {
 namespace {

@@ -1,4 +1,4 @@
-#include "rules/keywords/state.hpp"
+#include "rules/keywords/keyword_table.hpp"
 
 namespace baleen {
 namespace {

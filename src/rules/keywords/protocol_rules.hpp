@@ -4,11 +4,6 @@
 
 namespace baleen {
 
-void add_app_protocol_keywords(KeywordTable& table);
-void add_certificate_time_keywords(KeywordTable& table);
-void add_file_keywords(KeywordTable& table);
-void add_frame_keywords(KeywordTable& table);
-
 // These are for a rule that has been read to its end.
 void plan_app_protocol_tests(RuleDraft& draft);
 void face_response_events(RuleDraft& draft);
