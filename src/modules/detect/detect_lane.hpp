@@ -24,6 +24,10 @@ class DetectLane final : public ModuleLane {
   void commit(Workspace& work, FlowBatch flows) override;
   std::any take_output() override { return std::exchange(parcels_, {}); }
 
+  // Of the last inspection, in the back end's memory. The matches are by unit, and no flowbit has been tested for them.
+  Units units() const { return units_; }
+  Span<const u64> matches() const { return matches_; }
+
  private:
   void parse(Workspace& work, FlowBatch flows);
   Span<const u64> prepare_messages(Workspace& work) const;

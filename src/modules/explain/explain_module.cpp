@@ -138,6 +138,8 @@ class ExplainLane final : public ModuleLane {
 ExplainModule::ExplainModule(u32 sid, const Ladder& ladder, const DetectSettings& settings, LogSink& logs)
     : sid_{sid}, ladder_{ladder}, rungs_{ladder.rungs, Backend::cpu}, settings_{settings}, logs_{logs} {
   settings_.record = {};
+  settings_.tagged_packets = false;
+  settings_.proto.provide(rungs_.image().fields);
 }
 
 Attempts ExplainModule::take_attempts() {
