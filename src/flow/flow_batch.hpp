@@ -95,6 +95,7 @@ struct FlowBatch : Span<const FlowWork> {
   // others have `run_length` packets of an established TCP session, and no gap.
   Span<const Span<const Step>> steady_runs;
   u32 run_length = 0;
+  bool has_streams = false;
 };
 
 }  // namespace baleen

@@ -18,6 +18,7 @@ class StreamStore {
   // A stage that runs Assemblers goes between these two.
   Assembly open(Workspace& work, u32 most_streams);
   void gather(Workspace& work, const Assembly& assembly);
+  bool has_streams() const { return !streams_.empty(); }
 
   // Finds room for what the streams keep, or throws StateFull. No slot at or above the limit has been used.
   void prepare_commit(Workspace& work, u32 slot_limit);

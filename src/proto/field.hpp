@@ -5,6 +5,7 @@
 namespace baleen {
 
 enum class AppProtocol : u8 { unknown, failed, http, dns, tls };
+constexpr u32 app_protocol_count = static_cast<u32>(AppProtocol::tls) + 1;
 
 // How far a message has come. A field can be inspected from its milestone on.
 namespace milestone {

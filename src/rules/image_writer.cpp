@@ -44,7 +44,7 @@ class ImageWriter {
     rule.session_tags = write_tags(draft.info.tags);
     layout_.defers_lookups = layout_.defers_lookups || rule.defers_lookups;
     if (rule.on_stream) layout_.fields.add(Field::stream);
-    for (const DraftClause& clause : draft.clauses) layout_.fields.add(clause.buffer.field);
+    for (const DraftClause& clause : draft.clauses) want(clause.buffer.field, draft);
     prefilter_.add(static_cast<u32>(rules_.size()), draft, views);
     rules_.push_back(rule);
   }
@@ -67,6 +67,15 @@ class ImageWriter {
     std::vector<std::string> names(numbers.size());
     for (const auto& [name, number] : numbers) names[number] = name;
     return names;
+  }
+
+  void want(Field field, const RuleDraft& draft) {
+    layout_.fields.add(field);
+    AuditScope& audits = layout_.audits;
+    if (field == Field::packet_anomalies && draft.ip_version != 6) audits.ipv4 = true;
+    if (field != Field::message_anomalies) return;
+    audits.milestones[static_cast<u32>(draft.rule.app_protocol)] |= draft.rule.milestones;
+    audits.directions |= draft.rule.directions;
   }
 
   // The device needs only those of sessions.

@@ -131,6 +131,18 @@ struct UnfilteredRules {
   RuleIndex by_port[2];
 };
 
+// Where rules look for anomalies. A common rule set has a few such rules, which should not have everything read twice.
+struct AuditScope {
+  bool ipv4 = false;  // the other packets are audited for any such rule
+  u8 milestones[app_protocol_count] = {};
+  u8 directions = 0;
+
+  BALEEN_HD bool covers(AppProtocol protocol, u8 reached, bool to_server) const {
+    return (milestones[static_cast<u32>(protocol)] & reached) != 0 &&
+           (directions & (to_server ? direction::to_server : direction::to_client)) != 0;
+  }
+};
+
 // Rules are in the order in which they apply, so an index also sorts alerts. After them come the requests' halves of
 // transactional rules.
 struct RuleImage {
@@ -145,6 +157,7 @@ struct RuleImage {
   Ref<PublicSuffixes> public_suffixes;  // empty unless a transform needs them
   Ref<u32> rule_of_pair;
   FieldSet fields;
+  AuditScope audits;
   u32 flowbit_words = 0;
   u32 flowint_words = 0;
   u32 recursion_limit = 0;

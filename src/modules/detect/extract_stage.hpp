@@ -115,8 +115,15 @@ struct Extractor {
     add_fields(unit, job, sink);
     if (job.wanted.has(Field::source_address) || job.wanted.has(Field::destination_address))
       sink.add_addresses(units.ends(unit));
-    if (job.wanted.has(ForMessages ? Field::message_anomalies : Field::packet_anomalies)) sink.add_anomalies(unit);
+    if (ForMessages ? rules.audits.covers(unit.protocol, unit.message.milestones, unit.to_server)
+                    : audits_packet(unit.step->packet))
+      sink.add_anomalies(unit);
     unit.texts = sink.texts();
+  }
+
+  BALEEN_HD bool audits_packet(const Packet* packet) const {
+    return rules.fields.has(Field::packet_anomalies) && packet != nullptr &&
+           (rules.audits.ipv4 || packet->ends.ip_version != 4);
   }
 };
 
@@ -124,6 +131,7 @@ struct Extractor {
 struct ExtractMessages {
   static constexpr const char* name = "extract: messages";
   static constexpr bool diverges = true;
+  static constexpr u32 most_registers = 72;
   Extractor extractor;
   Span<const u64> labels;
 

@@ -79,6 +79,7 @@ struct FindRunTraits {
 struct RecordFlows {
   static constexpr const char* name = "record";
   static constexpr bool diverges = true;
+  static constexpr u32 most_registers = 96;
   RecordSettings settings;
   HttpSettings limits;
   Units units;

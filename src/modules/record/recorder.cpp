@@ -17,7 +17,10 @@ Recorder::Recorder(Backend backend, u32 flow_capacity, const RecordSettings& set
 void Recorder::inspect(Workspace& work, const RuleImage& rules, Units units, Span<const ParsedFlow> parsed,
                        Span<const u64> matches, SetValues set_values) {
   set_values_ = set_values;
-  if (settings_.walks_flows()) {
+  visits_ = {};
+  updated_ = {};
+  drafts_ = {};
+  if (settings_.walks_flows() && (units.flows.has_streams || settings_.visits_datagrams())) {
     visits_ = list_visits(work, units, matches);
     walk_flows(work, units, parsed);
   }
@@ -63,8 +66,7 @@ void Recorder::walk_flows(Workspace& work, Units units, Span<const ParsedFlow> p
 void Recorder::commit(Workspace& work, const CommitMatches& committed, Span<Event> matches,
                       std::vector<EventParcel>& parcels) {
   const Units units = committed.units;
-  if (settings_.walks_flows())
-    work.for_each(units.flows.size(), CommitRecording{settings_, units.flows, updated_, lasting()});
+  work.for_each(updated_.flows.size(), CommitRecording{settings_, units.flows, updated_, lasting()});
   if (matches.empty() && drafts_.empty()) return;
   EventParcel& parcel = parcels.emplace_back();
   if (settings_.has_details()) {

@@ -27,6 +27,7 @@ void compile_packet_event(RuleDraft& draft, std::string_view name) {
   const Anomaly anomaly = anomaly_named(std::string{name});
   if (anomaly >= first_of_messages) refuse("{} is an event for app-layer-event", name);
   draft.rule.without_ip = true;
+  if (name.starts_with("ipv6.") || name.starts_with("icmpv6.")) draft.ip_version = 6;
   require(draft, {Field::packet_anomalies}, anomaly);
 }
 
