@@ -50,7 +50,7 @@ class FlowWalk {
     step.clock = packet.clock;
     count(packet, step);
     if (tcp_ != nullptr) tcp_->add_packet(packet, step);
-    flow_.deadline = packet.own_clock() + lesser(timeout(packet), longest_timeout) + 1;
+    set_deadline(packet.own_clock(), timeout(packet));
     store_whole(steps_ + step_count_++, step);
   }
 
@@ -69,7 +69,7 @@ class FlowWalk {
       totals.bytes[side] += sent.frame_bytes;
       step_count_ += sent.packets;
     }
-    flow_.deadline = run.last_clock + lesser(settings_.tcp.established, longest_timeout) + 1;
+    set_deadline(run.last_clock, settings_.tcp.established);
     return true;
   }
 
@@ -117,6 +117,11 @@ class FlowWalk {
       return state == TcpState::established ? FlowPhase::established : FlowPhase::closing;
     if (state == TcpState::none) return FlowPhase::unanswered;
     return state == TcpState::syn_sent ? FlowPhase::syn_sent : FlowPhase::syn_received;
+  }
+
+  // A stamp that steps back does not shorten the flow's life.
+  BALEEN_HD void set_deadline(u32 clock, u32 seconds) {
+    flow_.deadline = greater(clock, second_of(flow_.record.totals.latest_us)) + lesser(seconds, longest_timeout) + 1;
   }
 
   BALEEN_HD bool is_live() const { return flow_.deadline != no_deadline; }

@@ -168,20 +168,17 @@ TEST_F(ConfigSettings, ReadsTheTypesOfEve) {
 
 TEST_F(ConfigSettings, NamesOnlyWhatWouldChangeResults) {
   EXPECT_THAT(read(R"(
-stream: {async-oneside: false, midstream-policy: ignore}
+stream: {bypass: false, midstream-policy: ignore}
 exception-policy: auto
 host-os-policy: {windows: [0.0.0.0/0], linux: []}
 af-packet: [{interface: eth0}])")
                   .notices,
               IsEmpty());
   EXPECT_THAT(read(R"(
-stream: {async-oneside: true, midstream-policy: drop-flow, memcap: 1gb}
-host-os-policy: {linux: [10.0.0.1]}
+stream: {bypass: true, midstream-policy: drop-flow, memcap: 1gb}
 app-layer.protocols: {smb: {enabled: yes}, dnp3: {enabled: no}})")
                   .notices,
-              ElementsAre("protocols not parsed: smb",
-                          "settings not honoured: stream.async-oneside, host-os-policy.linux, "
-                          "stream.midstream-policy",
+              ElementsAre("protocols not parsed: smb", "settings not honoured: stream.bypass, stream.midstream-policy",
                           testing::EndsWith(": stream.memcap")));
 }
 

@@ -72,5 +72,11 @@ TEST_P(RecordingFaults, ASynAckMayBeStoredBeforeItsSyn) {
   EXPECT_EQ(run(uri_rule, traffic).count(1), 0) << "not once it has timed out";
 }
 
+TEST_P(RecordingFaults, AnAnswerStampedYearsEarlyKeepsItsFlow) {
+  Traffic traffic = diagram({"open", "> A 1 1 needle"});
+  traffic.frames[1].time_us /= 2;
+  EXPECT_EQ(run(rule(1, "alert tcp", R"(flow:established; content:"needle";)"), traffic).summary(), "1@end");
+}
+
 }  // namespace
 }  // namespace baleen::test
