@@ -11,7 +11,16 @@
 namespace baleen::test {
 namespace {
 
-enum Switch : u8 { is_inline = 1, midstream = 2, on_dns_port = 4, over_ipv6 = 8, small_limits = 16 };
+enum Switch : u8 {
+  is_inline = 1,
+  midstream = 2,
+  on_dns_port = 4,
+  over_ipv6 = 8,
+  small_limits = 16,
+  all_logs = 32,
+  one_sided = 64,
+  to_solaris = 128
+};
 
 // clang-format off
 constexpr const char* buffers[] = {
@@ -25,7 +34,8 @@ constexpr const char* buffers[] = {
     "tls.random_time", "tls.random_bytes", "tls.certs", "tls.cert_subject", "tls.cert_issuer", "tls.cert_serial",
     "tls.cert_fingerprint", "tls.subjectaltname", "ja3.string", "ja3.hash", "ja3s.string", "ja3s.hash",
     "http.uri; url_decode", "http.header; compress_whitespace", "file.data; strip_whitespace",
-    "dns.query; dotprefix; to_lowercase",
+    "dns.query; dotprefix; to_lowercase", "ja4.hash", "tls.alpn", "file.name", "frame:http1.response", "frame:tls.pdu",
+    "frame:dns.pdu", "http.request_body; from_base64", "http.request_body; gunzip", "http.uri; to_sha256", "icmpv4.hdr",
 };
 // clang-format on
 
@@ -33,8 +43,11 @@ RuleSet compile_fixed_rules() {
   std::string text = mixed_rules();
   u32 sid = 1000;
   for (const std::string buffer : buffers) text += rule(++sid, "alert ip", buffer + R"(; content:"e"; nocase;)");
-  for (const char* keywords : {"tcp.mss:>0;", "ipopts:any;", "icmp_seq:9;", "fragbits:M;", "tls.version:1.3;",
-                               "tls.cert_chain_len:>0;", "dns.rcode:3;", R"(byte_jump:1,0; content:"e"; within:9;)"}) {
+  for (const char* keywords :
+       {"tcp.mss:>0;", "ipopts:any;", "icmp_seq:9;", "fragbits:M;", "tls.version:1.3;", "tls.cert_chain_len:>0;",
+        "dns.rcode:3;", "dns.rrtype:1;", "tls_cert_expired;", "decode-event:tcp.opt_duplicate;",
+        "app-layer-event:http.request_chunk_extension;", "app-layer-event:tls.invalid_certificate;",
+        R"(base64_decode; base64_data; content:"e";)", R"(byte_jump:1,0; content:"e"; within:9;)"}) {
     text += rule(++sid, "alert ip", keywords);
   }
   RuleSet rules = compile_rules({{"fixed.rules", text}}, {});
@@ -98,6 +111,9 @@ Options options_of(u8 switches) {
   options.engine.checksums = ChecksumPolicy::validate;
   options.engine.flow.midstream = (switches & midstream) != 0;
   options.packet_alert_max = max_u32;
+  options.engine.flow.one_sided = (switches & one_sided) != 0;
+  if ((switches & to_solaris) != 0) options.engine.flow.hosts = {{{{{}, {0, max_u32}, 4, OverlapPolicy::solaris}}}, 1};
+  if ((switches & all_logs) != 0) log_everything(options.output.eve[0]);
   if ((switches & is_inline) != 0) options.make_inline();
   if ((switches & small_limits) != 0) {
     options.engine.flow.stream_depth = 1000;
@@ -127,7 +143,7 @@ void fuzz(std::string_view input) {
   if (input.empty()) return;
   for (const char* magic : {"\xd4\xc3", "\x4d\x3c", "\xa1\xb2", "\x0a\x0d"}) {
     if (!input.starts_with(magic)) continue;
-    Options options = options_of(midstream);
+    Options options = options_of(midstream | all_logs);
     options.engine.checksums = ChecksumPolicy::ignore;
     return inspect_in_two_batch_sizes(std::string{input}, options);
   }

@@ -32,15 +32,4 @@ inline std::string columns(const Inspection& seen, std::string_view type, const 
   return text;
 }
 
-inline void log_everything(EveSettings& eve) {
-  eve.flows = eve.netflows = eve.ethernet = eve.packet = true;
-  eve.alert.payload = eve.alert.payload_length = eve.alert.http_body = true;
-  eve.dns.emplace();
-  eve.http = EveHttpSettings{true, true, true};
-  eve.tls = EveTlsSettings::extended();
-  eve.files = EveFileSettings{{"md5"}};
-  eve.ja3 = true;
-  eve.community_id_seed = 0;
-}
-
 }  // namespace baleen::test

@@ -148,6 +148,17 @@ Inspection inspect(const std::string& rules, const std::string& capture, const O
   return inspect(compiled, capture, options);
 }
 
+void log_everything(EveSettings& eve) {
+  eve.flows = eve.netflows = eve.ethernet = eve.packet = true;
+  eve.alert.payload = eve.alert.payload_length = eve.alert.http_body = true;
+  eve.dns.emplace();
+  eve.http = EveHttpSettings{true, true, true};
+  eve.tls = EveTlsSettings::extended();
+  eve.files = EveFileSettings{{"md5"}};
+  eve.ja3 = true;
+  eve.community_id_seed = 0;
+}
+
 std::string rule(u32 sid, const std::string& header, const std::string& keywords) {
   const bool is_whole = header.find('>') != std::string::npos;
   return header + (is_whole ? " (" : " any any -> any any (") + keywords + " sid:" + std::to_string(sid) + ";)\n";

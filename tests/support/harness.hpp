@@ -28,6 +28,8 @@ struct Options : Settings {
   std::vector<Module*> other_modules;
 };
 
+void log_everything(EveSettings& eve);
+
 struct SeenAlert {
   u32 sid;
   u64 packet;  // 0 at the end of a flow
