@@ -41,7 +41,8 @@ bool inspect(const Command& command) {
                                  settings.prevention,
                                  needs_of(settings.output),
                                  settings.packet_alert_max,
-                                 settings.engine.profile};
+                                 settings.engine.profile,
+                                 settings.output.wants_tagged_packets()};
   std::optional<Ladder> ladder;
   std::optional<ExplainModule> explainer;
   if (command.explained_sid != 0) {
@@ -63,6 +64,7 @@ bool inspect(const Command& command) {
   const auto start = std::chrono::steady_clock::now();
   const RunResult result = engine.run(captures);
   logs.write_stats({result.counts, detect.alert_count(), result.first_time_us, result.last_time_us});
+  detect.save_sets();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   console::summarise(result, rules, detect.alert_count(), elapsed.count());
   if (settings.engine.profile) console::show_profile(result.times, rules, detect.rule_costs());

@@ -17,8 +17,8 @@ EveAlertSettings read_alert_type(const Node& options, Omissions& omitted) {
   const u64 limit = size.size_or(4 * kib);
   if (limit == 0 || limit > gib) size.reject("a size from 1 byte to 1 GiB");
   omitted.note_if_on(options, "alert",
-                     {"websocket-payload", "websocket-payload-printable", "tagged-packets", "verdict", "xff.enabled",
-                      "metadata.rule.raw", "metadata.rule.reference"});
+                     {"websocket-payload", "websocket-payload-printable", "verdict", "xff.enabled", "metadata.rule.raw",
+                      "metadata.rule.reference"});
   return {.rule_metadata = metadata["rule.metadata"].flag_or(any),
           .flow = metadata["flow"].flag_or(any),
           .app_layer = metadata["app-layer"].flag_or(any),
@@ -27,7 +27,8 @@ EveAlertSettings read_alert_type(const Node& options, Omissions& omitted) {
           .payload_length = options["payload-length"].flag_or(false),
           .payload_limit = static_cast<u32>(limit),
           .http_body = options["http-body"].flag_or(false),
-          .http_body_printable = options["http-body-printable"].flag_or(false)};
+          .http_body_printable = options["http-body-printable"].flag_or(false),
+          .tagged_packets = options["tagged-packets"].flag_or(false)};
 }
 
 EveDnsSettings read_dns_type(const Node& options) {

@@ -31,6 +31,7 @@ struct EveAlertSettings {
   u32 payload_limit = 4 * kib;
   bool http_body = false;
   bool http_body_printable = false;
+  bool tagged_packets = false;
 };
 
 struct EveDnsSettings {
@@ -130,6 +131,10 @@ struct OutputSettings {
   std::vector<EveSettings> eve{EveSettings{}};
   std::vector<LogFileSettings> fast{{"fast.log"}};
   std::optional<FileStoreSettings> file_store;
+
+  bool wants_tagged_packets() const {
+    return std::ranges::any_of(eve, [](const EveSettings& each) { return each.alerts && each.alert.tagged_packets; });
+  }
 
   bool uses_standard_output() const {
     return std::ranges::any_of(eve, &LogFileSettings::is_standard_output, &EveSettings::file) ||

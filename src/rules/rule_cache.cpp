@@ -79,10 +79,12 @@ void serialize(Archive& archive, ChangingSet& set) {
 
 template <class Archive>
 void serialize(Archive& archive, RuleInfo& info) {
-  auto& [gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata, thresholds, suppressions,
-         contexts, rate_filters, shared_bits, set_accesses, tags, captured_names, flowvar_tests, bypasses] = info;
-  archive(gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata, thresholds, suppressions,
-          contexts, rate_filters, shared_bits, set_accesses, tags, captured_names, flowvar_tests, bypasses);
+  auto& [gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata,
+         thresholds, suppressions, contexts, rate_filters, shared_bits, set_accesses, tags, captured_names,
+         flowvar_tests, bypasses] = info;
+  archive(gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata,
+          thresholds, suppressions, contexts, rate_filters, shared_bits, set_accesses, tags, captured_names,
+          flowvar_tests, bypasses);
 }
 
 template <class Archive>

@@ -117,10 +117,10 @@ Inspection inspect(const PlacedRules& rules, const std::string& capture, const O
                    const RuleFacts& facts) {
   Inspection seen;
   LogsInMemory logs{options.output.eve.front(), facts, seen};
-  DetectModule detect{
-      rules,
-      {options.proto, options.engine.flow, options.prevention, needs_of(options.output), options.packet_alert_max},
-      logs};
+  DetectModule detect{rules,
+                      {options.proto, options.engine.flow, options.prevention, needs_of(options.output),
+                       options.packet_alert_max, false, options.output.wants_tagged_packets()},
+                      logs};
   SliceCounter slices{seen};
   std::vector<Module*> modules = options.other_modules;
   modules.insert(modules.end(), {&detect, &slices});
@@ -133,6 +133,7 @@ Inspection inspect(const PlacedRules& rules, const std::string& capture, const O
   if (options.alter_plan) options.alter_plan(plan);
   const auto bytes = std::make_shared<BytesInMemory>(std::vector<u8>{capture.begin(), capture.end()});
   const RunResult result = Engine{options.engine, plan, modules}.run({{{.name = "in memory", .bytes = bytes}}});
+  detect.save_sets();
   seen.counts = result.counts;
   seen.gave_up_checksums = result.gave_up_checksums;
   if (!result.faults.empty()) seen.fault = result.faults.front();

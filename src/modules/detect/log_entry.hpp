@@ -21,7 +21,7 @@ struct LogEntry {
   const RuleInfo* rule = nullptr;      // of an alert
   bool blocked = false;
   bool completes_file = false;    // a file's record, with the last range that was missing
-  bool stores_files = false;    // a file's record
+  bool stores_files = false;      // a file's record
   FlowOutcome outcome;            // in a flow's record
   Action action = Action::alert;  // of an alert: its rule's, or a rate_filter's
   std::shared_ptr<const NamedTexts> flowvars;

@@ -42,6 +42,10 @@ std::string_view EveFormat::lines(std::span<const LogEntry> entries) {
 void EveFormat::write(const eve::Record& record) {
   using enum Event::Kind;
   const Event::Kind kind = record.event.kind;
+  if (record.entry.is_tagged_packet()) {
+    if (settings_.alerts && settings_.alert.tagged_packets) eve::write_tagged_packet(record);
+    return;
+  }
   if (kind == match && settings_.alerts) write_alert(record);
   if (kind == anomaly && settings_.anomalies) eve::write_anomaly(record, *settings_.anomalies);
   if (kind == dns && settings_.dns) dns_.write(record, *settings_.dns);
