@@ -22,12 +22,16 @@ void compile_xbits(RuleDraft& draft, std::string_view value) {
   const std::vector<std::string_view> parts = split(value, ',');
   std::optional<SharedBit> bit = parse_bit_command(draft, parts);
   if (!bit) return;
-  if (parts.size() < 3 || parts.size() > 4 || split_word(parts[2]).first != "track")
-    refuse("it takes a command, a name, a track, and perhaps an expiry");
-  bit->track = choose<Track>(split_word(parts[2]).second, {{"ip_src", Track::source},
-                                                           {"ip_dst", Track::destination},
-                                                           {"ip_pair", Track::pair},
-                                                           {"tx", Track::transaction}});
+  if (parts.size() > 4 || (parts.size() > 2 && split_word(parts[2]).first != "track"))
+    refuse("it takes a command and a name, and then perhaps a track and an expiry");
+  if (parts.size() > 2) {
+    bit->track = choose<Track>(split_word(parts[2]).second, {{"ip_src", Track::source},
+                                                             {"ip_dst", Track::destination},
+                                                             {"ip_pair", Track::pair},
+                                                             {"tx", Track::transaction}});
+  }
+  if (bit->track == Track::transaction && bit->kind != Flowbit::Kind::set && bit->kind != Flowbit::Kind::is_set)
+    refuse("'track tx' goes only with set and isset");
   // The host does not learn when a transaction ends, so its bits get a time that outlasts it.
   bit->seconds = bit->track == Track::transaction ? 3600 : 30;
   if (parts.size() == 4) {
