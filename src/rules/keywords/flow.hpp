@@ -46,9 +46,9 @@ struct FlowNumber {
       const u32 start = second_of(totals.start_us);
       return allowed.contains(greater(second_of(totals.latest_us), start) - start);
     }
-    const u32 client = at.to_server ? at.step.side : 1 - at.step.side;
-    const u64 sent = source == Source::packets ? totals.packets[client] : totals.bytes[client];
-    const u64 received = source == Source::packets ? totals.packets[1 - client] : totals.bytes[1 - client];
+    const u32 client_side = at.to_server ? at.step.side : 1 - at.step.side;
+    const u64 sent = source == Source::packets ? totals.packets[client_side] : totals.bytes[client_side];
+    const u64 received = source == Source::packets ? totals.packets[1 - client_side] : totals.bytes[1 - client_side];
     if (ways == Ways::both) return allowed.contains(sent + received);
     return (ways != Ways::to_client && allowed.contains(sent)) ||
            (ways != Ways::to_server && allowed.contains(received));
