@@ -40,7 +40,7 @@ bool is_met(const std::string& kind, std::string_view subject, const KeywordTabl
   static const std::map<std::string_view, std::string> keyword_of_feature{
       {"ja3", "ja3.hash"}, {"ja4", "ja4.hash"}, {"geoip", "geoip"}};
   if (kind == "version") return std::ranges::count_if(split(subject, '|'), meets_all_bounds) > 0;
-  if (kind == "keyword") return lowered(subject) == "requires" || keywords.has(lowered(subject));
+  if (kind == "keyword") return keywords.has(lowered(subject));
   // A kind that a later version invents is one that is not met.
   return kind == "feature" && keyword_of_feature.contains(subject) && keywords.has(keyword_of_feature.at(subject));
 }

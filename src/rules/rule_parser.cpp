@@ -90,7 +90,7 @@ RuleDraft RuleParser::compile(const RuleSyntax& rule, Ends& ends) const {
     if ((name.starts_with("ja3") && !settings_.allows_ja3) || (name.starts_with("ja4") && !settings_.allows_ja4))
       refuse("{}: app-layer.protocols.tls.{}-fingerprints is off", name, name.substr(0, 3));
     const bool directs = name != "flow" && (value == "to_server" || value == "to_client");
-    if (name != "requires") keywords_.compile(draft, name, directs ? std::string_view{} : value);
+    keywords_.compile(draft, name, directs ? std::string_view{} : value);
     if (directs) draft.direct_buffer(value == "to_server" ? direction::to_server : direction::to_client);
   }
   draft.end_buffer();

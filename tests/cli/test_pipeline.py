@@ -8,7 +8,7 @@ import subprocess
 import time
 import unittest
 
-from demo_case import BALEEN, RULES, DemoCase
+from demo_case import BALEEN, ROOT, RULES, DemoCase
 
 
 def eve_settings(**options):
@@ -139,6 +139,14 @@ class Pipeline(DemoCase):
         source.write_text(f'{header} (msg:"invalid"; nonsense; sid:904;)\n')
         self.assertEqual(update().returncode, 1)
         self.assertIn("sid:901", written.read_text())
+
+
+class Manual(unittest.TestCase):
+    def test_the_compatibility_page_ends_with_what_the_program_prints(self):
+        tables = subprocess.run([BALEEN, "--compatibility"], capture_output=True, text=True, check=True).stdout
+        self.assertRegex(tables, r"Supported \| .*`content`(.|\n)*not parsed \| .*`smb.share`(.|\n)*`stream.midstream`")
+        page = (ROOT / "docs/compatibility.md").read_text()
+        self.assertEqual(page[page.index("\n## Keywords") :], tables)
 
 
 if __name__ == "__main__":

@@ -38,6 +38,7 @@ KeywordTable::KeywordTable() {
                                 add_xbits_keywords}) {
     add_family(*this);
   }
+  add("requires", [](RuleDraft& /*draft*/, std::string_view /*value*/) {});  // judged before all other options
 }
 
 void KeywordTable::add(std::string_view name, Compile compile) { keywords_.emplace(name, std::move(compile)); }
