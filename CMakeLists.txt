@@ -27,7 +27,8 @@ add_library(baleen_core STATIC ${host_sources})
 unite_by_folder(baleen_core)
 target_include_directories(baleen_core PUBLIC src)
 target_compile_definitions(baleen_core PUBLIC BALEEN_CUDA=$<BOOL:${BALEEN_CUDA}> BALEEN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(baleen_core PUBLIC Threads::Threads ${fmt_library} static::yaml-cpp static::archive static::maxminddb
+target_link_libraries(baleen_core PUBLIC Threads::Threads ${fmt_library} static::yaml-cpp static::archive
+                                         static::magic static::maxminddb
                                          CLI11::CLI11 nlohmann_json::nlohmann_json OpenSSL::Crypto cereal::cereal)
 
 if(BALEEN_CUDA)

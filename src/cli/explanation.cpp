@@ -58,7 +58,8 @@ void show_attempt(const Ladder& ladder, const Attempt& attempt) {
   if (attempt.height < ladder.height()) {
     console::say("    fails " + printable(ladder.conditions[attempt.height]));
   } else if (ladder.stateful.empty()) {
-    console::say("    matches, but a pass or drop rule, threshold.config or packet-alert-max kept the alert back");
+    console::say(
+        "    matches, but file.magic, a pass or drop rule, threshold.config or packet-alert-max kept the alert back");
   } else {
     console::say("    matches but for what depends on earlier matches: " + printable(ladder.stateful));
   }

@@ -57,6 +57,7 @@ SetSettings read_set_settings(const Node& root) {
   const std::filesystem::path folder = root["default-reputation-path"].value;
   for (const std::string& name : root["reputation-files"].texts()) sets.reputation_files.push_back(folder / name);
   sets.geoip_database = root["geoip-database"].value;
+  sets.magic_file = root["magic-file"].text_or(sets.magic_file.native());
   sets.public_suffix_list = root["public-suffix-list"].text_or(sets.public_suffix_list.native());
   return sets;
 }

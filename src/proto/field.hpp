@@ -66,6 +66,7 @@ enum class Field : u8 {
   http_request_body,
   file_data,
   file_name,
+  file_start,  // what libmagic is shown
   file_size_so_far,
   whole_file,  // these two only of a file that was seen whole
   whole_file_size,

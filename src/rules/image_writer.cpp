@@ -28,8 +28,10 @@ class ImageWriter {
     std::vector<u32> views;
     rule.clauses = write_all<Clause>(draft.clauses, [&](const DraftClause& clause) {
       views.push_back(view_of(clause));
-      return Clause{write_all<Instruction>(clause.tests, [&](const BufferTest& test) { return write_test(test); }),
-                    views.back(), clause.absence, clause.buffer.milestone == milestone::body};
+      Clause written{write_all<Instruction>(clause.tests, [&](const BufferTest& test) { return write_test(test); }),
+                     views.back(), clause.absence, clause.buffer.milestone == milestone::body};
+      if (clause.tests_magic()) std::swap(written.instructions, written.magic_tests);
+      return written;
     });
     rule.flowbits = write_all<Flowbit>(draft.flowbits, [&](const DraftFlowbit& flowbit) {
       return Flowbit{flowbit.kind, write_all<u32>(flowbit.names, [&](const std::string& name) {

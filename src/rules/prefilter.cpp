@@ -34,7 +34,7 @@ u32 score(const DraftContent& content, Field field) {
 FastPattern choose_fast_pattern(const RuleDraft& draft) {
   FastPattern best;
   for (size_t i = 0; i < draft.clauses.size(); ++i) {
-    if (draft.clauses[i].absence != Absence::fails) continue;
+    if (draft.clauses[i].absence != Absence::fails || draft.clauses[i].tests_magic()) continue;
     for (const BufferTest& test : draft.clauses[i].own_tests()) {
       const auto* content = std::get_if<DraftContent>(&test);
       if (content == nullptr || content->operation.negated) continue;

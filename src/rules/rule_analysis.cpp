@@ -211,9 +211,8 @@ void share_with_host(RuleDraft& draft) {
       std::ranges::any_of(draft.flowints, [](const auto& flowint) { return !flowint.operation.is_test(); });
   if (changes_flow && info.tests_shared_state()) {
     throw Unsupported(
-        "a change to flowbits or flowints, or bypass, is not supported after a test of xbits, hostbits, flowvar or a "
-        "changing "
-        "dataset");
+        "a change to flowbits or flowints, or bypass, is not supported after a test of xbits, hostbits, flowvar, "
+        "file.magic or a changing dataset");
   }
   if (rule.milestones == 0 &&
       std::ranges::count(info.shared_bits, SharedBit::Track::transaction, &SharedBit::track) > 0)

@@ -81,10 +81,10 @@ template <class Archive>
 void serialize(Archive& archive, RuleInfo& info) {
   auto& [gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata,
          thresholds, suppressions, contexts, rate_filters, shared_bits, set_accesses, tags, captured_names,
-         flowvar_tests, bypasses] = info;
+         flowvar_tests, magic_file, bypasses] = info;
   archive(gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata,
           thresholds, suppressions, contexts, rate_filters, shared_bits, set_accesses, tags, captured_names,
-          flowvar_tests, bypasses);
+          flowvar_tests, magic_file, bypasses);
 }
 
 template <class Archive>
@@ -106,9 +106,10 @@ namespace {
 namespace fs = std::filesystem;
 
 void describe(const SetSettings& sets, cereal::BinaryOutputArchive& archive) {
-  const auto& [data_folder, datasets, may_write, may_write_anywhere, categories, reputations, geoip, suffixes] = sets;
+  const auto& [data_folder, datasets, may_write, may_write_anywhere, categories, reputations, geoip, magic, suffixes] =
+      sets;
   archive(data_folder.string(), datasets, may_write, may_write_anywhere, categories.string(), geoip.string(),
-          suffixes.string(), std::vector<std::string>{reputations.begin(), reputations.end()});
+          magic.string(), suffixes.string(), std::vector<std::string>{reputations.begin(), reputations.end()});
 }
 
 std::string name_for(const std::vector<RuleText>& texts, const RuleSettings& settings) {

@@ -80,6 +80,8 @@ struct DraftClause {
   // Those that see the buffer itself: up to and including the first base64_decode.
   std::span<const BufferTest> own_tests() const;
   bool decodes() const;
+  // Its tests are of what libmagic says of the buffer, which only the host can ask.
+  bool tests_magic() const { return buffer.field == Field::file_start; }
 };
 
 struct DraftFlowbit {

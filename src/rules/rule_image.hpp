@@ -73,6 +73,7 @@ struct Clause {
   u32 view;
   Absence absence = Absence::fails;
   bool on_body = false;
+  Ref<Instruction> magic_tests;  // the host runs these, on what libmagic says of the value
 };
 
 struct Rule {

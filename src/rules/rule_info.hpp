@@ -100,12 +100,13 @@ struct RuleInfo {
   std::vector<Tag> tags;
   std::vector<std::string> captured_names;  // of the flow variables, for each Capture
   NamedTexts flowvar_tests;
+  std::string magic_file;  // the database, if it tests what libmagic says of a file
   bool bypasses = false;
 
-  bool needs_values() const { return !set_accesses.empty() || !captured_names.empty(); }
+  bool needs_values() const { return !set_accesses.empty() || !captured_names.empty() || !magic_file.empty(); }
   bool shares_state() const { return needs_values() || !shared_bits.empty() || !flowvar_tests.empty(); }
   bool tests_shared_state() const {
-    return !set_accesses.empty() || !flowvar_tests.empty() ||
+    return !set_accesses.empty() || !flowvar_tests.empty() || !magic_file.empty() ||
            std::any_of(shared_bits.begin(), shared_bits.end(), [](const SharedBit& bit) { return bit.is_test(); });
   }
 

@@ -13,6 +13,7 @@ DetectModule::DetectModule(const PlacedRules& rules, const DetectSettings& setti
       sink_{sink},
       thresholds_{rules.suppressions()},
       sets_{rules.source()},
+      magic_{rules.source()},
       outcomes_{settings.record.flows} {
   settings_.proto.provide(rules.image().fields);
   settings_.record.contexts = std::ranges::any_of(
@@ -92,7 +93,7 @@ std::span<const LogEntry> DetectModule::apply_shared_state(std::span<const LogEn
     const RuleInfo& rule = rules_.infos()[match.event->rule];
     const Span<const u32> values = Details::unpack(match.packed_details).items<u32>(Part::set_values);
     if (!bits_.tests_hold(rule, *match.event) || !variables_.tests_hold(rule, *match.event) ||
-        !sets_.apply(rule, values))
+        !magic_.tests_hold(match.event->rule, values) || !sets_.apply(rule, values))
       continue;
     variables_.store(rule, *match.event, values);
     bits_.apply_changes(rule, *match.event);

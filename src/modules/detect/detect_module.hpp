@@ -4,6 +4,7 @@
 
 #include "modules/detect/changing_sets.hpp"
 #include "modules/detect/detect_settings.hpp"
+#include "modules/detect/file_magic.hpp"
 #include "modules/detect/flow_variables.hpp"
 #include "modules/detect/log_entry.hpp"
 #include "modules/detect/placed_rules.hpp"
@@ -47,11 +48,12 @@ class DetectModule final : public Module {
   Thresholds thresholds_;
   SharedBits bits_;
   ChangingSets sets_;
+  FileMagic magic_;
   FlowVariables variables_;
   Tags tags_;
   std::vector<LogEntry> standing_;  // the matches of one packet
-  std::unordered_set<u64>
-      closed_flows_;  // passed or dropped by a rule that only the host could settle, by first packet
+  // By first packet: those passed or dropped by a rule that only the host could settle.
+  std::unordered_set<u64> closed_flows_;
   FlowOutcomes outcomes_;
   RequestedFiles requested_files_;
   u64 alert_count_ = 0;

@@ -11,6 +11,8 @@ namespace baleen {
 // after the lookups. Each is its number in the rule, its size, and its bytes up to a whole word. A buffer's several
 // values come last first.
 struct SetValues {
+  static constexpr u32 file_start = max_u32;  // the number of a value for libmagic
+
   Span<const u64> matches;  // sorted
   Span<Bytes> values;       // empty unless a rule defers its lookups
 
@@ -91,6 +93,11 @@ struct CollectSetValues {
       }
       ++number;
     });
+    for (const Clause& clause : rules.image[rule.clauses]) {
+      for (const Text* text = unit.texts; text != nullptr && !clause.magic_tests.empty(); text = text->next) {
+        if (text->view == clause.view) take(SetValues::file_start, clause, *text);
+      }
+    }
     return number;
   }
 };

@@ -161,6 +161,8 @@ class FieldExtractor {
       add(Field::file_name,
           name_by_path(split_request_line(request_line_), [&](u32 size) { return job_.scratch(size); }));
     }
+    constexpr u32 longest_start = 16 * kib;
+    add(Field::file_start, body.slice(file.offset, file.size).first(longest_start));
     job_.add_number(sink_, Field::file_size_so_far, file.size, 4);
     const HttpSettings& settings = job_.settings.http;
     const bool is_cut = !layout.is_whole || body.size() >= (to_server_ ? settings.request : settings.response).limit;

@@ -69,6 +69,7 @@ constexpr NamedBuffer buffers[] = {
     {"http.request_body", http(Field::http_request_body, request, body), "", "http_client_body"},
     {"http.response_body", http(Field::file_data, response, body), "", "http_server_body"},
     {"file.data", http(Field::file_data, both, body, true), "file_data"},
+    {"file.magic", http(Field::file_start, both, body, true)},
     {"file.name", http(Field::file_name, both, body, true)},
     {"dns.query", dns(Field::dns_question_name, request), "dns_query"},
     {"dns.queries.rrname", dns(Field::dns_question_name, both), "dns.query.name"},

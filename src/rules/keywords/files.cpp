@@ -7,13 +7,13 @@ namespace {
 
 constexpr BufferKind of_files(Field field, u8 from) { return {field, AppProtocol::http, direction::both, from, true}; }
 
-void compile_file_name(RuleDraft& draft, std::string_view value, bool is_extension) {
+void compile_file_text(RuleDraft& draft, std::string_view value, Field field, bool is_extension = false) {
   DraftContent content;
   content.operation.negated = take_prefix(value, "!");
   content.operation.nocase = true;
   content.operation.at_end = is_extension;
   content.pattern = (is_extension ? "." : "") + parse_pattern(quoted(value));
-  draft.add_test_to(of_files(Field::file_name, milestone::body), content);
+  draft.add_test_to(of_files(field, milestone::body), content);
 }
 
 // Of a file that was cut short, all that is known is that it is at least as large as what was seen.
@@ -68,8 +68,12 @@ void compile_file_store(RuleDraft& draft, std::string_view value) {
 }  // namespace
 
 void add_file_keywords(KeywordTable& table) {
-  table.add("filename", [](RuleDraft& draft, std::string_view value) { compile_file_name(draft, value, false); });
-  table.add("fileext", [](RuleDraft& draft, std::string_view value) { compile_file_name(draft, value, true); });
+  table.add("filename",
+            [](RuleDraft& draft, std::string_view value) { compile_file_text(draft, value, Field::file_name); });
+  table.add("filemagic",
+            [](RuleDraft& draft, std::string_view value) { compile_file_text(draft, value, Field::file_start); });
+  table.add("fileext",
+            [](RuleDraft& draft, std::string_view value) { compile_file_text(draft, value, Field::file_name, true); });
   table.add("filesize", compile_file_size);
   table.add("filestore", compile_file_store);
   add_file_hash_keyword(table, "md5", Transform::Kind::md5);

@@ -41,7 +41,7 @@ const std::vector<MissingKeywords>& missing_keywords() {
       {"Lua is out of scope", split("lua luajit luaxform", ' ')},
       {"it acts on live traffic", split("nfq_set_mark replace", ' ')},
       {"it is not built",
-       split("app-layer-state asn1 config file.magic filemagic flow.elephant pktvar tcp.session template2 tls.store", ' ')},
+       split("app-layer-state asn1 config flow.elephant pktvar tcp.session template2 tls.store", ' ')},
   };
   return all;
 }

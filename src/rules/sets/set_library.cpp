@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "rules/sets/countries.hpp"
+#include "rules/sets/magic_database.hpp"
 #include "rules/sets/reputation_files.hpp"
 #include "rules/text.hpp"
 
@@ -33,12 +34,14 @@ void SetLibrary::link(RuleDraft& draft, const std::filesystem::path& rule_file) 
   link_tests(draft, draft.info, rule_file);
   if (!draft.request_half) return;
   link_tests(*draft.request_half, draft.info, rule_file);
+  if (!draft.info.magic_file.empty()) throw Unsupported("file.magic is not supported in a rule with =>");
   if (!draft.info.contexts.empty() || !draft.info.set_accesses.empty())
     throw Unsupported("dataset: a set that changes or gives a context is not supported in a rule with =>");
 }
 
 void SetLibrary::link_tests(RuleDraft& draft, RuleInfo& info, const std::filesystem::path& rule_file) {
   for (DraftClause& clause : draft.clauses) {
+    if (clause.tests_magic()) link_magic(clause, info);
     for (BufferTest& test : clause.tests) {
       auto* lookup = std::get_if<DraftSetLookup>(&test);
       if (lookup == nullptr) continue;
@@ -100,6 +103,22 @@ void SetLibrary::link_addresses(DraftAddressLookup& lookup) {
   if (!categories.contains(lookup.category))
     refuse("iprep: {} has no category '{}'", settings_.reputation_categories.string(), lookup.category);
   lookup.operation.map = categories.at(lookup.category);
+}
+
+void SetLibrary::link_magic(const DraftClause& clause, RuleInfo& info) {
+  const auto is_lookup = [](const BufferTest& test) { return std::holds_alternative<DraftSetLookup>(test); };
+  if (!clause.transforms.empty() || clause.absence != Absence::fails || std::ranges::any_of(clause.tests, is_lookup))
+    throw Unsupported("file.magic is not supported with transforms, absent or datasets");
+  try {
+    info.magic_file = magic_file_.get([&] {
+      // libmagic adds the ending if it is left out.
+      for (const char* ending : {"", ".mgc"}) rules_.data_files.is_readable(settings_.magic_file.string() + ending);
+      const MagicDatabase usable{settings_.magic_file};
+      return settings_.magic_file.string();
+    });
+  } catch (const Error& error) {
+    throw Unsupported(fmt::format("file.magic: {}", error.what()));
+  }
 }
 
 void SetLibrary::link_public_suffixes() {

@@ -51,6 +51,7 @@ class SetLibrary {
   void link_dataset(DraftSetLookup& lookup, RuleInfo& info, const std::filesystem::path& rule_file);
   void keep_on_host(Definition& definition, const Dataset& dataset, bool changes);
   void link_addresses(DraftAddressLookup& lookup);
+  void link_magic(const DraftClause& clause, RuleInfo& info);
   void link_public_suffixes();
   void check_writing(const DatasetOptions& options) const;
   Definition& define(const DraftSetLookup& lookup, const std::filesystem::path& rule_file);
@@ -63,6 +64,7 @@ class SetLibrary {
   std::map<std::string, Definition> definitions_;
   Once<std::map<std::string, AddressMap>> reputations_;
   Once<AddressMap> countries_;
+  Once<std::string> magic_file_;
   Ref<PublicSuffixes> public_suffixes_;
 };
 

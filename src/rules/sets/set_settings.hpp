@@ -18,6 +18,7 @@ struct SetSettings {
   std::filesystem::path reputation_categories;
   std::vector<std::filesystem::path> reputation_files;
   std::filesystem::path geoip_database;
+  std::filesystem::path magic_file = "/usr/share/misc/magic.mgc";
   std::filesystem::path public_suffix_list = "/usr/share/publicsuffix/public_suffix_list.dat";
 };
 
