@@ -93,5 +93,18 @@ TEST(FileStore, NamesAFileByItsHash) {
   EXPECT_THROW(FileStore(folder.write("no folder", ""), {}).offer(entry, true), Error);
 }
 
+TEST_P(Files, BytesAfterAResponseHaveNoName) {
+  Traffic traffic;
+  Connection{traffic}
+      .open()
+      .send(from_client, http_get("/evil"))
+      .send(from_server, http_ok("ok"))
+      .send(from_server, "MZ more")
+      .close();
+  expect_alerts(traffic, "alert http",
+                {{1, R"(file.name; content:"evil"; file.data; content:"ok";)"},
+                 {0, R"(file.name; content:"evil"; file.data; content:"MZ";)"}});
+}
+
 }  // namespace
 }  // namespace baleen::test

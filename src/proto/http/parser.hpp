@@ -164,6 +164,7 @@ class Parser {
       return true;
     }
     --side_.transaction;
+    message_.is_surplus = true;
     add_to_body(size);
     end_message(Phase::first_line);
     return true;
@@ -309,7 +310,7 @@ class Parser {
 
   // What follows a gap or the end of a message has no head, and is no file.
   BALEEN_HD void point_at_request(Message& response) const {
-    if (response.head_size == 0 && side_.transaction > 0) return;
+    if (message_.is_surplus || (response.head_size == 0 && side_.transaction > 0)) return;
     const RequestStarts& starts = state_.request_starts;
     const u64 position = starts.find(side_.transaction, state_.sides[0].cursor);
     response.knows_request = position != RequestStarts::forgotten;

@@ -28,7 +28,8 @@ struct OpenMessage {
   u16 status = 0;
   u8 unreported = 0;  // milestones
   bool expects_continue = false;
-  bool settled = false;  // its last milestone has been reported, so its bytes need not be kept
+  bool is_surplus = false;  // more body of a message that had ended
+  bool settled = false;     // its last milestone has been reported, so its bytes need not be kept
 };
 
 struct SideState {
