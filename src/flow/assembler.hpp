@@ -40,6 +40,7 @@ struct Assembly {
 class Assembler {
  public:
   static constexpr u32 most_held = 2048;
+  static constexpr u32 most_overlaps = 64;  // of one segment, since each may cost a copy
 
   // Room is made for `arrivals` segments. False if there is none.
   BALEEN_HD bool open(const Assembly& assembly, Stream* stream, u32 slot, u32 arrivals) {
@@ -85,10 +86,14 @@ class Assembler {
   }
 
   // Makes a segment and the held ones agree wherever they overlap, so that their order no longer matters. It keeps a
-  // byte only by winning against all that have one there. Gives its bytes, or none if there is no room for a copy.
+  // byte only by winning against all that have one there. Gives its bytes, or none if it overlaps too many or there is
+  // no room.
   BALEEN_HD BALEEN_OUTLINE Bytes reconcile(OverlapPolicy policy, u32 sequence, Bytes bytes, Heap heap) {
     HeldSegment newer{bytes.data(), sequence, bytes.size()};
-    for (const HeldSegment& older : held()) {
+    for (u32 overlaps = 0; const HeldSegment& older : held()) {
+      if (sequence_before(older.sequence, sequence + newer.size) &&
+          sequence_before(sequence, older.sequence + older.size) && ++overlaps > most_overlaps)
+        return {};
       const auto start_offset = static_cast<i32>(sequence - older.sequence);
       const auto end_offset = static_cast<i32>(sequence + newer.size - older.sequence - older.size);
       if (!later_wins(policy, start_offset, end_offset) && !overlay(newer, older, heap)) return {};

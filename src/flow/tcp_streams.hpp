@@ -139,6 +139,8 @@ class TcpStreams {
     if (waits_for_acknowledgement(sender)) {
       if (assembler.held().size() == Assembler::most_held) move_next(sender, assembler.drain(sender.next));
       payload = assembler.reconcile(sender.overlap, sequence, payload, heap_);
+      if (payload.empty()) tally_.add(Counter::tcp_held_limit);
+      if (payload.empty()) return false;
     }
     if (sequence_before(sender.next, waits_for_acknowledgement(sender) ? sequence + payload.size() : sequence)) {
       const bool held = assembler.hold(sequence, payload);
@@ -188,7 +190,8 @@ class TcpStreams {
 
   BALEEN_HD void drain(u8 side, bool all) {
     TcpSender& sender = record_.session.senders[side];
-    all = all || !waits_for_acknowledgement(sender) || record_.session.state == TcpState::closed;
+    all = all || !waits_for_acknowledgement(sender) || record_.session.state == TcpState::closed ||
+          (settings_.one_sided && !record_.session.heard[1 - side]);
     while (assemblers_[side].can_drain(sender.next) && (all || sequence_before(sender.next, sender.acknowledged)))
       move_next(sender, assemblers_[side].drain_one(sender.next));
   }

@@ -68,6 +68,21 @@ TEST_P(Overlaps, ThatAgreeChangeNothingUnderAnyPolicy) {
   }
 }
 
+TEST_P(Overlaps, DoNotStallAOneSidedStream) {
+  options.engine.flow.hosts = policies({{"linux", "192.0.2.1"}});
+  options.engine.flow.one_sided = true;
+  const Traffic traffic = diagram({"> S 0 0", "> A 1 1", "> A 4 1 dle", "> A 1 1 nee", "> FA 7 1"});
+  EXPECT_EQ(run(rule(1, "alert tcp", R"(content:"needle";)"), traffic).summary(), "1@5");
+}
+
+TEST_P(Overlaps, BeyondTheLimitAreCounted) {
+  options.engine.flow.hosts = policies({{"linux", "192.0.2.1"}});
+  std::vector<std::string> packets{"open"};
+  for (u32 i = 1; i <= 70; ++i)
+    packets.push_back(fmt::format("> A {} 1 {}", i, std::string(100, static_cast<char>('0' + i % 10))));
+  EXPECT_EQ(run(rule(1, "alert tcp", R"(content:"needle";)"), diagram(packets)).skipped(), "tcp_held_limit=5");
+}
+
 TEST(HostPolicies, TheNarrowestNetworkDecides) {
   const HostPolicies hosts = policies(
       {{"windows", "0.0.0.0/0"}, {"linux.0", "10.0.0.0/8"}, {"linux.1", "2001:db8::/32"}, {"bsd", "10.1.0.0/16"}});
