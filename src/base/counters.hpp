@@ -55,6 +55,7 @@
   X(packet_too_costly, "packets whose work does not fit in memory") \
   X(flow_end_too_costly, "ends of flows whose work does not fit in memory") \
   X(request_forgotten, "HTTP requests logged without their head: too long before their response") \
+  X(dataset_full, "values not added to a dataset that had grown by 1 GiB") \
   X(alert_overflow, "alerts beyond packet-alert-max")
 // clang-format on
 

@@ -62,9 +62,9 @@ bool inspect(const Command& command) {
 
   console::say("Engine started");
   const auto start = std::chrono::steady_clock::now();
-  const RunResult result = engine.run(captures);
+  RunResult result = engine.run(captures);
   logs.write_stats({result.counts, detect.alert_count(), result.first_time_us, result.last_time_us});
-  detect.save_sets();
+  std::ranges::move(detect.save_sets(), std::back_inserter(result.faults));
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   console::summarise(result, rules, detect.alert_count(), elapsed.count());
   if (settings.engine.profile) console::show_profile(result.times, rules, detect.rule_costs());

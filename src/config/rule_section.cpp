@@ -45,7 +45,8 @@ u32 read_recursion_limit(const Node& node, u32 fallback, Notices& notices) {
 
 SetSettings read_set_settings(const Node& root) {
   SetSettings sets;
-  sets.data_folder = root["default-data-dir"].value;
+  // Rules can write there, so it is never the working folder unless the user says so.
+  sets.data_folder = root["default-data-dir"].text_or("datasets");
   for (const Node& dataset : root["datasets"].children) {
     if (dataset.name == "defaults" || dataset.name == "rules") continue;
     for (const Node& option : dataset.children) sets.datasets[dataset.name][option.name] = option.value;

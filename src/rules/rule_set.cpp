@@ -53,7 +53,7 @@ struct Part {
 std::deque<Part> cut_into_parts(const std::vector<RuleText>& texts) {
   std::deque<Part> parts;
   for (const RuleText& text : texts) {
-    for (size_t count = 0; TextLine& line : logical_lines(text.text)) {
+    for (size_t count = 0; TextLine& line : rule_lines(text.text)) {
       if (count++ % Part::most_lines == 0) parts.push_back({text.file});
       parts.back().lines.push_back(std::move(line));
     }

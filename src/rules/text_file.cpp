@@ -62,7 +62,9 @@ std::vector<TextLine> logical_lines(std::string_view text) {
     continued = line.ends_with('\\');
     if (continued) lines.back().text.pop_back();
   }
-  return snort::join_free_layout(std::move(lines));
+  return lines;
 }
+
+std::vector<TextLine> rule_lines(std::string_view text) { return snort::join_free_layout(logical_lines(text)); }
 
 }  // namespace baleen

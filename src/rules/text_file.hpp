@@ -21,8 +21,9 @@ void require_text(std::string_view bytes, const std::filesystem::path& path, std
 // A reader sees the old bytes or all of the new. Throws Error.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
 
-// Trimmed, without blank lines and comments, and with a line that ends in a backslash joined to the next. The
-// lines of one rule are joined without that too.
+// Trimmed, without blank lines and comments, and with a line that ends in a backslash joined to the next.
 std::vector<TextLine> logical_lines(std::string_view text);
+// The lines of one rule are joined without a backslash too.
+std::vector<TextLine> rule_lines(std::string_view text);
 
 }  // namespace baleen

@@ -21,5 +21,20 @@ TEST_P(SavedSets, AreReadAgainByTheNextRun) {
   EXPECT_EQ(read_file(folder.path("hosts"), "set"), "192.0.2.1\n");
 }
 
+// The first key's base64 is a word that begins rules. The first set cannot be written, since its folder is a file.
+TEST_P(SavedSets, SurviveAnyKeyAndAnotherSetsFailure) {
+  const config::ScratchFolder folder;
+  folder.write("taken", "");
+  options.rules.sets.data_folder = folder.path("");
+  const Traffic traffic =
+      traffic_of({udp_frame(dns_query("\x76\xba\x29"), to_port(53)), udp_frame(dns_query("zzz"), to_port(53))});
+  const std::string rules = rule(1, "alert dns", "dns.query; dataset:set,lost,type string,save taken/lost; noalert;") +
+                            rule(2, "alert dns", "dns.query; dataset:set,names,type string,state new/names;") +
+                            rule(3, "alert dns", "dns.query; to_sha1; dataset:set,sums,type sha1,state sums;");
+  EXPECT_EQ(run(rules, traffic).summary(), "2@1 3@1 2@2 3@2");
+  EXPECT_EQ(read_file(folder.path("new/names"), "set"), "drop\nenp6\n");
+  EXPECT_EQ(run(rules, traffic).summary(), "");
+}
+
 }  // namespace
 }  // namespace baleen::test

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "modules/detect/set_value_stage.hpp"
 #include "rules/text_file.hpp"
 
@@ -18,10 +19,23 @@ ChangingSets::ChangingSets(const RuleSet& rules) {
   }
 }
 
-bool ChangingSets::Set::holds(const SetAccess& access, std::string_view key) {
-  if (access.kind == SetAccess::Kind::add)
-    return fits_dataset(key, definition->type) && reputations.emplace(key, 0).second;
-  if (access.kind == SetAccess::Kind::remove) return reputations.erase(std::string{key}) > 0;
+bool ChangingSets::Set::holds(const SetAccess& access, std::string_view key, Counts& counts) {
+  constexpr u64 entry_overhead = 80;
+  const u64 cost = key.size() + entry_overhead;
+  if (access.kind == SetAccess::Kind::add) {
+    if (!fits_dataset(key, definition->type) || reputations.contains(key)) return false;
+    if (added_bytes + cost > most_added_bytes) {
+      ++counts[Counter::dataset_full];
+      return false;
+    }
+    added_bytes += cost;
+    return reputations.emplace(key, 0).second;
+  }
+  if (access.kind == SetAccess::Kind::remove) {
+    if (reputations.erase(std::string{key}) == 0) return false;
+    added_bytes -= std::min(added_bytes, cost);
+    return true;
+  }
   const SetLookup& lookup = access.lookup;
   auto entry = reputations.find(key);
   for (size_t at = 0; lookup.takes_parents && entry == reputations.end() && at < key.size(); ++at) {
@@ -30,25 +44,33 @@ bool ChangingSets::Set::holds(const SetAccess& access, std::string_view key) {
   return (entry != reputations.end() && lookup.allowed.contains(entry->second)) != lookup.negated;
 }
 
-bool ChangingSets::apply(const RuleInfo& rule, Span<const u32> values) {
+bool ChangingSets::apply(const RuleInfo& rule, Span<const u32> values, Counts& counts) {
   for (u32 number = 0; const SetAccess& access : rule.set_accesses) {
     const std::vector<std::string_view> keys = SetValues::numbered(values, number++);
-    const auto holds = [&](std::string_view key) { return sets_[access.set].holds(access, key); };
+    const auto holds = [&](std::string_view key) { return sets_[access.set].holds(access, key, counts); };
     // With no keys, the rule matched by the buffer's absence.
     if (!keys.empty() && std::ranges::none_of(keys, holds)) return false;
   }
   return true;
 }
 
-void ChangingSets::save() const {
-  for (const auto& [definition, reputations] : sets_) {
+std::vector<std::string> ChangingSets::save() const {
+  std::vector<std::string> faults;
+  for (const auto& [definition, reputations, added_bytes] : sets_) {
     if (definition->save_path.empty()) continue;
     const bool rated = std::ranges::any_of(reputations, [](const auto& entry) { return entry.second != 0; });
     std::string text;
     for (const auto& [key, reputation] : reputations)
       text += dataset_entry(key, definition->type) + (rated ? ',' + std::to_string(reputation) : "") + '\n';
-    replace_file(definition->save_path, text);
+    std::error_code ignored;  // writing names the cause
+    create_directories(std::filesystem::path{definition->save_path}.parent_path(), ignored);
+    try {
+      replace_file(definition->save_path, text);
+    } catch (const Error& error) {
+      faults.emplace_back(error.what());
+    }
   }
+  return faults;
 }
 
 }  // namespace baleen

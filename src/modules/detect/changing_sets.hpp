@@ -10,20 +10,23 @@ namespace baleen {
 // order.
 class ChangingSets {
  public:
+  static constexpr u64 most_added_bytes = gib;  // to one set
+
   explicit ChangingSets(const RuleSet& rules);
 
   // Runs a rule's accesses in turn on a match's SetValues, until one fails. True if none does.
-  bool apply(const RuleInfo& rule, Span<const u32> values);
+  bool apply(const RuleInfo& rule, Span<const u32> values, Counts& counts);
 
-  // Throws Error.
-  void save() const;
+  // Gives the cause for each that could not be written.
+  std::vector<std::string> save() const;
 
  private:
   struct Set {
     const ChangingSet* definition;
     std::map<std::string, u16, std::less<>> reputations;  // by key
+    u64 added_bytes = 0;
 
-    bool holds(const SetAccess& access, std::string_view key);
+    bool holds(const SetAccess& access, std::string_view key, Counts& counts);
   };
 
   std::vector<Set> sets_;

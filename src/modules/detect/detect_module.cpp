@@ -76,12 +76,13 @@ void DetectModule::settle_packet(std::span<const LogEntry> events, std::vector<L
   const u32 frame_size = has_packet ? Details::unpack(last.packed_details)[Part::frame].size() : 0;
   const bool is_tagged = has_packet && tags_.admit(*last.event, frame_size);
   if (!closed_flows_.contains(last.event->totals.first_packet))
-    settle_matches(apply_shared_state(events.first(events.size() - (has_packet ? 1 : 0))), frame_size, entries, counts);
+    settle_matches(apply_shared_state(events.first(events.size() - (has_packet ? 1 : 0)), counts), frame_size, entries,
+                   counts);
   if (is_tagged) entries.push_back(last);
 }
 
 // Gives the matches that stand. Those on the packet go first, and then those of each transaction.
-std::span<const LogEntry> DetectModule::apply_shared_state(std::span<const LogEntry> matches) {
+std::span<const LogEntry> DetectModule::apply_shared_state(std::span<const LogEntry> matches, Counts& counts) {
   const auto shares_state = [&](const LogEntry& match) { return rules_.infos()[match.event->rule].shares_state(); };
   if (std::ranges::none_of(matches, shares_state)) return matches;
   standing_.assign(matches.begin(), matches.end());
@@ -93,7 +94,7 @@ std::span<const LogEntry> DetectModule::apply_shared_state(std::span<const LogEn
     const RuleInfo& rule = rules_.infos()[match.event->rule];
     const Span<const u32> values = Details::unpack(match.packed_details).items<u32>(Part::set_values);
     if (!bits_.tests_hold(rule, *match.event) || !variables_.tests_hold(rule, *match.event) ||
-        !magic_.tests_hold(match.event->rule, values) || !sets_.apply(rule, values))
+        !magic_.tests_hold(match.event->rule, values) || !sets_.apply(rule, values, counts))
       continue;
     variables_.store(rule, *match.event, values);
     bits_.apply_changes(rule, *match.event);

@@ -26,8 +26,8 @@ class DetectModule final : public Module {
   u64 alert_count() const { return alert_count_; }
   // By rule, once the lanes are done. Empty unless profiling.
   std::vector<RuleCost> rule_costs() const;
-  // Once the lanes are done. Throws Error.
-  void save_sets() const { sets_.save(); }
+  // Once the lanes are done. Gives the cause for each that could not be written.
+  std::vector<std::string> save_sets() const { return sets_.save(); }
 
   u64 bytes_per_flow() const override;
   bool wants_flow_ends() const override { return settings_.record.needs_traits(); }
@@ -37,7 +37,7 @@ class DetectModule final : public Module {
  private:
   void settle_record(const LogEntry& record, std::vector<LogEntry>& entries);
   void settle_packet(std::span<const LogEntry> events, std::vector<LogEntry>& entries, Counts& counts);
-  std::span<const LogEntry> apply_shared_state(std::span<const LogEntry> matches);
+  std::span<const LogEntry> apply_shared_state(std::span<const LogEntry> matches, Counts& counts);
   void settle_matches(std::span<const LogEntry> matches, u32 frame_size, std::vector<LogEntry>& entries,
                       Counts& counts);
 

@@ -143,7 +143,7 @@ std::optional<Ladder> build_ladder(u32 sid, const std::vector<RuleText>& texts, 
   std::optional<Ladder> ladder;
   u32 revision = 0;
   for (const RuleText& text : texts) {
-    for (const TextLine& line : logical_lines(text.text)) {
+    for (const TextLine& line : rule_lines(text.text)) {
       if (RuleParser::find_sid(line.text) != sid) continue;
       try {
         const u32 own_revision = parser.parse(line.text).info.revision;

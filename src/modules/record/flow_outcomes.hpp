@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "modules/detect/host_tables.hpp"
 #include "modules/detect/log_entry.hpp"
 
 namespace baleen {
@@ -19,14 +20,16 @@ class FlowOutcomes {
   }
 
   void note_bypass(const Event& match) {
-    if (match.has_flow() && match.stamp.number != 0) bypassed_.try_emplace(match.totals.first_packet, match.place);
+    if (!match.has_flow() || match.stamp.number == 0) return;
+    bypassed_.forget_expired(match.stamp.time_us);
+    bypassed_.try_emplace(match.totals.first_packet, Bypass{match.place, match.stamp.time_us + flow_state_lifetime_us});
   }
 
   // A flow that is bypassed has no more records but its own.
   bool hides(const Event& record) const {
     if (bypassed_.empty() || record.kind == Event::Kind::flow) return false;
     const auto known = bypassed_.find(record.totals.first_packet);
-    return known != bypassed_.end() && known->second < record.place;
+    return known != bypassed_.end() && known->second.place < record.place;
   }
 
   LogEntry completed(LogEntry record) {
@@ -37,9 +40,14 @@ class FlowOutcomes {
   }
 
  private:
+  struct Bypass {
+    EventPlace place;
+    u64 last_us;
+  };
+
   bool is_on_;
   std::unordered_map<u64, FlowOutcome> by_flow_;
-  std::unordered_map<u64, EventPlace> bypassed_;
+  ExpiringMap<u64, Bypass> bypassed_;
 };
 
 }  // namespace baleen

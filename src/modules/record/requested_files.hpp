@@ -1,9 +1,9 @@
 #pragma once
 
-#include <set>
 #include <tuple>
 
 #include "modules/detect/event.hpp"
+#include "modules/detect/host_tables.hpp"
 #include "rules/keywords/files.hpp"
 
 namespace baleen {
@@ -14,10 +14,12 @@ class RequestedFiles {
   void add(const FileRequest& request, const Event& match) {
     using enum FileRequest::Scope;
     if (request.scope == none) return;
+    keys_.forget_expired(match.stamp.time_us);
     for (const bool to_server : {true, false}) {
       if (!(to_server ? request.uploads : request.downloads)) continue;
       if (request.scope == message && to_server != match.to_server) continue;
-      keys_.emplace(match.totals.first_packet, request.scope == flow ? any : match.transaction, to_server);
+      keys_[{match.totals.first_packet, request.scope == flow ? any : match.transaction, to_server}] = {
+          match.stamp.time_us + flow_state_lifetime_us};
     }
   }
 
@@ -31,7 +33,11 @@ class RequestedFiles {
  private:
   static constexpr u32 any = max_u32;
 
-  std::set<std::tuple<u64, u32, bool>> keys_;  // a flow, a transaction and a direction
+  struct Life {
+    u64 last_us;
+  };
+
+  ExpiringMap<std::tuple<u64, u32, bool>, Life> keys_;  // a flow, a transaction and a direction
 };
 
 }  // namespace baleen

@@ -124,11 +124,12 @@ std::string parse_address_bytes(std::string_view text) {
 bool fits_dataset(std::string_view key, DatasetType type) {
   if (type == DatasetType::string) return !key.empty();
   if (type == DatasetType::ip) return key.size() == 4 || key.size() == 16;
+  if (type == DatasetType::sha1) return key.size() == 20;
   return key.size() == (type == DatasetType::ipv4 ? 4 : (type == DatasetType::md5 ? 16 : 32));
 }
 
 std::string dataset_entry(std::string_view key, DatasetType type) {
-  if (type == DatasetType::md5 || type == DatasetType::sha256)
+  if (type == DatasetType::md5 || type == DatasetType::sha1 || type == DatasetType::sha256)
     return fmt::format("{:02x}", fmt::join(bytes_of(key), ""));
   std::string text(INET6_ADDRSTRLEN + 2 * key.size(), '\0');
   if (type == DatasetType::string) {
