@@ -88,12 +88,16 @@ std::string base64(Bytes bytes) {
 
 std::string printable(std::string_view text) {
   std::string result;
-  for (const char c : text) {
-    const auto byte = static_cast<u8>(c);
-    if (byte < 0x20 || byte == 0x7f) {
+  for (size_t at = 0; at < text.size(); ++at) {
+    const auto byte = static_cast<u8>(text[at]);
+    // U+0080 to U+009F are controls too.
+    const auto starts_control = [&](size_t i) {
+      return i + 1 < text.size() && text[i] == '\xc2' && static_cast<u8>(text[i + 1]) / 0x20 == 4;
+    };
+    if (byte < 0x20 || byte == 0x7f || starts_control(at) || (at > 0 && starts_control(at - 1))) {
       result += fmt::format("\\x{:02x}", byte);
     } else {
-      result += c;
+      result += text[at];
     }
   }
   return result;

@@ -61,6 +61,10 @@ class Explain(DemoCase):
         self.assertEqual(self.inspect(flags=["--explain", "1000002"]), (0, self.wanted, ""))
         self.assertRegex(self.explain(RULES.read_text().replace("sid:1000002", "sid:7")), " 1  none, and alerted")
 
+    def test_refuses_what_it_cannot_take_apart(self):
+        both_ways = f'alert http any any => any any ({SHELL} http.stat_code; content:"200"; sid:7;)'
+        self.assertIn("explain its two halves", self.explain(both_ways, status=1))
+
     def test_says_why_a_rule_is_not_loaded(self):
         self.assertIn("no rule file has the sid 7", self.explain("#alert ip any any -> any any (sid:7;)", status=1))
         self.assertRegex(

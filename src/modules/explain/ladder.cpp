@@ -16,7 +16,8 @@ bool is_among(std::string_view word, std::string_view words) {
 
 bool is_stateful(const RuleOption& option) {
   return is_among(option.name, "flowbits flowint flowvar xbits hostbits threshold detection_filter noalert") ||
-         (option.name == "dataset" && !option.value.starts_with("is"));
+         (option.name == "dataset" &&
+          (!option.value.starts_with("is") || option.value.find("load") == std::string::npos));
 }
 
 std::string spelled(const RuleOption& option) {
@@ -63,6 +64,8 @@ class LadderBuilder {
   Ladder finish(const std::string& rule, const std::string& file) && {
     ladder_.rule = rule;
     ladder_.rungs = compile_rules({{file, text_}}, settings_);
+    if (!ladder_.rungs.skipped.empty())
+      throw Error("--explain: the rule cannot be taken apart: " + ladder_.rungs.skipped.front().cause);
     return std::move(ladder_);
   }
 
@@ -111,6 +114,8 @@ class LadderBuilder {
 
   void add_ends() {
     if (header_.size() == 2) return;
+    if (wanted_header_[4] == "=>")
+      throw Error("--explain: a rule with => cannot be taken apart; explain its two halves");
     header_[4] = wanted_header_[4];
     for (const auto& [word, name] :
          {std::pair{2, "the source"}, {3, "the source port"}, {5, "the destination"}, {6, "the destination port"}}) {
