@@ -52,7 +52,7 @@ lint:
 	ruff check --no-cache $(python_files)
 	mypy --cache-dir=.tools/mypy $(filter-out tests/%,$(python_files))
 	cmake --preset lint --log-level=WARNING
-	@printf '%s\n' $(call sources,cpp) | xargs -t -n 1 -P $(JOBS) clang-tidy --quiet -p build-lint
+	@sed -n 's/^ *"file": "\(.*\)".*/\1/p' build-lint/compile_commands.json | xargs -d '\n' -t -n 1 -P $(JOBS) clang-tidy --quiet -p build-lint
 
 format:
 	@scripts/install-dependencies --no-cuda --lint

@@ -23,10 +23,11 @@ if(BALEEN_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
 
-# With CMAKE_UNITY_BUILD, the files of a folder are compiled as one, so that their headers are instrumented only once.
+# With CMAKE_UNITY_BUILD, the files of a folder are compiled as one, so that their headers are compiled only once.
 function(unite_by_folder target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
   get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "[.]cpp$")
   foreach(source ${sources})
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)

@@ -34,6 +34,7 @@ endif()
 if(fuzzer_sources)
   # Never built: it puts the fuzzers into compile_commands.json, for clang-tidy and editors.
   add_library(fuzzer_objects OBJECT EXCLUDE_FROM_ALL ${fuzzer_sources})
+  set_target_properties(fuzzer_objects PROPERTIES UNITY_BUILD OFF)
   target_link_libraries(fuzzer_objects PRIVATE baleen_test_support)
 endif()
 

@@ -35,7 +35,7 @@ std::string as_content(std::string_view bytes) {
 
 std::string describe(const Endpoints& ends) {
   const auto end = [&](Address address, u16 port) {
-    const std::string host{address_text(address, ends.ip_version).view()};
+    std::string host{address_text(address, ends.ip_version).view()};
     if (!ends.has_ports) return host;
     return ends.ip_version == 6 ? fmt::format("[{}]:{}", host, port) : fmt::format("{}:{}", host, port);
   };

@@ -88,7 +88,8 @@ class LadderBuilder {
       condition += std::exchange(undecided, {});
       count = std::max(count, *new_count);
     }
-    if (!(condition += undecided).empty()) add_condition(condition);
+    condition += undecided;
+    if (!condition.empty()) add_condition(condition);
   }
 
   std::optional<size_t> count_tests(const std::string& options) try {
