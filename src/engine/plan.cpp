@@ -17,7 +17,7 @@ constexpr u64 most_flows = 1 << 28;
 // On the CPU this only reserves addresses. On the GPU a small capture gets less, since memory takes time to set up.
 u64 default_budget(const Placement& placement, u64 capture_size) {
   if (placement.backend == Backend::cpu) return placement.available_memory / 2;
-  return std::min({placement.available_memory / 4 * 3, 32 * gib, 2 * gib + 64 * capture_size});
+  return std::min({placement.available_memory / 4 * 3, 44 * gib, 2 * gib + 64 * capture_size});
 }
 
 u64 parcel_memory(const Plan& plan) {

@@ -13,20 +13,9 @@ constexpr u32 warp_size = 32;
 constexpr u32 block_size = 128;
 constexpr u32 crew_size = 256;
 
-// 0 leaves it to the compiler.
-template <class Stage>
-constexpr u32 least_resident_blocks() {
-  if constexpr (LeanStage<Stage>) {
-    return 64 * kib / block_size / Stage::most_registers;
-  } else {
-    return 0;
-  }
-}
-
 // An item has 2^spread threads.
 template <class Stage>
-__global__ void __launch_bounds__(block_size, least_resident_blocks<Stage>())
-    run_stage(u32 items, u32 spread, const __grid_constant__ Stage stage) {
+__global__ void __launch_bounds__(block_size) run_stage(u32 items, u32 spread, const __grid_constant__ Stage stage) {
   const u64 thread = u64{blockIdx.x} * block_size + threadIdx.x;
   const u32 rank = threadIdx.x & ((1U << spread) - 1);
   if (thread >> spread >= items) return;

@@ -40,11 +40,6 @@ concept CrewStage = std::is_invocable_v<const Stage&, u32, Crew>;
 template <class Stage>
 concept DivergentStage = Stage::diverges;
 
-// A kernel gets the registers of the greediest function that it can reach, and fewer of its threads then fit on the
-// card. This one names a limit, of 64 or more, at the cost of the paths that are seldom taken.
-template <class Stage>
-concept LeanStage = Stage::most_registers >= 64;
-
 // The few long items of such a stage set its time, so those get a whole team each, and start first. The others are
 // called with a team of one, as all are where they are so many that no single one matters.
 template <class Stage>

@@ -131,7 +131,6 @@ struct Extractor {
 struct ExtractMessages {
   static constexpr const char* name = "extract: messages";
   static constexpr bool diverges = true;
-  static constexpr u32 most_registers = 72;
   Extractor extractor;
   Span<const u64> labels;
 

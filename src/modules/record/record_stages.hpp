@@ -44,7 +44,7 @@ struct ListVisits {
   static constexpr const char* name = "record: list";
   RecordSettings settings;
   Units units;
-  Span<const u8> matched;  // empty unless the settings visit matches
+  Span<const u8> matched;
   Visits visits;
   List<u64> labels;
 
@@ -53,10 +53,18 @@ struct ListVisits {
     if (unit.kind == Unit::Kind::unused) return;
     // A chunk stands at each gap and at each end of a session. The protocol of a flow that ends is that of its last
     // unit.
-    const bool matters = unit.kind != Unit::Kind::packet || (!matched.empty() && matched[index] != 0) ||
+    const bool matters = (matched[index] != 0 && (unit.kind != Unit::Kind::packet || settings.visits_matches())) ||
+                         (unit.kind != Unit::Kind::packet && (settings.makes_records() || !is_midway(unit))) ||
                          (settings.flows && units.flows[unit.flow].first_end != nullptr) ||
                          (settings.packet_anomalies && is_odd(*unit.step));
     if (matters && RecordState::covers(settings, units.flows[unit.flow])) labels.push(visits.label(unit.flow, index));
+  }
+
+  // Pairing a request with its response takes only the head of the one and the end of the other.
+  BALEEN_HD static bool is_midway(const Unit& unit) {
+    const u8 pairing = unit.to_server ? milestone::opening | milestone::head : milestone::complete;
+    return unit.kind == Unit::Kind::message && unit.protocol == AppProtocol::http &&
+           (unit.message.milestones & pairing) == 0;
   }
 
   BALEEN_HD BALEEN_OUTLINE static bool is_odd(const Step& step) { return !step_anomalies(step).codes().empty(); }
@@ -79,7 +87,6 @@ struct FindRunTraits {
 struct RecordFlows {
   static constexpr const char* name = "record";
   static constexpr bool diverges = true;
-  static constexpr u32 most_registers = 96;
   RecordSettings settings;
   HttpSettings limits;
   Units units;

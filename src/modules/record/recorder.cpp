@@ -36,11 +36,8 @@ void Recorder::inspect(Workspace& work, const RuleImage& rules, Units units, Spa
 
 Visits Recorder::list_visits(Workspace& work, Units units, Span<const u64> matches) const {
   Visits visits{static_cast<u32>(std::bit_width(units.size()))};
-  Span<u8> matched;
-  if (settings_.visits_matches()) {
-    matched = work.allocate_zeroed<u8>(units.size());
-    work.for_each(matches.size(), MarkMatchedUnits{matches, matched});
-  }
+  const Span<u8> matched = work.allocate_zeroed<u8>(units.size());
+  work.for_each(matches.size(), MarkMatchedUnits{matches, matched});
   const List<u64> labels = work.open_list<u64>(units.size());
   work.for_each(units.size(), ListVisits{settings_, units, matched, visits, labels});
   visits.labels = work.sort(work.close(labels), 0, visits.unit_bits + std::bit_width(units.flows.size()));
