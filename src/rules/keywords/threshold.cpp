@@ -5,12 +5,10 @@
 namespace baleen {
 namespace {
 
-using Kind = Threshold::Kind;
-
 void compile_threshold(RuleDraft& draft, std::string_view value, bool is_filter) {
   const Threshold threshold = parse_threshold(value, is_filter);
   std::vector<Threshold>& thresholds = draft.info.thresholds;
-  if (!thresholds.empty() && (is_filter || thresholds.front().kind == Kind::detection_filter)) {
+  if (!thresholds.empty() && (is_filter || thresholds.front().kind == Threshold::Kind::detection_filter)) {
     refuse("a detection_filter cannot go with a threshold or another filter");
   }
   // Suricata overlooks a second one after a sticky buffer, and published rules count on that.
@@ -35,11 +33,12 @@ Threshold parse_threshold(std::string_view value, bool is_filter) {
     return static_cast<u32>(parse_signed(take(name), 1, max_u32));
   };
 
-  Threshold threshold{Kind::detection_filter};
+  Threshold threshold{Threshold::Kind::detection_filter};
   if (!is_filter) {
-    threshold.kind = choose<Kind>(
-        take("type"),
-        {{"limit", Kind::limit}, {"threshold", Kind::every}, {"both", Kind::both}, {"backoff", Kind::backoff}});
+    threshold.kind = choose<Threshold::Kind>(take("type"), {{"limit", Threshold::Kind::limit},
+                                                            {"threshold", Threshold::Kind::every},
+                                                            {"both", Threshold::Kind::both},
+                                                            {"backoff", Threshold::Kind::backoff}});
   }
   threshold.track = choose<Track>(take("track"), {{"by_src", Track::by_source},
                                                   {"by_dst", Track::by_destination},
@@ -47,7 +46,7 @@ Threshold parse_threshold(std::string_view value, bool is_filter) {
                                                   {"by_rule", Track::by_rule},
                                                   {"by_flow", Track::by_flow}});
   threshold.count = take_count("count");
-  if (threshold.kind == Kind::backoff) {
+  if (threshold.kind == Threshold::Kind::backoff) {
     if (threshold.track != Track::by_flow) refuse("backoff needs 'track by_flow'");
     threshold.multiplier = take_count("multiplier");
   } else {
