@@ -42,7 +42,10 @@ constexpr const char* buffers[] = {
 RuleSet compile_fixed_rules() {
   std::string text = mixed_rules();
   u32 sid = 1000;
-  for (const std::string buffer : buffers) text += rule(++sid, "alert ip", buffer + R"(; content:"e"; nocase;)");
+  for (const std::string buffer : buffers)
+    text +=
+        rule(++sid, "alert ip",
+             buffer + (buffer.ends_with("hash") || buffer.ends_with("print") ? "; bsize:>9;" : R"(; content:"e";)"));
   for (const char* keywords :
        {"tcp.mss:>0;", "ipopts:any;", "icmp_seq:9;", "fragbits:M;", "tls.version:1.3;", "tls.cert_chain_len:>0;",
         "dns.rcode:3;", "dns.rrtype:1;", "tls_cert_expired;", "decode-event:tcp.opt_duplicate;",
