@@ -1,3 +1,5 @@
+#include <malloc.h>
+
 #include <future>
 #include <iostream>
 
@@ -60,10 +62,16 @@ bool inspect(const Command& command) {
   console::describe_placement(placement, plan);
   Engine engine{engine_settings, plan, modules};
 
+  // Each batch brings megabytes of events, and fresh pages for them cost several times as much as their copy.
+  mallopt(M_MMAP_THRESHOLD, 32 * mib);
+  mallopt(M_TRIM_THRESHOLD, 128 * mib);
+  mallopt(M_TOP_PAD, 64 * mib);
+
   console::say("Engine started");
   const auto start = std::chrono::steady_clock::now();
   RunResult result = engine.run(captures);
-  logs.write_stats({result.counts, detect.alert_count(), result.first_time_us, result.last_time_us});
+  const size_t oversized =
+      logs.finish({result.counts, detect.alert_count(), result.first_time_us, result.last_time_us});
   std::ranges::move(detect.save_sets(), std::back_inserter(result.faults));
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   console::summarise(result, rules, detect.alert_count(), elapsed.count());
@@ -71,6 +79,9 @@ bool inspect(const Command& command) {
   if (ladder && explainer)
     explain(*ladder, explainer->take_attempts(), explainer->alerts_by_flow(), command.verbosity > 0);
   warn_of_likely_silence(result);
+  if (oversized != 0)
+    console::warn(std::to_string(oversized) +
+                  " records were too long for a datagram and are not logged; unix_stream has no limit");
   for (const std::string& fault : result.faults) console::error(fault);
   return result.faults.empty();
 }

@@ -72,7 +72,7 @@ RunResult Engine::run(const CaptureList& captures) {
         start_thread(plan_.seat_of_front(i), [&, i] { fronts_[i].run(cutter, input, handover); });
       for (u32 i = 0; i < plan_.lanes; ++i)
         start_thread(plan_.seat_of_lane(i), [&, i] { run_lane(lanes_[i], i, handover); });
-      report(handover, result.counts);
+      report(handover, result);
     });
   }
   handover.rethrow_failure();
@@ -88,9 +88,11 @@ RunResult Engine::run(const CaptureList& captures) {
   return result;
 }
 
-void Engine::report(Handover& handover, Counts& counts) {
+void Engine::report(Handover& handover, RunResult& run) {
+  Counts& counts = run.counts;
   for (u64 number = 0;; ++number) {
     Handover::Finished finished = handover.await_results(number);
+    const auto start = std::chrono::steady_clock::now();
     counts += finished.counts;
     for (const LaneResult& result : finished.results) counts += result.counts;
     for (size_t module = 0; module < modules_.size(); ++module) {
@@ -99,6 +101,7 @@ void Engine::report(Handover& handover, Counts& counts) {
       for (LaneResult& result : finished.results) outputs.push_back(std::move(result.module_outputs[module]));
       modules_[module]->report(outputs, counts);
     }
+    if (settings_.profile) run.times["report"] += {std::chrono::steady_clock::now() - start, 1};
     if (finished.ends_input) return;
   }
 }

@@ -26,7 +26,7 @@ class Engine {
 
  private:
   void take_seat(u32 seat) const { select_card(plan_.backend, plan_.cards[seat]); }
-  void report(Handover& handover, Counts& counts);
+  void report(Handover& handover, RunResult& run);
 
   EngineSettings settings_;
   Plan plan_;

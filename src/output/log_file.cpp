@@ -57,7 +57,12 @@ void LogFile::write(std::string_view lines) {
     const ssize_t written = kind_ == LogFileSettings::Kind::regular
                                 ? ::write(*descriptor_, part.data(), part.size())
                                 : send(*descriptor_, part.data(), part.size(), MSG_NOSIGNAL);
-    if (written < 0 && errno != EINTR) fail();
+    if (written < 0 && errno == EMSGSIZE) {  // traffic decides a record's size, so this must not end the run
+      ++oversized_lines_;
+      lines.remove_prefix(part.size());
+    } else if (written < 0 && errno != EINTR) {
+      fail();
+    }
     if (written > 0) lines.remove_prefix(static_cast<size_t>(written));
   }
 }

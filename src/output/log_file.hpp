@@ -14,6 +14,8 @@ class LogFile {
 
   // The lines have been handed over when this returns, so a slow reader holds the run up and loses none.
   void write(std::string_view lines);
+  // Those that were left out, since no datagram holds them.
+  size_t oversized_lines() const { return oversized_lines_; }
 
  private:
   void connect_socket();
@@ -22,6 +24,7 @@ class LogFile {
   std::filesystem::path path_;
   LogFileSettings::Kind kind_;
   std::shared_ptr<const int> descriptor_;
+  size_t oversized_lines_ = 0;
 };
 
 }  // namespace baleen

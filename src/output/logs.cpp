@@ -1,34 +1,11 @@
 #include "output/logs.hpp"
 
 #include <algorithm>
-#include <future>
 
 #include "exec/host_threads.hpp"
 #include "output/fast_alert.hpp"
 
 namespace baleen {
-namespace {
-
-// Formats the entries in parts, on a thread each if there are enough to repay that, and writes the parts in order.
-// A thread starts on its next part once its last is written, which bounds the text in memory.
-template <class Format>
-void write_in_parts(std::span<const LogEntry> entries, size_t threads, LogFile& file, const Format& format) {
-  const size_t size = std::clamp<size_t>(entries.size() / threads + 1, 128, 4096);
-  const size_t count = round_up(entries.size(), size) / size;
-  std::vector<std::future<std::string_view>> texts(threads);
-  const auto start = [&](size_t part) {
-    const auto own = entries.subspan(part * size, std::min(size, entries.size() - part * size));
-    texts[part % threads] =
-        std::async(part == 0 ? std::launch::deferred : std::launch::async, format, part % threads, own);
-  };
-  for (size_t part = 0; part < std::min(count, threads); ++part) start(part);
-  for (size_t part = 0; part < count; ++part) {
-    file.write(texts[part % threads].get());
-    if (part + threads < count) start(part + threads);
-  }
-}
-
-}  // namespace
 
 Logs::Logs(const OutputSettings& settings, const RuleFacts& rules) : threads_{usable_cores()}, fast_texts_(threads_) {
   for (const EveSettings& eve : settings.eve)
@@ -37,11 +14,20 @@ Logs::Logs(const OutputSettings& settings, const RuleFacts& rules) : threads_{us
   if (settings.file_store) file_store_.emplace(settings.folder, *settings.file_store);
 }
 
+// A part is large enough to repay a thread, and small enough to stay in its core's cache.
+template <class Format>
+void Logs::write_in_parts(std::span<const LogEntry> entries, LogFile& file, const Format& format) {
+  const size_t size = std::clamp<size_t>(entries.size() / threads_ + 1, 256, 1024);
+  writer_.add(file, round_up(entries.size(), size) / size, threads_, [&](size_t thread, size_t part) {
+    return format(thread, entries.subspan(part * size, std::min(size, entries.size() - part * size)));
+  });
+}
+
 void Logs::write(std::span<LogEntry> entries) {
   ranged_files_.mark(entries);
   for (LogEntry& entry : entries) entry.stores_files = file_store_ && file_store_->offer(entry, entry.stores_files);
   for (EveLog& eve : eve_) {
-    write_in_parts(entries, threads_, eve.file,
+    write_in_parts(entries, eve.file,
                    [&](size_t thread, std::span<const LogEntry> part) { return eve.formats[thread].lines(part); });
   }
   if (fast_.empty()) return;
@@ -49,7 +35,7 @@ void Logs::write(std::span<LogEntry> entries) {
   std::ranges::copy_if(entries, std::back_inserter(alerts),
                        [](const LogEntry& entry) { return entry.rule != nullptr; });
   for (LogFile& file : fast_) {
-    write_in_parts(alerts, threads_, file, [&](size_t thread, std::span<const LogEntry> part) -> std::string_view {
+    write_in_parts(alerts, file, [&](size_t thread, std::span<const LogEntry> part) -> std::string_view {
       fast_texts_[thread].clear();
       for (const LogEntry& alert : part) append_fast_alert(alert, fast_texts_[thread]);
       return fast_texts_[thread];
@@ -57,10 +43,15 @@ void Logs::write(std::span<LogEntry> entries) {
   }
 }
 
-void Logs::write_stats(const RunStats& stats) {
+size_t Logs::finish(const RunStats& stats) {
+  writer_.flush();
   for (EveLog& eve : eve_) {
     if (eve.settings.stats) eve.file.write(eve_stats_line(eve.settings, stats));
   }
+  size_t oversized = 0;
+  for (const EveLog& eve : eve_) oversized += eve.file.oversized_lines();
+  for (const LogFile& file : fast_) oversized += file.oversized_lines();
+  return oversized;
 }
 
 }  // namespace baleen

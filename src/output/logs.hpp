@@ -4,7 +4,7 @@
 #include "output/eve/ranged_files.hpp"
 #include "output/eve/stats.hpp"
 #include "output/file_store.hpp"
-#include "output/log_file.hpp"
+#include "output/log_writer.hpp"
 
 namespace baleen {
 
@@ -14,7 +14,8 @@ class Logs final : public LogSink {
   Logs(const OutputSettings& settings, const RuleFacts& rules);
 
   void write(std::span<LogEntry> entries) override;
-  void write_stats(const RunStats& stats);
+  // Adds the closing statistics, and returns when all is written. Gives how many lines were too long for a datagram.
+  size_t finish(const RunStats& stats);
 
  private:
   struct EveLog {
@@ -23,12 +24,16 @@ class Logs final : public LogSink {
     std::vector<EveFormat> formats;  // one for each thread
   };
 
+  template <class Format>
+  void write_in_parts(std::span<const LogEntry> entries, LogFile& file, const Format& format);
+
   size_t threads_;
   eve::RangedFiles ranged_files_;
   std::optional<FileStore> file_store_;
   std::vector<EveLog> eve_;
   std::vector<LogFile> fast_;
   std::vector<std::string> fast_texts_;  // one for each thread
+  LogWriter writer_;
 };
 
 }  // namespace baleen
