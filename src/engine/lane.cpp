@@ -25,7 +25,7 @@ LaneResult Lane::process(const Batch& batch) {
   // A lane with several lanes' worth of the batch may use their cores. Each costs a thread's start for each slice.
   const u64 lanes_worth = batch.shares.size() * dealt.own.size() / greater<u64>(batch.counts[Counter::packets], 1);
   work_.set_cores(std::clamp<u64>(lanes_worth, 1, 8));
-  process_packets(dealt);
+  process_packets(dealt, batch.clock);
   // Deadlines are whole seconds, so nothing more is due until the clock moves.
   if (const u32 now = batch.ends_input ? max_u32 : batch.clock; now != clock_) {
     clock_ = now;
@@ -52,10 +52,12 @@ Span<const Packet* const> Lane::list(const Dealt& dealt, u32 first, u32 count) {
   return merged;
 }
 
-void Lane::process_packets(const Dealt& dealt) {
+void Lane::process_packets(const Dealt& dealt, u32 clock) {
   for (u32 first = 0; first < dealt.size();) {
     const u32 count = lesser(dealt.size() - first, slice_limit_);
-    if (try_slice(dealt, first, count)) {
+    // Flows that time out go through the stages with the packets, which spares most batches a second pass.
+    const bool ends_flows = count == dealt.size() && count > largest_evicting_slice && clock != clock_;
+    if (try_slice(dealt, first, count, ends_flows ? clock : no_deadline)) {
       if (count == slice_limit_) slice_limit_ = lesser(slice_limit_ + slice_limit_ / 16 + 1, largest_slice_);
     } else if (count > 1) {
       slice_limit_ = count / 2;
@@ -67,13 +69,13 @@ void Lane::process_packets(const Dealt& dealt) {
   }
 }
 
-bool Lane::try_slice(const Dealt& dealt, u32 first, u32 count) {
+bool Lane::try_slice(const Dealt& dealt, u32 first, u32 count, u32 cutoff) {
   const bool unwraps = !dealt.wrapped.empty();
   for (;;) {
     try {
       work_.reset();
       const Span<const Packet* const> packets = list(dealt, first, count);
-      run_modules(flows_.track(work_, unwraps ? unwrapper_.unwrap(work_, packets, dealt.decoding) : packets));
+      run_modules(flows_.track(work_, unwraps ? unwrapper_.unwrap(work_, packets, dealt.decoding) : packets, cutoff));
       if (unwraps) unwrapper_.commit(work_);
       counts_ += work_.read_tally();
       return true;
@@ -81,7 +83,8 @@ bool Lane::try_slice(const Dealt& dealt, u32 first, u32 count) {
       return false;
     } catch (const StateFull& full) {
       // A large slice may itself be what does not fit, since flows that end within it leave nothing behind.
-      if ((count > largest_evicting_slice && !full.crowded) || !evict_flows(dealt, first)) return false;
+      if ((count > largest_evicting_slice && !full.crowded) || !evict_flows(dealt, first, full.flows_too_many))
+        return false;
     } catch (const DatagramsFull& full) {
       work_.reset();
       if (count > largest_evicting_slice || !unwrapper_.evict(work_, full)) return false;
@@ -97,9 +100,9 @@ void Lane::run_modules(FlowBatch flows) {
   flows_.commit(work_);
 }
 
-bool Lane::evict_flows(const Dealt& dealt, u32 next) {
+bool Lane::evict_flows(const Dealt& dealt, u32 next, u32 wanted) {
   work_.reset();
-  const u32 cutoff = flows_.evict(work_, work_.read(work_.read(list(dealt, next, 1).data())));
+  const u32 cutoff = flows_.evict(work_, work_.read(work_.read(list(dealt, next, 1).data())), wanted);
   end_flows(cutoff, EndReason::eviction);
   return cutoff != no_deadline;
 }

@@ -32,10 +32,10 @@ class Lane {
 
   Dealt take_share(const Batch& batch);
   Span<const Packet* const> list(const Dealt& dealt, u32 first, u32 count);
-  void process_packets(const Dealt& dealt);
-  bool try_slice(const Dealt& dealt, u32 first, u32 count);
+  void process_packets(const Dealt& dealt, u32 clock);
+  bool try_slice(const Dealt& dealt, u32 first, u32 count, u32 cutoff);
   void run_modules(FlowBatch flows);
-  bool evict_flows(const Dealt& dealt, u32 next);
+  bool evict_flows(const Dealt& dealt, u32 next, u32 wanted);
   void end_flows(u32 cutoff, EndReason reason);
   void end_streams(u32 cutoff, EndReason reason);
 

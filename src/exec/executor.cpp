@@ -6,7 +6,9 @@ namespace baleen {
 
 Executor::Executor(Backend backend, bool profile) : backend_{backend}, profile_{profile} {
   if constexpr (gpu::built) {
-    if (backend_ == Backend::gpu) stream_ = gpu::create_stream();
+    if (backend_ != Backend::gpu) return;
+    mailbox_ = Memory::pinned(mailbox_size);
+    stream_ = gpu::create_stream();
   }
 }
 
@@ -36,6 +38,15 @@ void Executor::wait() {
   if constexpr (gpu::built) {
     if (backend_ == Backend::gpu) gpu::wait(stream_);
   }
+}
+
+void Executor::read(void* target, const void* source, u32 size) {
+  if (backend_ == Backend::gpu) {
+    copy(mailbox_.data(), source, size);
+    wait();
+    source = mailbox_.data();
+  }
+  std::memcpy(target, source, size);
 }
 
 Memory Executor::upload(Bytes bytes) {

@@ -76,28 +76,34 @@ class Executor {
   template <class T>
   T read(const T* source) {
     T value;
-    copy(static_cast<void*>(&value), static_cast<const void*>(source), sizeof(T));
-    wait();
+    static_assert(sizeof(T) <= mailbox_size);
+    read(static_cast<void*>(&value), static_cast<const void*>(source), sizeof(T));
     return value;
   }
 
   template <class T>
   void download(Span<T> source, std::vector<std::remove_const_t<T>>& appended_to) {
     const size_t start = appended_to.size();
-    appended_to.resize(start + source.size());
-    copy(appended_to.data() + start, source.data(), u64{source.size()} * sizeof(T));
-    wait();
+    timed("download", [&] {
+      appended_to.resize(start + source.size());
+      copy(appended_to.data() + start, source.data(), u64{source.size()} * sizeof(T));
+      wait();
+    });
   }
 
   Memory upload(Bytes bytes);
 
  private:
+  static constexpr u32 mailbox_size = kib;
+
+  void read(void* target, const void* source, u32 size);
   std::chrono::steady_clock::time_point idle_time();
 
   Backend backend_;
   bool profile_;
   u32 cores_ = 1;
   gpu::Stream stream_ = nullptr;
+  Memory mailbox_;  // pinned, which makes the small copies between stages quicker
   StageTimes times_;
 };
 

@@ -48,6 +48,11 @@ u64 running_maximum(Stream stream, Span<u32> values, void* scratch, u64 scratch_
 template <class Stage>
 void launch(Stream stream, u32 items, const Stage& stage);
 
+// Which kernel gets the places that come free while several streams have one. A lane's brief kernels would otherwise
+// each wait for the whole of another lane's scan.
+enum class Urgency : u8 { bulk, chain, brief };
+int priority_of(Urgency urgency);
+
 // How many threads the card can hold at once.
 u32 resident_threads();
 void check_launch();

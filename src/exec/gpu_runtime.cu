@@ -64,7 +64,7 @@ u32 selected_device() {
 
 Stream create_stream() {
   cudaStream_t stream = nullptr;
-  check(cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking), "create a stream");
+  check(cudaStreamCreateWithPriority(&stream, cudaStreamNonBlocking, priority_of(Urgency::brief)), "create a stream");
   return stream;
 }
 
@@ -97,6 +97,9 @@ void copy(Stream stream, void* target, const void* source, u64 size) {
 void fill(Stream stream, void* target, u8 byte, u64 size) {
   check(cudaMemsetAsync(target, byte, size, native(stream)), "fill memory");
 }
+
+// CUDA counts down from 0, and clamps to what the card has.
+int priority_of(Urgency urgency) { return -static_cast<int>(urgency); }
 
 u32 resident_threads() {
   thread_local const u32 threads = [] {

@@ -47,22 +47,32 @@ __global__ void __launch_bounds__(crew_size, 3) run_crews(const __grid_constant_
                          {shared, Crew::most_shared_words}});
 }
 
+template <class... Parameters, class... Arguments>
+void start(void (*kernel)(Parameters...), u32 blocks, u32 threads, Stream stream, Urgency urgency,
+           const Arguments&... arguments) {
+  cudaLaunchAttribute priority{cudaLaunchAttributePriority};
+  priority.val.priority = priority_of(urgency);
+  const cudaLaunchConfig_t shape{blocks, threads, 0, static_cast<cudaStream_t>(stream), &priority, 1};
+  cudaLaunchKernelEx(&shape, kernel, arguments...);
+}
+
 template <class Stage>
 void launch(Stream stream, u32 items, const Stage& stage) {
   if constexpr (CrewStage<Stage>) {
-    run_crews<<<items, crew_size, 0, static_cast<cudaStream_t>(stream)>>>(stage);
+    start(run_crews<Stage>, items, crew_size, stream, Urgency::bulk, stage);
   } else {
-    u32 spread = TeamStage<Stage> || DivergentStage<Stage> ? std::countr_zero(warp_size) : 0;
+    constexpr Urgency urgency = TeamStage<Stage> || DivergentStage<Stage> ? Urgency::chain : Urgency::brief;
+    u32 spread = urgency == Urgency::chain ? std::countr_zero(warp_size) : 0;
     while (DivergentStage<Stage> && spread > 0 && u64{items} << spread > resident_threads()) --spread;
     const auto blocks_for = [&](u32 more_threads) {
       return static_cast<u32>(((u64{items} << spread) + more_threads + block_size - 1) / block_size);
     };
     if constexpr (MixedStage<Stage>) {
       const u32 team_threads = items <= resident_threads() / 2 ? items * warp_size : 0;
-      run_mixed<<<blocks_for(team_threads), block_size, 0, static_cast<cudaStream_t>(stream)>>>(items, spread,
-                                                                                                team_threads, stage);
+      start(run_mixed<Stage>, blocks_for(team_threads), block_size, stream, urgency, items, spread, team_threads,
+            stage);
     } else {
-      run_stage<<<blocks_for(0), block_size, 0, static_cast<cudaStream_t>(stream)>>>(items, spread, stage);
+      start(run_stage<Stage>, blocks_for(0), block_size, stream, urgency, items, spread, stage);
     }
   }
   check_launch();

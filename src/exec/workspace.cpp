@@ -34,12 +34,22 @@ Workspace::Workspace(Backend backend, u64 arena_size, bool profile)
 void Workspace::reset() {
   bottom_ = 0;
   top_ = arena_.size();
+  zeros_ = allocate<u8>(lesser<u64>(4 * kib, arena_.size() / 16 / alignment * alignment));
+  zero(zeros_);
   tally_ = {allocate_zeroed<u64>(counter_count).data()};
 }
 
 u8* Workspace::take(u64 size) {
   if (round_up(size, alignment) > free_size()) throw WorkspaceFull{};
   return arena_.data() + std::exchange(bottom_, bottom_ + round_up(size, alignment));
+}
+
+u8* Workspace::take_zeroed(u64 size) {
+  const u64 lines = round_up<u64>(size, 64);
+  if (lines <= zeros_.size()) return std::exchange(zeros_, zeros_.from(static_cast<u32>(lines))).data();
+  u8* start = take(size);
+  fill(start, 0, size);
+  return start;
 }
 
 void Workspace::shorten(const void* old_end, const void* new_end) {

@@ -38,9 +38,7 @@ class Workspace : public Executor {
 
   template <class T>
   Span<T> allocate_zeroed(u32 count) {
-    const Span<T> items = allocate<T>(count);
-    zero(items);
-    return items;
+    return {reinterpret_cast<T*>(take_zeroed(u64{count} * sizeof(T))), count};
   }
 
   // A list with no capacity given, and a heap, each borrow half of what is free; closing returns what they left.
@@ -73,11 +71,13 @@ class Workspace : public Executor {
  private:
   u64 free_size() const { return top_ - bottom_; }
   u8* take(u64 size);
+  u8* take_zeroed(u64 size);
   void shorten(const void* old_end, const void* new_end);
 
   Memory arena_;
   u64 bottom_ = 0;  // lists and arrays grow up from here, heaps down from top_
   u64 top_ = 0;
+  Span<u8> zeros_;  // for counters, which would each cost a launch to clear
   Tally tally_;
 };
 

@@ -23,44 +23,60 @@ FlowTable::FlowTable(Backend backend, u32 capacity, Keying keying)
       index_{backend, std::bit_ceil(2 * capacity)},
       free_ids_{backend, capacity} {}
 
-Groups FlowTable::group(Workspace& work, Span<const Packet* const> packets) {
+Groups FlowTable::group(Workspace& work, Span<const Packet* const> packets, Due due) {
   const u32 count = packets.size();
   if (count == 0) return {};
   if (count > capacity() / 2) throw WorkspaceFull{};
-  make_room(work, count);
-
-  const FlowIndex index{index_.span().first(index_size_), keys_.span(), seed_};
   const Span<u32> slots = work.allocate<u32>(count);
-  u64* created_on_device = work.allocate_zeroed<u64>(1).data();
-  work.for_each(count, ClaimSlots{index, keying_, packets, slots});
-  work.for_each(count, CreateFlows{index, keying_, packets, slots, free_ids_.span().first(free_count_), id_limit_,
-                                   created_on_device});
-  const auto created = static_cast<u32>(work.read(created_on_device));
-  const u32 reused = lesser(created, free_count_);
-  indexed_ += created;
-  free_count_ -= reused;
-  id_limit_ += created - reused;
+  if (indexed_ + count > index_size_ / 2 && index_size_ < index_.span().size()) sweep(work, count);
+  for (u32 fresh = 0; !try_indexing(work, packets, slots, fresh);) {
+    sweep(work, count);
+    // The margin keeps a table that is nearly full from being swept for every batch.
+    const u32 usable = capacity() - capacity() / 16;
+    if (indexed_ + fresh > usable) throw StateFull{indexed_, capacity(), indexed_ + fresh - usable};
+  }
 
   Span<u64> labels = work.allocate<u64>(count);
-  work.for_each(count, LabelPackets{index.entries, slots, id_limit_, labels});
+  work.for_each(count, LabelPackets{index_.span(), slots, id_limit_, labels});
   labels = work.sort(labels, 32, 32 + std::bit_width(id_limit_));
   const Span<u32> heads = slots;
   work.for_each(count, MarkGroups{labels, id_limit_, heads});
   work.inclusive_sum(heads);
   const u32 groups = work.read(&heads.back());
-  const ListGroups list{labels,
-                        id_limit_,
-                        heads,
-                        packets,
-                        work.allocate<const Packet*>(count),
-                        work.allocate<FlowId>(groups),
-                        work.allocate<u32>(groups + 1)};
+  const u32 most_idle = due.cutoff == no_deadline ? 0 : count;
+  const Span<FlowId> flows = work.allocate<FlowId>(groups + most_idle);
+  const Span<u32> starts = work.allocate<u32>(flows.size() + 1);
+  const ListGroups list{labels, id_limit_, heads, packets, work.allocate<const Packet*>(count), flows, starts};
   work.for_each(count, list);
-  return {list.flows, list.starts, list.sorted, labels};
+  if (most_idle == 0) return {flows, starts, list.sorted, labels};
+
+  const List<FlowId> idle{flows.from(groups), work.allocate_zeroed<u64>(1).data()};
+  work.for_each(id_limit_,
+                ListIdleFlows{keys(), deadlines(), due, flows.first(groups), idle, starts.from(groups + 1), count});
+  const u32 all = groups + static_cast<u32>(lesser<u64>(work.read(idle.count), most_idle));
+  return {flows.first(all), starts.first(all + 1), list.sorted, labels};
 }
 
-void FlowTable::make_room(Workspace& work, u32 incoming) {
-  if (indexed_ + incoming <= lesser(capacity(), index_size_ / 2)) return;
+// False, with the index spoilt, if there are too few ids for the `fresh` keys among the packets.
+bool FlowTable::try_indexing(Workspace& work, Span<const Packet* const> packets, Span<u32> slots, u32& fresh) {
+  const FlowIndex index{index_.span().first(index_size_), keys_.span(), seed_};
+  u64* created = work.allocate_zeroed<u64>(1).data();
+  work.for_each(packets.size(), ClaimSlots{index, keying_, packets, slots});
+  work.for_each(packets.size(),
+                CreateFlows{index, keying_, packets, slots, free_ids_.span().first(free_count_), id_limit_, created});
+  fresh = static_cast<u32>(work.read(created));
+  if (indexed_ + fresh > capacity()) {
+    index_size_ = 0;
+    return false;
+  }
+  const u32 reused = lesser(fresh, free_count_);
+  indexed_ += fresh;
+  free_count_ -= reused;
+  id_limit_ += fresh - reused;
+  return true;
+}
+
+void FlowTable::sweep(Workspace& work, u32 incoming) {
   const List<FlowId> unused{free_ids_.span(), work.allocate_zeroed<u64>(1).data()};
   work.for_each(id_limit_, FindByDeadline{deadlines(), no_deadline, no_deadline, unused});
   free_count_ = static_cast<u32>(work.read(unused.count));
@@ -70,8 +86,6 @@ void FlowTable::make_room(Workspace& work, u32 incoming) {
   const FlowIndex index{index_.span().first(index_size_), keys_.span(), seed_};
   work.zero(index.entries);
   work.for_each(id_limit_, IndexLiveFlows{index, deadlines()});
-  // The margin keeps a table that is nearly full from being rebuilt for every batch.
-  if (indexed_ + incoming > capacity() - capacity() / 16) throw StateFull{indexed_, capacity()};
 }
 
 Groups FlowTable::due(Workspace& work, u32 cutoff, u32 limit) {

@@ -7,9 +7,10 @@ namespace baleen {
 
 // Long-lived state has no room. Whoever catches this ends some flows and tries again.
 struct StateFull : std::exception {
-  StateFull(u64 used, u64 capacity) : crowded{used > capacity / 4 * 3} {}
+  StateFull(u64 used, u64 capacity, u32 flows = 0) : crowded{used > capacity / 4 * 3}, flows_too_many{flows} {}
 
-  bool crowded;  // by what earlier work left, and not just by the work at hand
+  bool crowded;        // by what earlier work left, and not just by the work at hand
+  u32 flows_too_many;  // 0 if that is not known
 
   const char* what() const noexcept override { return "the memory for flows is too small"; }
 };
@@ -35,6 +36,11 @@ struct Groups {
   }
 };
 
+struct Due {
+  u32 cutoff = no_deadline;
+  bool only_tcp = false;
+};
+
 // Gives each key a dense id. A new flow is not live until its owner sets a deadline, so grouping can be abandoned.
 // Flows that are not live are swept out when room is needed, which changes no result.
 class FlowTable {
@@ -48,8 +54,8 @@ class FlowTable {
   Span<const FlowKey> keys() const { return keys_.span(); }
   Span<u32> deadlines() const { return deadlines_.span(); }
 
-  // Throws StateFull.
-  Groups group(Workspace& work, Span<const Packet* const> packets);
+  // Throws StateFull. Flows that are due and have no packet follow as empty groups, at most one for each packet.
+  Groups group(Workspace& work, Span<const Packet* const> packets, Due due = {});
 
   // At most `limit` live flows whose deadline is `cutoff` or earlier, as groups with no packets.
   Groups due(Workspace& work, u32 cutoff, u32 limit);
@@ -58,7 +64,8 @@ class FlowTable {
   u32 eviction_cutoff(Workspace& work);
 
  private:
-  void make_room(Workspace& work, u32 incoming);
+  bool try_indexing(Workspace& work, Span<const Packet* const> packets, Span<u32> slots, u32& fresh);
+  void sweep(Workspace& work, u32 incoming);
   u64 count_due(Workspace& work, u32 cutoff);
 
   Keying keying_;

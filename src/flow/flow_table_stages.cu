@@ -6,5 +6,6 @@ BALEEN_KERNEL(baleen::CreateFlows);
 BALEEN_KERNEL(baleen::LabelPackets);
 BALEEN_KERNEL(baleen::MarkGroups);
 BALEEN_KERNEL(baleen::ListGroups);
+BALEEN_KERNEL(baleen::ListIdleFlows);
 BALEEN_KERNEL(baleen::FindByDeadline);
 BALEEN_KERNEL(baleen::IndexLiveFlows);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/search.hpp"
 #include "flow/flow_table.hpp"
 
 namespace baleen {
@@ -10,7 +11,7 @@ struct FlowIndex {
   static constexpr u32 empty = 0;
   static constexpr u32 claimed = 1U << 31;
 
-  Span<u32> entries;  // a power of two, and at most half full
+  Span<u32> entries;  // a power of two, and at most three quarters full
   Span<FlowKey> keys;
   u64 seed;
 
@@ -56,6 +57,7 @@ struct CreateFlows {
     const auto order = static_cast<u32>(fetch_add(created, 1));
     const u32 reusable = free_ids.size();
     const FlowId flow = order < reusable ? free_ids[reusable - 1 - order] : first_unused + order - reusable;
+    if (flow >= index.keys.size()) return;
     index.keys[flow] = keying.key(*packets[i]);
     index.entries[slots[i]] = flow + 1;
   }
@@ -102,6 +104,28 @@ struct ListGroups {
     const auto label = static_cast<u32>(labels[i] >> 32);
     flows[group] = label == flowless_label ? no_flow : label;
     starts[group] = i;
+  }
+};
+
+struct ListIdleFlows {
+  static constexpr const char* name = "group: add due";
+  Span<const FlowKey> keys;
+  Span<const u32> deadlines;
+  Due due;
+  Span<const FlowId> busy;  // sorted
+  List<FlowId> idle;
+  Span<u32> ends;  // of the idle flows' groups
+  u32 packet_count;
+
+  BALEEN_HD void operator()(FlowId flow) const {
+    if (deadlines[flow] == no_deadline || deadlines[flow] > due.cutoff) return;
+    if (due.only_tcp && keys[flow].protocol != ip_protocol::tcp) return;
+    const u32 place = partition_point(busy, [&](FlowId other) { return other < flow; });
+    if (place < busy.size() && busy[place] == flow) return;
+    FlowId* slot = idle.reserve(1);
+    if (slot == nullptr) return;
+    *slot = flow;
+    ends[static_cast<u32>(slot - idle.room.data())] = packet_count;
   }
 };
 

@@ -16,8 +16,8 @@ FlowTracker::FlowTracker(Backend backend, const FlowSettings& settings, u32 capa
       tcp_records_{backend, capacity},
       store_{backend, 2 * capacity, store_size} {}
 
-FlowBatch FlowTracker::track(Workspace& work, Span<const Packet* const> packets) {
-  return walk(work, table_.group(work, packets), EndReason::timeout);
+FlowBatch FlowTracker::track(Workspace& work, Span<const Packet* const> packets, u32 cutoff) {
+  return walk(work, table_.group(work, packets, {cutoff, !lists_ends_}), EndReason::timeout);
 }
 
 void FlowTracker::expire_streamless(Workspace& work, u32 cutoff) {
@@ -34,7 +34,7 @@ void FlowTracker::abandon_one_due(Workspace& work, u32 cutoff) {
   work.zero(store_.carries().slice(2 * flow, 2));
 }
 
-u32 FlowTracker::evict(Workspace& work, const Packet& next) {
+u32 FlowTracker::evict(Workspace& work, const Packet& next, u32 wanted) {
   const u32 clock = greater(next.clock, no_deadline + 1);
   const u64 clock_us = u64{clock} * microseconds_per_second;
   const Staleness staleness{state(), std::clamp<u64>(next.time_us, clock_us, clock_us + microseconds_per_second),
@@ -46,7 +46,9 @@ u32 FlowTracker::evict(Workspace& work, const Packet& next) {
   const u64 live = std::reduce(by_rank.begin(), by_rank.end());
   if (live == 0) return no_deadline;
   u32 least_rank = Staleness::ranks;
-  for (u64 chosen = 0; 8 * chosen < live;) chosen += by_rank[--least_rank];
+  const u64 eighth = (live + 7) / 8;
+  for (u64 chosen = 0; chosen < std::clamp<u64>(wanted, eighth, lesser(3 * eighth, live));)
+    chosen += by_rank[--least_rank];
   work.for_each(table_.id_limit(), HastenDeadlines{staleness, least_rank, work.tally()});
   return clock;
 }

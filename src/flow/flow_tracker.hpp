@@ -18,7 +18,8 @@ class FlowTracker {
   // From now on every flow ends in a batch, which has a FlowEnd for it.
   void list_ends() { lists_ends_ = true; }
 
-  FlowBatch track(Workspace& work, Span<const Packet* const> packets);
+  // It also ends some of the flows that are due by `cutoff`, so no packet from before that may follow.
+  FlowBatch track(Workspace& work, Span<const Packet* const> packets, u32 cutoff = no_deadline);
 
   // Ends the flows other than TCP that are due by `cutoff`, for good, unless ends are listed.
   void expire_streamless(Workspace& work, u32 cutoff);
@@ -26,9 +27,9 @@ class FlowTracker {
   FlowBatch end_due(Workspace& work, u32 cutoff, u32 limit, EndReason reason);
   // Ends one of them for good, with its streams unread.
   void abandon_one_due(Workspace& work, u32 cutoff);
-  // Makes the stalest eighth of the flows due before the next packet, and gives the cutoff for that. It is no_deadline
-  // if no flow is live.
-  u32 evict(Workspace& work, const Packet& next);
+  // Makes the stalest flows due before the next packet, and gives the cutoff for that. It is no_deadline if no flow is
+  // live. It takes as many as are wanted, but from one to three eighths of all.
+  u32 evict(Workspace& work, const Packet& next, u32 wanted);
 
   // After the modules have said what they keep. Only the first can throw.
   void prepare_commit(Workspace& work) { store_.prepare_commit(work, 2 * table_.id_limit()); }

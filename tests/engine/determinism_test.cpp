@@ -72,6 +72,27 @@ TEST_P(Determinism, OneFlowAmongManyLanes) {
   expect_same(inspect(rules, capture, options), reference, "4 lanes");
 }
 
+// Large batches end the idle flows along with their packets, and small ones in a pass of their own.
+TEST_P(Determinism, FlowsThatTimeOutAmongPackets) {
+  Traffic traffic;
+  for (u16 port = 1024; port < 2024; ++port) {
+    Connection{traffic, {.source_port = port}}.open().send(from_client, "needle");
+    traffic.add(udp_frame("x", {.source_port = static_cast<u16>(port % 400 + 1)}));
+    traffic.wait(2);
+  }
+  const std::string rules = rule(1, "alert tcp-stream", R"(content:"needle";)");
+  options.set_lanes(1);
+  for (const bool logs_flows : {false, true}) {
+    options.output.eve.front().flows = logs_flows;
+    options.engine.batch_size = 4 * kib;
+    const Inspection reference = run(rules, traffic);
+    EXPECT_EQ(reference.count(1), 1000);
+    options.engine.batch_size = 64 * kib;
+    const Inspection seen = run(rules, traffic);
+    expect_same(seen, reference, "64 KiB");
+  }
+}
+
 BALEEN_ENGINE_SUITE(MemoryPressure);
 
 // Connections that stay open with unfinished data, and then one that alerts.

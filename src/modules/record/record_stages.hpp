@@ -10,9 +10,11 @@ namespace baleen {
 struct Visits {
   u32 unit_bits = 0;
   Span<const u64> labels;  // sorted
-  Span<Details> details;
+  Span<const u8> matched;  // by unit
+  Span<Details> details;   // only of those that matched
 
   BALEEN_HD u64 label(u32 flow, u32 unit) const { return u64{flow} << unit_bits | unit; }
+  BALEEN_HD u32 unit(u32 visit) const { return static_cast<u32>(labels[visit] & ((u64{1} << unit_bits) - 1)); }
   BALEEN_HD u32 first_from(u64 wanted) const {
     return partition_point(labels, [&](u64 label) { return label < wanted; });
   }
@@ -44,7 +46,6 @@ struct ListVisits {
   static constexpr const char* name = "record: list";
   RecordSettings settings;
   Units units;
-  Span<const u8> matched;
   Visits visits;
   List<u64> labels;
 
@@ -53,10 +54,11 @@ struct ListVisits {
     if (unit.kind == Unit::Kind::unused) return;
     // A chunk stands at each gap and at each end of a session. The protocol of a flow that ends is that of its last
     // unit.
-    const bool matters = (matched[index] != 0 && (unit.kind != Unit::Kind::packet || settings.visits_matches())) ||
-                         (unit.kind != Unit::Kind::packet && (settings.makes_records() || !is_midway(unit))) ||
-                         (settings.flows && units.flows[unit.flow].first_end != nullptr) ||
-                         (settings.packet_anomalies && is_odd(*unit.step));
+    const bool matters =
+        (visits.matched[index] != 0 && (unit.kind != Unit::Kind::packet || settings.visits_matches())) ||
+        (unit.kind != Unit::Kind::packet && (settings.makes_records() || !is_midway(unit))) ||
+        (settings.flows && units.flows[unit.flow].first_end != nullptr) ||
+        (settings.packet_anomalies && is_odd(*unit.step));
     if (matters && RecordState::covers(settings, units.flows[unit.flow])) labels.push(visits.label(unit.flow, index));
   }
 
@@ -109,10 +111,13 @@ struct RecordFlows {
     const RecordWriter out{settings, flow, index, state, traits, heap, drafts};
     const HttpRecording http{limits, out, state, tally};
     RecordingWalk walk{http, traits, {units.flows.steady_runs, run_traits}};
-    const u64 first_label = visits.label(index, 0);
-    for (u32 i = visits.first_from(first_label);
-         i < visits.labels.size() && visits.labels[i] >> visits.unit_bits == index; ++i)
-      visits.details[i] = walk.add(units[static_cast<u32>(visits.labels[i] - first_label)]);
+    const u32 end = visits.first_from(visits.label(index + 1, 0));
+    for (u32 i = visits.first_from(visits.label(index, 0)); i < end; ++i) {
+      if (i + 2 < end) prefetch(units[visits.unit(i + 2)]);
+      if (i + 1 < end) prefetch(*units[visits.unit(i + 1)].step);
+      const Details details = walk.add(units[visits.unit(i)]);
+      if (visits.matched[visits.unit(i)] != 0) visits.details[i] = details;
+    }
     walk.finish(parsed[index].identity.protocol, parsed[index].identity.to_server(0));
     if (settings.needs_traits()) updated.traits[index] = traits;
   }

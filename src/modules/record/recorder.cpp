@@ -38,8 +38,9 @@ Visits Recorder::list_visits(Workspace& work, Units units, Span<const u64> match
   Visits visits{static_cast<u32>(std::bit_width(units.size()))};
   const Span<u8> matched = work.allocate_zeroed<u8>(units.size());
   work.for_each(matches.size(), MarkMatchedUnits{matches, matched});
+  visits.matched = matched;
   const List<u64> labels = work.open_list<u64>(units.size());
-  work.for_each(units.size(), ListVisits{settings_, units, matched, visits, labels});
+  work.for_each(units.size(), ListVisits{settings_, units, visits, labels});
   visits.labels = work.sort(work.close(labels), 0, visits.unit_bits + std::bit_width(units.flows.size()));
   visits.details = work.allocate<Details>(visits.labels.size());
   return visits;
