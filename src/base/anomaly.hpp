@@ -157,6 +157,11 @@
   X(dns_not_response, "dns.not_response") \
   X(dns_z_flag_set, "dns.z_flag_set") \
   X(dns_invalid_opcode, "dns.invalid_opcode") \
+  X(dns_name_too_long, "dns.name_too_long") \
+  X(dns_too_many_labels, "dns.too_many_labels") \
+  X(dns_infinite_loop, "dns.infinite_loop") \
+  X(dns_invalid_authorities, "dns.invalid_authorities") \
+  X(dns_invalid_additionals, "dns.invalid_additionals") \
   X(tls_multiple_sni_extensions, "tls.multiple_sni_extensions") \
   X(tls_invalid_sni_type, "tls.invalid_sni_type") \
   X(tls_invalid_sni_length, "tls.invalid_sni_length") \

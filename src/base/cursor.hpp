@@ -69,9 +69,10 @@ struct Writer {
   }
   template <class Unsigned>
   BALEEN_HD void put_decimal(Unsigned value) {
-    Unsigned place = 1;
-    while (value / place >= 10) place *= 10;
-    for (; place > 0; place /= 10) put(static_cast<u8>('0' + value / place % 10));
+    u8 digits[20];
+    u32 count = 0;
+    for (; count == 0 || value != 0; value /= 10) digits[count++] = static_cast<u8>('0' + value % 10);
+    while (count > 0) put(digits[--count]);
   }
   BALEEN_HD Bytes written() const { return buffer.first(size); }
 };

@@ -13,6 +13,7 @@ BALEEN_HD constexpr u32 rotate_left(u32 word, u32 bits) { return word << bits | 
 template <class Compress>
 BALEEN_HD void for_each_block(Bytes text, bool big_endian, const Compress& compress) {
   const u64 padded_size = round_up<u64>(u64{text.size()} + 9, 64);
+  const auto plain = [&](u64 at) -> u32 { return text.data()[at]; };
   const auto padded = [&](u64 at) -> u32 {
     if (at <= text.size()) return at < text.size() ? text[static_cast<u32>(at)] : 0x80;
     if (at + 8 < padded_size) return 0;
@@ -20,7 +21,15 @@ BALEEN_HD void for_each_block(Bytes text, bool big_endian, const Compress& compr
   };
   for (u64 block = 0; block < padded_size; block += 64) {
     std::array<u32, 16> words{};
-    for (u32 i = 0; i < 64; ++i) words[i / 4] |= padded(block + i) << (big_endian ? 3 - i % 4 : i % 4) * 8;
+    for (u32 i = 0; i < 16; ++i) {
+      const u64 at = block + u64{4} * i;
+      const auto word = [&](const auto& byte) {
+        return big_endian ? byte(at) << 24 | byte(at + 1) << 16 | byte(at + 2) << 8 | byte(at + 3)
+                          : byte(at) | byte(at + 1) << 8 | byte(at + 2) << 16 | byte(at + 3) << 24;
+      };
+      const bool is_zero = at > text.size() && at + 8 < padded_size;
+      if (!is_zero) words[i] = at + 4 <= text.size() ? word(plain) : word(padded);
+    }
     compress(words);
   }
 }

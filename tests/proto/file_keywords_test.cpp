@@ -55,6 +55,25 @@ TEST_P(Files, HaveHashesIfTheyAreWhole) {
 }
 // clang-format on
 
+TEST_P(Files, AreNamedByTheWholeParameter) {
+  const auto upload = [](const std::string& parameters, const std::string& contents) {
+    return conversation({http_post(
+        "/", "--b\r\nContent-Disposition: form-data; " + parameters + "\r\n\r\n" + contents + "\r\n--b--\r\n",
+        "Content-Type: multipart/form-data; x=\"boundary=a\"; boundary=b\r\n")});
+  };
+  const std::vector<RuleRow> named{{1, R"(fileext:"exe";)"}};
+  for (const std::string parameters : {R"(filename="a\"b.exe")", R"(name="; filename=a.txt"; FileName = "b.exe")",
+                                       "xfilename=a.txt; filename=b.exe; size=2", "name=f;\r\n filename=b.exe"}) {
+    SCOPED_TRACE(parameters);
+    expect_alerts(upload(parameters, "MZ"), "alert http", named);
+    const std::string header = "Content-Disposition: attachment; " + parameters + "\r\n";
+    expect_alerts(conversation({http_get("/"), http_ok("MZ", header)}), "alert http", named);
+  }
+  expect_alerts(upload("filename=b.exe", ""), "alert http", named);
+  for (const char* parameters : {R"(name="filename=x.exe")", R"(filename="")"})
+    expect_alerts(upload(parameters, "MZ"), "alert http", {{0, "filesize:2;"}});
+}
+
 TEST_P(Files, KeepTheirRequestsNameAcrossBatches) {
   const Traffic traffic = conversation(
       {http_get("/one") + http_get("/two"), http_ok(std::string(90'000, 'x')) + http_ok(std::string(90'000, 'y'))});

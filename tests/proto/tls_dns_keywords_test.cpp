@@ -34,12 +34,26 @@ TEST_P(HandshakeKeywords, CertificateTimes) {
   EXPECT_THROW(run(rule(1, "alert tls", "tls_cert_notafter:2033-13;"), {}), std::exception);
 }
 
+TEST_P(HandshakeKeywords, RarerEncodingsOfCertificates) {
+  const auto with = [](const std::string& usual, const std::string& rare) {
+    std::string der = certificate("0123456789");
+    der.replace(der.find(usual), rare.size(), rare);
+    return conversation({tls_client_hello("a.test"), tls_server_flight(der)});
+  };
+  expect_alerts(with(hex("0c0a") + "0123", hex("1e0a 0061 00e9 20ac d83d de00")), "alert tls",
+                {{1, is("tls.cert_subject", "O=Example, CN=a\u00e9\u20ac\U0001f600")}});
+  expect_alerts(with(hex("820a") + "0123", hex("8704 c0000201 8204")), "alert tls",
+                {{1, is("tls.subjectaltname", "[192, 0, 2, 1]")}});
+  expect_alerts(with(hex("170d") + "23", hex("170b") + "2301010000Z" + hex("170f") + "3301010000+0230"), "alert tls",
+                {{1, "tls_cert_notbefore:2023; tls_cert_notafter:2032-12-31T21:30:00;"}});
+}
+
 TEST_P(HandshakeKeywords, Hellos) {
   expect_alerts(handshake_after(0), "alert tls", {
       {1, "ssl_state:client_hello; content:\"a.test\";"},
       {0, "flow:to_server; ssl_state:server_hello;"},
       {2, "ssl_state:client_hello|server_hello;"},
-      {1, "ja4.hash; content:\"t12d010100_\"; startswith; bsize:36;"},
+      {1, "ja4.hash; content:\"t12d010100_\"; startswith; content:\"_d2e2adf7177b\"; endswith; bsize:36;"},
       {0, "tls.alpn; bsize:>0;"}});
 }
 

@@ -86,6 +86,17 @@ TEST_P(Events, OfMessages) {
   for (const auto& [messages, wanted] : cases) EXPECT_EQ(raised_by(conversation(messages)), wanted);
   const std::string query = hex("0001 0140 0001 0000 0000 0000 0161 00 0001 0001");
   EXPECT_EQ(raised_by(traffic_of({udp_frame(query, to_port(53))})), "dns.z_flag_set");
+  const std::string label = hex("3f") + std::string(63, 'a');
+  std::string long_name;
+  for (u32 i = 0; i < 17; ++i) long_name += label;
+  const std::pair<std::string, const char*> queries[] = {
+      {hex("0000 0000") + long_name + hex("00 0001 0001"), "dns.name_too_long"},
+      {hex("0000 0000") + std::string(600, '\1') + hex("00 0001 0001"), "dns.too_many_labels"},
+      {hex("0000 0000 c00e c00c 0001"), "dns.infinite_loop"},
+      {hex("0001 0001 0161 00 0001 0001"), "dns.invalid_authorities"},
+      {hex("0000 0001 0161 00 0001 0001"), "dns.invalid_additionals"}};
+  for (const auto& [rest, wanted] : queries)
+    EXPECT_EQ(raised_by(traffic_of({udp_frame(hex("0001 0100 0001 0000") + rest, to_port(53))})), wanted);
 }
 // clang-format on
 

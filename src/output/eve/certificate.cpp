@@ -21,10 +21,12 @@ void put_distinguished_name(JsonWriter& out, Bytes name) {
 
 void put_alternative_names(JsonWriter& out, Bytes extensions) {
   bool any = false;
-  tls::for_each_alternative_name(extensions, [&](Bytes name) {
-    if (!std::exchange(any, true)) out.key("subjectaltname").open_array();
-    out.text(name);
-  });
+  tls::for_each_alternative_name(
+      extensions, [&](u32 size) { return out.scratch(size); },
+      [&](Bytes name) {
+        if (!std::exchange(any, true)) out.key("subjectaltname").open_array();
+        out.text(name);
+      });
   if (any) out.close_array();
 }
 

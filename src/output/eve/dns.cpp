@@ -132,8 +132,13 @@ void DnsFormat::put_name(JsonWriter& out, u32 offset) const {
   out.text(name.written());
 }
 
+void DnsFormat::mark_if_cut(JsonWriter& out, std::string_view key, u32 name_offset) const {
+  if (dns::faults_of_name(message_, name_offset).is_too_long) out.key(key).truth(true);
+}
+
 void DnsFormat::put_name_and_type(JsonWriter& out, const Item& item) const {
   put_name(out.key("rrname"), item.entry.name_at);
+  mark_if_cut(out, "rrname_truncated", item.entry.name_at);
   out.key("rrtype").word(dns::type_name(item.entry.type));
 }
 
@@ -147,6 +152,8 @@ void DnsFormat::put_section(JsonWriter& out, std::string_view key, const std::ve
       out.key("ttl").number(item.entry.time_to_live(message_));
       if (const std::string_view name = data_key(item.entry.type, item.data); !name.empty())
         put_data(out.key(name), item);
+      if (const u32 offset = dns::name_in_data(item.entry); offset != 0 && item.entry.type != type::start_of_authority)
+        mark_if_cut(out, "rdata_truncated", offset);
     }
     out.close_object();
   }

@@ -24,6 +24,7 @@ class DnsFormat {
   void put_message(const Record& record, const EveDnsSettings& settings) const;
   void put_flags(JsonWriter& out) const;
   void put_name(JsonWriter& out, u32 offset) const;
+  void mark_if_cut(JsonWriter& out, std::string_view key, u32 name_offset) const;
   void put_name_and_type(JsonWriter& out, const Item& item) const;
   void put_section(JsonWriter& out, std::string_view key, const std::vector<Item>& items) const;
   void put_grouped(JsonWriter& out) const;

@@ -45,6 +45,7 @@ void put_application_protocols(JsonWriter& out, std::string_view key, const tls:
 }
 
 void put_numbers(JsonWriter& out, std::string_view key, Bytes numbers) {
+  if (numbers.empty()) return;
   out.key(key).open_array();
   for (Cursor in{numbers}; in.rest.size() >= 2;) {
     if (const u16 number = in.be16(); !tls::is_grease(number)) out.number(number);
@@ -55,14 +56,16 @@ void put_numbers(JsonWriter& out, std::string_view key, Bytes numbers) {
 void put_hello(JsonWriter& out, std::string_view key, const tls::Hello& hello) {
   if (hello.random.empty()) return;
   out.key(key).open_object();
-  out.key("version").word(version_name(hello));
+  out.key("version").word(hello.from_client ? version_name(hello) : version_name(Cursor{hello.version}.be16()));
   hello.from_client ? put_numbers(out, "ciphers", hello.cipher_suites)
                     : out.key("cipher").number(Cursor{hello.cipher_suites}.be16());
-  out.key("exts").open_array();
-  hello.for_each_extension([&](u16 type, Bytes /*value*/) {
-    if (!tls::is_grease(type)) out.number(type);
-  });
-  out.close_array();
+  if (!hello.extensions.empty()) {
+    out.key("exts").open_array();
+    hello.for_each_extension([&](u16 type, Bytes /*value*/) {
+      if (!tls::is_grease(type)) out.number(type);
+    });
+    out.close_array();
+  }
   if (hello.from_client) put_numbers(out, "sig_algs", hello.find(tls::extension::signature_algorithms).sized(2));
   out.close_object();
 }

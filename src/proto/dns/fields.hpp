@@ -28,13 +28,7 @@ class FieldExtractor {
     if (entry.section == (to_server_ ? 0 : 1)) job_.add_number(sink_, Field::dns_record_type, entry.type, 2);
     if (to_server_) return;
     add_name(Field::dns_any_name, entry.name_at);
-    if (entry.section == 0) return;
-    using namespace record_type;
-    const u16 type = entry.type;
-    if (type == name_server || type == canonical_name || type == start_of_authority || type == pointer) {
-      add_name(Field::dns_any_name, entry.data_at);
-    }
-    if (type == mail_exchange) add_name(Field::dns_any_name, entry.data_at + 2);
+    if (const u32 offset = name_in_data(entry); offset != 0) add_name(Field::dns_any_name, offset);
   }
 
   BALEEN_HD void add_name(Field field, u32 offset) {

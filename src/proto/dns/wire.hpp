@@ -34,10 +34,10 @@ BALEEN_HD inline void skip_name(Bytes message, Cursor& in) {
   }
 }
 
-// Calls visit(label) for each label of the name at an offset. Loops and overlong names end early.
+// Calls visit(label) for each label of the name at an offset. False if it gives up before the end.
 template <class Visit>
-BALEEN_HD void for_each_label(Bytes message, u32 offset, const Visit& visit) {
-  constexpr u32 most_steps = 512;
+BALEEN_HD bool for_each_label(Bytes message, u32 offset, const Visit& visit) {
+  constexpr u32 most_steps = 1024;
   Cursor in{message.from(offset)};
   for (u32 step = 0; step < most_steps; ++step) {
     const u32 size = in.byte();
@@ -46,12 +46,30 @@ BALEEN_HD void for_each_label(Bytes message, u32 offset, const Visit& visit) {
       continue;
     }
     const Bytes label = in.take(size < 0x40 ? size : 0);
-    if (label.empty()) return;
+    if (label.empty()) return true;
     visit(label);
   }
+  return false;
 }
 
 constexpr u32 longest_name = 1025;
+
+struct NameFaults {
+  bool is_too_long = false;
+  bool has_too_many_labels = false;
+  bool loops = false;  // through pointers alone
+};
+
+BALEEN_HD inline NameFaults faults_of_name(Bytes message, u32 offset) {
+  constexpr u32 most_labels = 255;
+  u32 size = 0;
+  u32 labels = 0;
+  const bool ends = for_each_label(message, offset, [&](Bytes label) {
+    size += label.size() + 1;
+    ++labels;
+  });
+  return {size > longest_name + 1, labels > most_labels, !ends && labels <= most_labels};
+}
 
 // The labels with dots between them.
 BALEEN_HD inline void put_name(Bytes message, u32 offset, Writer& out) {
@@ -87,6 +105,16 @@ struct Entry {
   BALEEN_HD u32 time_to_live(Bytes message) const { return Cursor{message.from(data_at - 6)}.be32(); }
   BALEEN_HD Bytes data(Bytes message) const { return Cursor{message.from(data_at - 2)}.sized(2); }
 };
+
+// Where the name in a record's data is, or 0.
+BALEEN_HD inline u32 name_in_data(const Entry& entry) {
+  using namespace record_type;
+  const u16 type = entry.type;
+  if (entry.section == 0) return 0;
+  if (type == mail_exchange) return entry.data_at + 2;
+  return type == name_server || type == canonical_name || type == start_of_authority || type == pointer ? entry.data_at
+                                                                                                        : 0;
+}
 
 // Calls visit(entry) for each whole entry. False unless the questions and the answers are all there.
 template <class Visit>

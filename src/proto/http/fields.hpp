@@ -149,7 +149,8 @@ class FieldExtractor {
     const bool starts_body = message.body.base == 0 && (message.head_size > 0 || message.transaction == 0);
     carrier_.for_each_file(body, [&](const File& file) {
       add_window(Field::file_data, file.offset, file.size);
-      if (starts_body && file.size > 0 && job_.wanted.has_any(Field::file_name, Field::whole_file_size))
+      if (starts_body && (file.size > 0 || !file.ends_with_body) &&
+          job_.wanted.has_any(Field::file_name, Field::whole_file_size))
         describe_file(message.body, body, file);
     });
   }

@@ -13,14 +13,6 @@ struct File {
   bool ends_with_body;  // or else with a delimiter, which shows that it is whole
 };
 
-// From a Content-Disposition (RFC 6266).
-BALEEN_HD inline Bytes disposition_name(Bytes header) {
-  const Bytes key = literal("filename=");
-  const Bytes value = trim_front(header.from(find_bytes(header, key, true) + key.size()));
-  if (starts_with(value, literal("\""))) return value.from(1).first(find_byte(value.from(1), '"'));
-  return trim(value.first(lesser(find_byte(value, ';'), find_byte(value, '\n'))));
-}
-
 // scratch(size) gives room for it.
 template <class Scratch>
 BALEEN_HD Bytes name_by_path(const RequestLine& request, const Scratch& scratch) {
@@ -41,9 +33,9 @@ struct FileCarrier {
     if (is_request && !equal(method, literal("POST")) && !equal(method, literal("PUT"))) return;
     const Bytes boundary = is_request ? multipart_boundary(content_type) : Bytes{};
     if (boundary.empty())
-      return visit(File{is_request ? Bytes{} : disposition_name(disposition), 0, body.size(), true});
-    for_each_uploaded_file(body, boundary, [&](Bytes head, u32 offset, u32 size) {
-      visit(File{disposition_name(head), offset, size, offset + size == body.size()});
+      return visit(File{is_request ? Bytes{} : parameter_of(disposition, literal("filename")), 0, body.size(), true});
+    for_each_uploaded_file(body, boundary, [&](Bytes name, u32 offset, u32 size) {
+      visit(File{name, offset, size, offset + size == body.size()});
     });
   }
 };

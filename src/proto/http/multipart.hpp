@@ -4,12 +4,31 @@
 
 namespace baleen::http {
 
-// The boundary that a Content-Type value names, or nothing (RFC 7578).
+// The value of a parameter of a header (RFC 9110, section 5.6.6), without its quotes but with its escapes.
+BALEEN_HD BALEEN_OUTLINE inline Bytes parameter_of(Bytes header, Bytes name) {
+  for (Bytes rest = header; !rest.empty(); rest = rest.from(find_byte(rest, ';') + 1)) {
+    const Bytes item = rest.first(find_byte(rest, ';'));
+    const u32 equals = find_byte(item, '=');
+    if (equals == item.size()) continue;
+    const bool is_wanted = equal_nocase(trim(rest.first(equals)), name);
+    rest = trim_front(rest.from(equals + 1));
+    Bytes value = trim(rest.first(find_byte(rest, ';')));
+    if (starts_with(rest, literal("\""))) {
+      u32 end = 1;
+      while (end < rest.size() && rest[end] != '"') end += rest[end] == '\\' ? 2 : 1;
+      value = rest.first(end).from(1);
+      rest = rest.from(end);
+    }
+    if (is_wanted) return value;
+  }
+  return {};
+}
+
+// The boundary that a Content-Type value names, or nothing (RFC 7578). Some clients put a comma before it.
 BALEEN_HD inline Bytes multipart_boundary(Bytes content_type) {
-  const Bytes key = literal("boundary=");
-  const Bytes value = content_type.from(find_bytes(content_type, key, true) + key.size());
-  if (starts_with(value, literal("\""))) return value.from(1).first(find_byte(value.from(1), '"'));
-  return trim(value.first(find_byte(value, ';')));
+  const Bytes name = literal("boundary");
+  const Bytes proper = parameter_of(content_type, name);
+  return proper.empty() ? parameter_of(content_type.from(find_bytes(content_type, name, true)), name) : proper;
 }
 
 // Where the next line that opens or closes a part begins.
@@ -20,19 +39,24 @@ BALEEN_HD inline u32 find_delimiter(Bytes body, Bytes boundary, u32 from) {
   return body.size();
 }
 
-// Calls visit(head, offset, size) for each part that names a file.
+// Calls visit(name, offset, size) for each part that names a file.
 template <class Visit>
 BALEEN_HD void for_each_uploaded_file(Bytes body, Bytes boundary, const Visit& visit) {
   for (u32 at = find_delimiter(body, boundary, 0); at < body.size();) {
     const u32 next = find_delimiter(body, boundary, at + 2);
     Bytes part = body.first(next).from(at);
     take_line(part);
-    bool is_file = false;
-    for (Bytes line; !(line = take_line(part)).empty();)
-      is_file = is_file || contains_nocase(line, literal("filename="));
+    Bytes name;
+    for (Bytes line; !(line = take_line(part)).empty();) {
+      const u32 colon = find_byte(line, ':');
+      const bool is_disposition = equal_nocase(trim(line.first(colon)), literal("content-disposition"));
+      const bool is_folded = line[0] == ' ' || line[0] == '\t';
+      if (name.empty() && (is_disposition || is_folded))
+        name = parameter_of(is_disposition ? line.from(colon + 1) : line, literal("filename"));
+    }
     u32 size = part.size();
     if (next < body.size() && size > 0) size -= size > 1 && part[size - 2] == '\r' ? 2 : 1;
-    if (is_file && size > 0) visit(body.first(next - part.size()).from(at), next - part.size(), size);
+    if (!name.empty() && (size > 0 || next < body.size())) visit(name, next - part.size(), size);
     at = next;
   }
 }

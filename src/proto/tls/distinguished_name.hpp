@@ -76,6 +76,18 @@ BALEEN_HD inline void put_oid(Bytes oid, Writer& out) {  // X.690, section 8.19
   out.put(')');
 }
 
+// From UTF-16 with the high byte first, to UTF-8.
+BALEEN_HD BALEEN_OUTLINE inline void put_wide_text(Bytes text, Writer& out) {
+  for (Cursor in{text}; in.rest.size() >= 2;) {
+    u32 code = in.be16();
+    if (code >> 10 == 0xd800 >> 10 && Cursor{in.rest}.be16() >> 10 == 0xdc00 >> 10)
+      code = 0x10000 + ((code & 0x3ff) << 10 | (in.be16() & 0x3ff));
+    const u32 more = (code >= 0x80 ? 1 : 0) + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
+    out.put(static_cast<u8>((more == 0 ? 0 : 0xff80U >> more) | code >> 6 * more));
+    for (u32 i = more; i-- > 0;) out.put(static_cast<u8>(0x80 | (code >> 6 * i & 0x3f)));
+  }
+}
+
 BALEEN_HD inline void put_attribute(Bytes attribute, Writer& out) {
   Cursor in{attribute};
   const Bytes oid = read_der(in).contents;
@@ -83,6 +95,7 @@ BALEEN_HD inline void put_attribute(Bytes attribute, Writer& out) {
   const Bytes name = attribute_name(oid);
   name.empty() ? put_oid(oid, out) : out.put(name);
   out.put('=');
+  if (constexpr u8 bmp_string = 0x1e; value.tag == bmp_string) return put_wide_text(value.contents, out);
   const bool is_text =
       value.tag == 0x0c || (value.tag >= 0x12 && value.tag <= 0x16) || (value.tag >= 0x19 && value.tag <= 0x1b);
   is_text ? out.put(value.contents) : put_hex(value.contents, true, false, out);

@@ -89,7 +89,9 @@ class FieldExtractor {
     });
     if (job_.wanted.has_any(Field::tls_not_before, Field::tls_standing)) add_validity({leaf.validity});
     if (!job_.wanted.has(Field::tls_alternative_name)) return;
-    for_each_alternative_name(leaf.extensions, [&](Bytes name) { add(Field::tls_alternative_name, name); });
+    for_each_alternative_name(
+        leaf.extensions, [&](u32 size) { return job_.scratch(size); },
+        [&](Bytes name) { add(Field::tls_alternative_name, name); });
   }
 
   BALEEN_HD BALEEN_OUTLINE void add_validity(Cursor validity) {

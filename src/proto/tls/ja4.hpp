@@ -37,9 +37,12 @@ class Ja4Writer {
       if (type != extension::server_name && type != extension::application_protocols) list(type);
     });
     sort_list();
+    // As in Suricata, the underscore is hashed even if one of the lists is empty.
+    if (list_.size > 0) --list_.size;
+    list_.put('_');
     const u32 sorted_size = list_.size;
     list_all(hello_.find(extension::signature_algorithms).sized(2));
-    if (sorted_size > 0 && list_.size > sorted_size) list_.buffer[sorted_size - 1] = '_';
+    if (list_.size == sorted_size) list_.put(',');
     put_digest();
   }
 

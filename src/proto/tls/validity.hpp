@@ -34,8 +34,22 @@ BALEEN_HD constexpr u64 moment_of(const CivilTime& time) {
   return unix_epoch + static_cast<u64>(((days * 24 + time.hour) * 60 + time.minute) * 60 + time.second);
 }
 
-// From YYMMDDHHMMSSZ, or the same with the century. Anything else gives a time that is not valid.
-BALEEN_HD inline CivilTime read_time(Cursor& validity) {
+BALEEN_HD inline CivilTime time_at(u64 moment) {
+  const std::chrono::sys_seconds time{std::chrono::seconds{static_cast<i64>(moment - unix_epoch)}};
+  const auto day = std::chrono::floor<std::chrono::days>(time);
+  const std::chrono::year_month_day date{day};
+  const auto second = static_cast<u32>((time - day).count());
+  return {static_cast<u32>(i32{date.year()}),
+          u32{date.month()},
+          u32{date.day()},
+          second / 3600,
+          second / 60 % 60,
+          second % 60};
+}
+
+// From YYMMDDHHMM, perhaps with the century and the seconds, and then Z or an offset. Anything else gives a time that
+// is not valid.
+BALEEN_HD BALEEN_OUTLINE inline CivilTime read_time(Cursor& validity) {
   constexpr u8 utc_time = 0x17;
   const DerValue value = read_der(validity);
   Cursor in{value.contents};
@@ -48,7 +62,13 @@ BALEEN_HD inline CivilTime read_time(Cursor& validity) {
   };
   u32 year = pair();
   year = value.tag == utc_time ? year + (year < 50 ? 2000 : 1900) : 100 * year + pair();
-  const CivilTime time{year, pair(), pair(), pair(), pair(), pair()};
+  CivilTime time{year, pair(), pair(), pair(), pair()};
+  if (!in.rest.empty() && is_digit(in.rest[0])) time.second = pair();
+  if (const u8 sign = in.byte(); (sign == '+' || sign == '-') && time.is_valid()) {
+    const u32 hours = pair();
+    const u32 offset = 60 * (60 * hours + pair());
+    time = time_at(sign == '+' ? moment_of(time) - offset : moment_of(time) + offset);
+  }
   return is_numeric ? time : CivilTime{0, 0};
 }
 

@@ -52,9 +52,20 @@ BALEEN_HD inline Certificate read_certificate(Bytes der) {
   return certificate;
 }
 
-// Calls visit(name) for each DNS name, mail address and URI among the subject's alternative names.
-template <class Visit>
-BALEEN_HD void for_each_alternative_name(Bytes extensions, const Visit& visit) {
+// An IP address is spelt as Suricata spells it: [192, 0, 2, 1].
+BALEEN_HD inline Bytes spell_address(Bytes address, Writer out) {
+  for (const u8 byte : address) {
+    out.put(out.size == 0 ? literal("[") : literal(", "));
+    out.put_decimal(u32{byte});
+  }
+  out.put(']');
+  return out.written();
+}
+
+// Calls visit(name) for each DNS name, mail address, URI and IP address among the subject's alternative names.
+// scratch(size) gives room for one.
+template <class Scratch, class Visit>
+BALEEN_HD void for_each_alternative_name(Bytes extensions, const Scratch& scratch, const Visit& visit) {
   for (Cursor list{extensions}; !list.rest.empty();) {
     Cursor extension{read_der(list).contents};
     if (!equal(read_der(extension).contents, literal("\x55\x1d\x11"))) continue;
@@ -63,6 +74,7 @@ BALEEN_HD void for_each_alternative_name(Bytes extensions, const Visit& visit) {
     for (Cursor names{read_der(value).contents}; !names.rest.empty();) {
       const DerValue name = read_der(names);
       if (name.tag == 0x81 || name.tag == 0x82 || name.tag == 0x86) visit(name.contents);
+      if (name.tag == 0x87) visit(spell_address(name.contents, {scratch(5 * name.contents.size() + 1)}));
     }
   }
 }
