@@ -40,7 +40,7 @@ TEST_P(HandshakeKeywords, RarerEncodingsOfCertificates) {
     der.replace(der.find(usual), rare.size(), rare);
     return conversation({tls_client_hello("a.test"), tls_server_flight(der)});
   };
-  expect_alerts(with(hex("0c0a") + "0123", hex("1e0a 0061 00e9 20ac d83d de00")), "alert tls",
+  expect_alerts(with(hex("130a") + "0123", hex("1e0a 0061 00e9 20ac d83d de00")), "alert tls",
                 {{1, is("tls.cert_subject", "O=Example, CN=a\u00e9\u20ac\U0001f600")}});
   expect_alerts(with(hex("820a") + "0123", hex("8704 c0000201 8204")), "alert tls",
                 {{1, is("tls.subjectaltname", "[192, 0, 2, 1]")}});
