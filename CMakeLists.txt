@@ -19,16 +19,18 @@ include(cmake/libraries.cmake)
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER host_sources EXCLUDE REGEX "src/cli/main.cpp$")
 # These run once, and take far longer to optimise than to run.
-file(GLOB setup_sources src/cli/*.cpp src/config/*.cpp)
+file(GLOB setup_sources src/cli/*.cpp src/config/*.cpp src/control/*.cpp src/sensor/*.cpp)
 if(NOT CMAKE_UNITY_BUILD)
   set_source_files_properties(${setup_sources} PROPERTIES COMPILE_OPTIONS -O1)
 endif()
 add_library(baleen_core STATIC ${host_sources})
 unite_by_folder(baleen_core)
+# libpcap and the kernel each have a bpf_insn of their own.
+set_source_files_properties(src/capture/ports/xdp_steering.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(baleen_core PUBLIC src)
 target_compile_definitions(baleen_core PUBLIC BALEEN_CUDA=$<BOOL:${BALEEN_CUDA}> BALEEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(baleen_core PUBLIC Threads::Threads ${fmt_library} static::yaml-cpp static::archive
-                                         static::magic static::maxminddb
+                                         static::magic static::maxminddb static::pcap static::cap-ng static::event
                                          CLI11::CLI11 nlohmann_json::nlohmann_json OpenSSL::Crypto cereal::cereal)
 
 if(BALEEN_CUDA)

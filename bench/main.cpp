@@ -29,6 +29,21 @@ int main(int argc, char** argv) {
   copy->add_option("file", capture)->required();
   copy->callback([&] { time_copy(capture); });
 
+  CardRequest card;
+  CLI::App* ideal = app.add_subcommand("ideal-card", "Feeds a live sensor from rings that are filled beforehand");
+  ideal->add_option("capture", card.capture)->required();
+  ideal->add_option("flags", card.flags, "Baleen's own, after --")->required();
+  ideal->add_option("--queues", card.queues)->check(CLI::Range(1, 64));
+  ideal->add_option("--gbps", card.gbps, "The rates to offer")
+      ->delimiter(',')
+      ->check(CLI::PositiveNumber)
+      ->allow_extra_args(false);
+  ideal->add_option("--batch-sizes", card.batch_sizes)->delimiter(',')->allow_extra_args(false);
+  ideal->callback([&] { feed_from_ideal_card(card); });
+
+  app.add_subcommand("ring-routes", "Times copying a ring whole against packing its frames, by how full its slots are")
+      ->callback(time_ring_routes);
+
   std::string rules;
   bool on_cpu = false;
   CLI::App* scanners =

@@ -1,4 +1,4 @@
-"""What race.py and sweep.py share: making a trace, and timing an engine that takes Suricata's flags on it."""
+"""What the scripts here share: making a trace, and timing an engine that takes Suricata's flags on it."""
 
 import argparse
 import json

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "base/types.hpp"
 
@@ -17,8 +18,18 @@ struct TraceRequest {
   bool elephant = false;
 };
 
+struct CardRequest {
+  std::string capture;
+  u32 queues = 8;
+  std::vector<double> gbps{100};
+  std::vector<std::string> batch_sizes{"64M"};
+  std::vector<std::string> flags;  // Baleen's
+};
+
 void make_trace(const TraceRequest& request);
 void time_copy(const std::string& path);
+void feed_from_ideal_card(const CardRequest& request);
+void time_ring_routes();
 void compare_scanners(const std::string& rules, const std::string& capture, bool on_cpu);
 
 }  // namespace baleen::bench

@@ -9,8 +9,8 @@ if(BALEEN_CUDA)
   list(APPEND test_sources ${device_test_sources})
 endif()
 
-# GoogleTest's macros take far longer to optimise than to run.
-add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-O1>)
+# GoogleTest's macros take far longer to optimise than to run, above all once they are instrumented.
+add_compile_options($<$<COMPILE_LANGUAGE:CXX>:$<IF:$<BOOL:${BALEEN_SANITIZE}>,-O0,-O1>>)
 
 # An archive, so that a fuzzer takes in only the helpers that it calls and needs no GoogleTest.
 add_library(baleen_test_support STATIC ${support_sources})
@@ -50,3 +50,9 @@ add_test(NAME Inputs COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_inp
 add_test(NAME Explain COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_explain.py)
 add_test(NAME Pipeline COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_pipeline.py)
 set_tests_properties(Inputs Explain Pipeline PROPERTIES ENVIRONMENT BALEEN_BUILD=${PROJECT_BINARY_DIR})
+
+foreach(subject Passive Inline Operations)
+  string(TOLOWER ${subject} script)
+  add_test(NAME Wire.${subject} COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/live/test_${script}.py)
+  set_tests_properties(Wire.${subject} PROPERTIES ENVIRONMENT BALEEN_BUILD=${PROJECT_BINARY_DIR} SKIP_RETURN_CODE 77)
+endforeach()

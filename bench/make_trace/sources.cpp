@@ -3,8 +3,8 @@
 #include <map>
 
 #include "base/ascii.hpp"
-#include "capture/indexer.hpp"
-#include "decode/decode.hpp"
+#include "capture/record_reader.hpp"
+#include "decode/decoded.hpp"
 #include "rules/text.hpp"
 #include "rules/text_file.hpp"
 
@@ -18,29 +18,6 @@ std::string end_of(const Packet& packet, u32 index) {
   const u32 width = packet.ends.ip_version == 6 ? 16 : 4;
   std::string end{text_of(packet.ip_header().slice((width == 16 ? 8 : 12) + index * width, width))};
   return end.append(text_of(packet.transport_header().slice(2 * index, 2)));
-}
-
-template <class Visit>
-void for_each_packet(const std::filesystem::path& path, const Visit& visit) try {
-  const std::string file = read_file(path, "capture");
-  if (file.size() > gib) refuse("{} is over 1 GiB, and a source is meant to be small", path.string());
-  std::vector<u8> piece(Indexer::headroom);
-  piece.insert(piece.end(), file.begin(), file.end());
-  Workspace work{Backend::cpu, 16 * u64{mib}};
-  Indexer indexer{gib};
-  for (indexer.begin_piece(work, span_of(piece).from(Indexer::headroom)); !indexer.piece_done(); work.reset()) {
-    for (const Record& record : indexer.next_records(work, 64 * kib)) {
-      Packet packet{.frame = record.frame.data(),
-                    .time_us = record.time_us,
-                    .frame_size = record.frame.size(),
-                    .wire_size = record.wire_size,
-                    .link_type = record.link_type};
-      decode_layers(packet, {});
-      visit(packet);
-    }
-  }
-} catch (const CorruptCapture& error) {
-  refuse("cannot read the capture {}: {}", path.string(), error.what());
 }
 
 // Its link layer becomes plain Ethernet.
@@ -66,7 +43,8 @@ void start_at_zero(Flow& flow) {
 
 std::vector<Flow> read_flows(const std::filesystem::path& path) {
   std::map<std::string, std::pair<std::string, Flow>> by_key;
-  for_each_packet(path, [&](const Packet& packet) {
+  for_each_record(list_captures(path), [&](const Record& record) {
+    const Packet packet = decoded(record);
     if ((packet.layer != Layer::tcp && packet.layer != Layer::udp) || packet.fault != Counter::none) return;
     const Endpoints& ends = packet.ends;
     const std::string source = end_of(packet, 0);

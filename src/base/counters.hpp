@@ -51,6 +51,8 @@
   X(flow_dropped, "flows from where a rule dropped them") \
   X(flow_bypassed, "flows from where a rule bypassed them") \
   X(sessionless_dropped, "TCP packets dropped for having no handshake") \
+  X(unacceptable_dropped, "TCP packets dropped for being left out of their stream") \
+  X(overlap_dropped, "TCP packets dropped for repeating bytes with other content") \
   X(flow_evicted, "flows ended early for lack of memory") \
   X(packet_too_costly, "packets whose work does not fit in memory") \
   X(flow_end_too_costly, "ends of flows whose work does not fit in memory") \

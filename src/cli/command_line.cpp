@@ -6,7 +6,8 @@
 
 #include "base/error.hpp"
 #include "cli/compatibility.hpp"
-#include "config/sections.hpp"
+#include "cli/flag_kinds.hpp"
+#include "cli/live_flags.hpp"
 #include "config/size.hpp"
 #include "config/sources.hpp"
 #include "config/text.hpp"
@@ -30,6 +31,8 @@ Features: HAVE_NSS HAVE_JA3
 // The flags as they were typed; an empty text or a zero stands for one that was not.
 struct Flags {
   config::Sources sources;
+  LiveFlags live;
+  ReplaySettings replay;
   std::vector<std::string> logs;
   std::string capture;
   std::string log_folder;
@@ -58,35 +61,6 @@ struct Flags {
   bool lists_all_flows = false;
 };
 
-// Rewrites a valid value as a plain number, for CLI11 to store.
-template <class Parser>
-CLI::Validator number_within(Parser parse, u64 lowest, u64 highest, const std::string& expected) {
-  const auto rewrite = [=](std::string& text) {
-    const std::optional<u64> number = parse(text);
-    if (!number || *number < lowest || *number > highest) return "takes " + expected + ", not '" + text + "'";
-    text = std::to_string(*number);
-    return std::string{};
-  };
-  return {rewrite, ""};
-}
-
-CLI::Validator not_empty() {
-  return {[](const std::string& text) { return text.empty() ? "the path is empty" : ""; }, ""};
-}
-
-template <class T>
-CLI::Option* add_path(CLI::App& app, const char* flag, T& target, const char* help) {
-  return app.add_option(flag, target, help)->option_text("PATH")->check(not_empty())->allow_extra_args(false);
-}
-
-CLI::Option* add_choice(CLI::App& app, const char* flag, std::string& target, const std::vector<std::string>& words,
-                        const char* help) {
-  return app.add_option(flag, target, help)
-      ->option_text(config::joined(words, "|"))
-      ->check(CLI::IsMember(words))
-      ->take_last();
-}
-
 void add_suricata_flags(CLI::App& app, Flags& flags) {
   add_path(app, "-r", flags.capture, "Read packets from this capture or folder; - is standard input");
   add_path(app, "-S", flags.only_rules, "Load these rules in place of the configured ones");
@@ -111,8 +85,7 @@ void add_suricata_flags(CLI::App& app, Flags& flags) {
 }
 
 void add_baleen_flags(CLI::App& app, Flags& flags) {
-  constexpr u32 most = EngineSettings::most_threads;
-  const auto count = number_within(config::parse_number<u64>, 1, most, "a number from 1 to " + std::to_string(most));
+  const auto count = whole_number(1, EngineSettings::most_threads);
   const auto batch =
       number_within(parse_size, EngineSettings::smallest_batch, EngineSettings::largest_batch, "a size from 4K to 1G");
   const auto memory = number_within(parse_size, mib, max_u64, "a size such as 512M or 4G");
@@ -154,7 +127,9 @@ std::optional<std::string> read_flags(const std::vector<std::string>& arguments,
   CLI::App app{"Baleen: intrusion detection on the GPU, with Suricata's rules, flags and logs.", "baleen"};
   app.get_formatter()->column_width(35);
   add_suricata_flags(app, flags);
+  flags.live.add_to(app);
   add_baleen_flags(app, flags);
+  add_replay_command(app, flags.capture, flags.replay);
   CLI::App* diff = app.add_subcommand("diff", "Show the alerts on which two EVE logs disagree");
   diff->add_option("logs", flags.logs, "Two files, or folders that hold eve.json")->expected(2)->required();
   diff->add_flag("-v", flags.lists_all_flows, "List every flow");
@@ -170,6 +145,7 @@ std::optional<std::string> read_flags(const std::vector<std::string>& arguments,
   } catch (const CLI::ParseError& error) {
     throw Error(std::string{error.what()} + " (see baleen --help)");
   }
+  std::ranges::move(flags.live.assignments(), std::back_inserter(flags.sources.assignments));
   if (flags.list_keywords) return keyword_list();
   if (flags.compatibility) return compatibility_tables();
   if (flags.build_info) return build_text;
@@ -212,9 +188,10 @@ void override_rule_files(const Flags& flags, RuleSettings& rules) {
   for (const std::string& pattern : flags.more_rules) config::add_rule_files(pattern, rules);
 }
 
-Settings read_settings(const Flags& flags) {
+Settings read_settings(const Flags& flags, const config::LiveRequest& live) {
   const config::Node root = config::load(flags.sources);
-  Settings settings = config::read_settings(root, flags.prevention);
+  Settings settings = config::read_settings(root, flags.prevention, config::read_live_settings(root, live));
+  settings.sensor.is_daemon = flags.live.is_daemon();
   override_engine(flags, settings.engine);
   override_rule_files(flags, settings.rules);
   settings.rule_errors_fatal = flags.rule_errors_fatal;
@@ -233,16 +210,23 @@ Command parse_command_line(const std::vector<std::string>& arguments) {
   if (auto text = read_flags(arguments, flags)) return {.kind = Command::Kind::print_text, .text = std::move(*text)};
   if (!flags.logs.empty())
     return {.kind = Command::Kind::compare_logs, .logs = flags.logs, .verbosity = flags.lists_all_flows ? 1U : 0U};
-  if (flags.capture.empty() && !flags.test) {
-    throw Error("no capture to read: name one with -r, or test the rules with -T (see baleen --help)");
-  }
-  return {.kind = flags.test ? Command::Kind::test_configuration : Command::Kind::inspect,
+  if (!flags.replay.interface.empty())
+    return {.kind = Command::Kind::replay, .capture = flags.capture, .replay = flags.replay};
+  const config::LiveRequest live = flags.live.request();
+  if (flags.capture.empty() && live.empty() && !flags.test)
+    throw Error(
+        "no capture to read: name one with -r or an interface with -i, or test the rules with -T (see baleen --help)");
+  if (!live.empty() && !flags.capture.empty()) throw Error("-r cannot go with live capture");
+  if (!live.empty() && flags.explained_sid != 0) throw Error("--explain needs a capture");
+  const Command::Kind kind = live.empty() ? Command::Kind::inspect : Command::Kind::watch_links;
+  return {.kind = flags.test ? Command::Kind::test_configuration : kind,
+          .arguments = arguments,
           .capture = flags.capture,
           .rule_cache = flags.no_rule_cache ? "" : rule_cache_folder(),
           .verbosity = static_cast<u32>(flags.verbosity),
           .explained_sid = flags.explained_sid,
           .gpu_memory = flags.gpu_memory,
-          .settings = read_settings(flags)};
+          .settings = read_settings(flags, live)};
 }
 
 }  // namespace baleen

@@ -5,13 +5,15 @@
 #include <vector>
 
 #include "config/settings.hpp"
+#include "replay/replay.hpp"
 
 namespace baleen {
 
 struct Command {
-  enum class Kind : u8 { inspect, test_configuration, print_text, compare_logs };
+  enum class Kind : u8 { inspect, test_configuration, print_text, compare_logs, watch_links, replay };
 
   Kind kind = Kind::inspect;
+  std::vector<std::string> arguments;
   std::string text;               // print_text: such as the help or the version
   std::vector<std::string> logs;  // compare_logs: two
   std::filesystem::path capture;
@@ -20,6 +22,7 @@ struct Command {
   u32 explained_sid = 0;  // 0: none
   u64 gpu_memory = 0;     // becomes the engine's budget if the GPU is chosen
   Settings settings;
+  ReplaySettings replay;
 };
 
 // Reads the arguments (without the program's name) and the files that they name. Throws Error.

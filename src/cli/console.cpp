@@ -45,7 +45,7 @@ void list_costliest_rules(std::string_view measure, u64 RuleCost::* time, const 
 
 void leave_standard_output() { messages = &std::cerr; }
 
-void say(std::string_view line) { *messages << printable(line) << '\n' << std::flush; }
+void say(std::string_view line) { *messages << printable(line) + '\n' << std::flush; }
 
 void warn(std::string_view line) { std::cerr << "Warning: " + printable(line) + '\n'; }
 
@@ -76,6 +76,38 @@ void describe_placement(const Placement& placement, const Plan& plan) {
   if (placement.backend == Backend::gpu) return say(fmt::format("Running on the GPU: {}", placement.detail));
   say(fmt::format("Running on the CPU with {} thread{}, because {}", plan.lanes, plan.lanes == 1 ? "" : "s",
                   placement.detail));
+}
+
+void describe_ports(const std::vector<Port>& ports, const LiveSettings& settings) {
+  static constexpr std::string_view mechanisms[] = {"AF_PACKET", "AF_XDP", "NFQUEUE"};
+  for (size_t i = 0; i < ports.size(); ++i) {
+    const PortSettings& port = settings.ports[i];
+    const size_t queues = ports[i].queues.size();
+    say(fmt::format("Listening on {} with {} and {} queue{}{}", port.name(),
+                    mechanisms[static_cast<size_t>(port.mechanism)], queues, queues == 1 ? "" : "s",
+                    port.forwards_to.empty() ? "" : ", forwarding to " + port.forwards_to));
+  }
+  if (settings.is_inline())
+    say(settings.fails_open ? "Under overload, packets pass uninspected" : "Under overload, packets are dropped");
+}
+
+void summarise_ports(const std::vector<PortCounts>& ports) {
+  for (const PortCounts& port : ports) {
+    say(fmt::format("{}: packets: {}, drops: {}", port.name, port.received + port.kernel_drops, port.kernel_drops));
+    for (const auto& [name, member, meaning] : std::span{PortCounts::figures}.subspan(2)) {
+      if (port.*member != 0 && member != &PortCounts::released) say(fmt::format("{:>14}  {}", port.*member, meaning));
+    }
+  }
+}
+
+void summarise_replay(const ReplayResult& result) {
+  say(fmt::format("Offered {} packets, {} bytes in {:.3f} s: {:.3f} Gbit/s, {:.0f} packets a second", result.packets,
+                  result.bytes, result.seconds, static_cast<double>(result.bytes) * 8e-9 / result.seconds,
+                  static_cast<double>(result.packets) / result.seconds));
+  if (result.planned_seconds > 0 && result.seconds > 1.05 * result.planned_seconds + 0.05)
+    warn("that is less than was asked for; --threads adds senders");
+  if (result.unsent != 0)
+    error(fmt::format("{} packets were not sent: the link would not take them, or they exceed its MTU", result.unsent));
 }
 
 void summarise(const RunResult& result, const RuleSet& rules, u64 alerts, double seconds) {

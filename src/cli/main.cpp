@@ -1,5 +1,3 @@
-#include <malloc.h>
-
 #include <future>
 #include <iostream>
 
@@ -7,10 +5,12 @@
 #include "cli/alert_diff.hpp"
 #include "cli/command_line.hpp"
 #include "cli/console.hpp"
+#include "cli/detection.hpp"
 #include "cli/explanation.hpp"
 #include "cli/rule_loading.hpp"
 #include "modules/detect/detect_module.hpp"
 #include "output/logs.hpp"
+#include "sensor/watch_links.hpp"
 
 namespace baleen {
 namespace {
@@ -38,13 +38,7 @@ bool inspect(const Command& command) {
   const RuleSet& rules = loaded.rules;
   Logs logs{settings.output, facts_of(rules)};
   const PlacedRules placed{rules, placement.backend, placement.cards};
-  const DetectSettings detection{settings.proto,
-                                 settings.engine.flow,
-                                 settings.prevention,
-                                 needs_of(settings.output),
-                                 settings.packet_alert_max,
-                                 settings.engine.profile,
-                                 settings.output.wants_tagged_packets()};
+  const DetectSettings detection = detect_settings_of(settings);
   std::optional<Ladder> ladder;
   std::optional<ExplainModule> explainer;
   if (command.explained_sid != 0) {
@@ -55,23 +49,17 @@ bool inspect(const Command& command) {
   std::vector<Module*> modules{&detect};
   if (explainer) modules.push_back(&*explainer);
 
-  EngineSettings engine_settings = settings.engine;
-  if (placement.backend == Backend::gpu) engine_settings.memory = command.gpu_memory;
+  const EngineSettings engine_settings = engine_settings_of(command, placement);
   const Plan plan = make_plan(engine_settings, placement, captures.likely_size(),
                               detect.bytes_per_flow() + (explainer ? explainer->bytes_per_flow() : 0));
   console::describe_placement(placement, plan);
   Engine engine{engine_settings, plan, modules};
 
-  // Each batch brings megabytes of events, and fresh pages for them cost several times as much as their copy.
-  mallopt(M_MMAP_THRESHOLD, 32 * mib);
-  mallopt(M_TRIM_THRESHOLD, 128 * mib);
-  mallopt(M_TOP_PAD, 64 * mib);
-
+  keep_freed_memory();
   console::say("Engine started");
   const auto start = std::chrono::steady_clock::now();
   RunResult result = engine.run(captures);
-  const size_t oversized =
-      logs.finish({result.counts, detect.alert_count(), result.first_time_us, result.last_time_us});
+  logs.finish({result.counts, detect.alert_count(), result.first_time_us, result.last_time_us});
   std::ranges::move(detect.save_sets(), std::back_inserter(result.faults));
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   console::summarise(result, rules, detect.alert_count(), elapsed.count());
@@ -79,8 +67,8 @@ bool inspect(const Command& command) {
   if (ladder && explainer)
     explain(*ladder, explainer->take_attempts(), explainer->alerts_by_flow(), command.verbosity > 0);
   warn_of_likely_silence(result);
-  if (oversized != 0)
-    console::warn(std::to_string(oversized) +
+  if (logs.lost_lines() != 0)
+    console::warn(std::to_string(logs.lost_lines()) +
                   " records were too long for a datagram and are not logged; unix_stream has no limit");
   for (const std::string& fault : result.faults) console::error(fault);
   return result.faults.empty();
@@ -94,8 +82,19 @@ int compare_logs(const Command& command) try {
   return 2;
 }
 
+// False if some packets were not sent.
+bool send_capture(const Command& command) {
+  const CaptureList captures = list_captures(command.capture);
+  for (const std::string& notice : captures.notices) console::warn(notice);
+  const ReplayResult result = replay(captures, command.replay);
+  console::summarise_replay(result);
+  return result.unsent == 0;
+}
+
 int run(const Command& command) {
   if (command.kind == Command::Kind::inspect) return inspect(command) ? 0 : 1;
+  if (command.kind == Command::Kind::watch_links) return watch_links(command) ? 0 : 1;
+  if (command.kind == Command::Kind::replay) return send_capture(command) ? 0 : 1;
   if (command.kind == Command::Kind::compare_logs) return compare_logs(command);
   if (command.kind == Command::Kind::print_text) {
     std::cout << command.text;

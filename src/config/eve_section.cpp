@@ -17,7 +17,7 @@ EveAlertSettings read_alert_type(const Node& options, Omissions& omitted) {
   const u64 limit = size.size_or(4 * kib);
   if (limit == 0 || limit > gib) size.reject("a size from 1 byte to 1 GiB");
   omitted.note_if_on(options, "alert",
-                     {"websocket-payload", "websocket-payload-printable", "verdict", "xff.enabled", "metadata.rule.raw",
+                     {"websocket-payload", "websocket-payload-printable", "xff.enabled", "metadata.rule.raw",
                       "metadata.rule.reference"});
   return {.rule_metadata = metadata["rule.metadata"].flag_or(any),
           .flow = metadata["flow"].flag_or(any),
@@ -28,7 +28,8 @@ EveAlertSettings read_alert_type(const Node& options, Omissions& omitted) {
           .payload_limit = static_cast<u32>(limit),
           .http_body = options["http-body"].flag_or(false),
           .http_body_printable = options["http-body-printable"].flag_or(false),
-          .tagged_packets = options["tagged-packets"].flag_or(false)};
+          .tagged_packets = options["tagged-packets"].flag_or(false),
+          .verdict = options["verdict"].flag_or(false)};
 }
 
 EveDnsSettings read_dns_type(const Node& options) {
@@ -108,6 +109,9 @@ void read_record_type(const std::string& kind, const Node& options, EveSettings&
     eve.alerts = true;
     eve.packet = options["packet"].flag_or(false);
     eve.alert = read_alert_type(options, omitted);
+  } else if (kind == "drop") {
+    eve.drops = {options["alerts"].flag_or(false), options["flows"].choice_or(false, {{"start", false}, {"all", true}}),
+                 options["verdict"].flag_or(false)};
   } else if (kind == "anomaly") {
     eve.anomalies = read_anomaly_type(options, omitted);
   } else if (kind == "dns") {

@@ -13,13 +13,13 @@ namespace baleen::config {
 using Notices = std::vector<std::string>;
 
 // These take the root of the configuration, and give an absent key the value that Suricata gives it. All throw Error.
-Settings read_settings(const Node& root, bool prevention);
+Settings read_settings(const Node& root, bool simulates_prevention, const LiveSettings& live = {});
 
 EngineSettings read_engine_settings(const Node& root, bool prevention, Notices& notices);
 ProtoSettings read_proto_settings(const Node& root, bool prevention, Notices& notices);
 RuleSettings read_rule_settings(const Node& root, Notices& notices);
 OutputSettings read_output_settings(const Node& root, Notices& notices);
-void name_unhonoured_settings(const Node& root, bool prevention, Notices& notices);
+void name_unhonoured_settings(const Node& root, const Settings& settings, Notices& notices);
 
 // Fills in the first of `ports` from a setting that lists ports, ranges and port variables.
 void read_ports(const Node& root, const Node& node, std::span<u16> ports, Notices& notices);

@@ -3,10 +3,13 @@
 #include <string>
 #include <vector>
 
+#include "capture/ports/port_settings.hpp"
 #include "engine/engine_settings.hpp"
+#include "modules/detect/prevention.hpp"
 #include "output/output_settings.hpp"
 #include "proto/proto_settings.hpp"
 #include "rules/rule_settings.hpp"
+#include "sensor/sensor_settings.hpp"
 
 namespace baleen {
 
@@ -16,7 +19,9 @@ struct Settings {
   ProtoSettings proto;
   RuleSettings rules;
   OutputSettings output;
-  bool prevention = false;         // --simulate-ips: `drop` takes effect
+  LiveSettings live;
+  SensorSettings sensor;
+  Prevention prevention;
   bool rule_errors_fatal = false;  // --init-errors-fatal: an invalid rule ends the run
   u32 packet_alert_max = 15;
   std::vector<std::string> notices;  // each names settings that would change results and are not honoured

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/sections.hpp"
+#include "config/live_section.hpp"
 
 namespace baleen::config {
 namespace {
@@ -16,8 +16,8 @@ void collect_asked_keys(const Node& node, std::set<std::string>& keys) {
 
 std::set<std::string> honoured_keys() {
   const Node root{.is_surveyed = true};
-  read_settings(root, false);
-  std::set<std::string> keys;
+  read_settings(root, false, read_live_settings(root, {.netfilter_queues = {0}}));
+  std::set<std::string> keys{"af-packet", "af-xdp", "pcap"};
   collect_asked_keys(root, keys);
   std::erase_if(keys, [&](const std::string& key) {
     const auto next = keys.lower_bound(key + '.');

@@ -22,7 +22,6 @@ constexpr auto fixed_values = std::to_array<FixedSetting>({
     {"app-layer.protocols.http.libhtp.default-config.path-u-encoding-decode", "yes"},
     {"app-layer.protocols.http.libhtp.default-config.query-plusspace-decode", "no"},
     {"app-layer.protocols.http.libhtp.server-config", ""},
-    {"bpf-filter", ""},
     {"defrag.host-config", ""},
     {"detect.guess-applayer-tx", "no"},
     {"firewall.enabled", "no"},
@@ -47,19 +46,23 @@ void collect_keys(const Node& node, const Predicate& wanted, Names& keys) {
   for (const Node& child : node.children) collect_keys(child, wanted, keys);
 }
 
-// Baleen always carries on with a flow, which is also what `auto` means for a passive sensor.
+// Baleen carries on with a flow, which is also what `auto` means for a passive sensor. Only an inline one that has
+// missed a handshake drops it.
 bool is_active_exception_policy(const Node& node, bool prevention) {
   constexpr std::array<std::string_view, 4> names{"exception-policy", "memcap-policy", "midstream-policy",
                                                   "error-policy"};
+  if (prevention && node.name == "midstream-policy" && (node.is("auto") || node.is("drop-flow"))) return false;
   return std::ranges::count(names, node.name) != 0 && !node.is("ignore") && (prevention || !node.is("auto"));
 }
 
-Names unhonoured_keys(const Node& root, bool prevention) {
+Names unhonoured_keys(const Node& root, const Settings& settings) {
   Names keys;
+  if (settings.live.ports.empty() && root["bpf-filter"].is_set()) keys.emplace_back("bpf-filter");
   for (const auto& [key, value] : fixed_values) {
     if (differs(root[key], value)) keys.emplace_back(key);
   }
-  collect_keys(root, [&](const Node& node) { return is_active_exception_policy(node, prevention); }, keys);
+  collect_keys(
+      root, [&](const Node& node) { return is_active_exception_policy(node, settings.prevention.is_on); }, keys);
   return keys;
 }
 
@@ -85,9 +88,9 @@ Names memory_caps(const Node& root) {
 
 std::span<const FixedSetting> fixed_settings() { return fixed_values; }
 
-void name_unhonoured_settings(const Node& root, bool prevention, Notices& notices) {
+void name_unhonoured_settings(const Node& root, const Settings& settings, Notices& notices) {
   add_notice(notices, "protocols not parsed", unparsed_protocols(root));
-  add_notice(notices, "settings not honoured", unhonoured_keys(root, prevention));
+  add_notice(notices, "settings not honoured", unhonoured_keys(root, settings));
   add_notice(notices, "memory caps not honoured, since Baleen sizes its own memory", memory_caps(root));
 }
 

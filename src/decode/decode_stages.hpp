@@ -25,6 +25,7 @@ struct DecodePackets {
   Span<const Record> records;
   Span<const u32> clocks;
   u64 first_number;
+  u32 interfaces;  // a packet's number tells by its remainder which one it came by
   DecodeSettings settings;
   u32 lanes;
   Span<Packet> packets;
@@ -39,7 +40,7 @@ struct DecodePackets {
     packet.wire_size = record.wire_size;
     packet.link_type = record.link_type;
     packet.time_us = record.time_us;
-    packet.number = first_number + i;
+    packet.number = (first_number + i) * interfaces + record.interface;
     packet.clock = clocks[i];
     decode_layers(packet, settings);
     store_whole(&packets[i], packet);

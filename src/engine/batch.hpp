@@ -1,8 +1,11 @@
 #pragma once
 
 #include <any>
+#include <functional>
+#include <span>
 #include <vector>
 
+#include "base/verdict.hpp"
 #include "decode/decode_settings.hpp"
 #include "engine/parcel.hpp"
 
@@ -23,12 +26,22 @@ struct Batch {
   DecodeSettings decoding;
   bool ends_input = false;
   Counts counts;
+  std::any revision;  // for the modules to take up first
+  // Of a live batch, which then lasts until this has been called.
+  std::function<void(std::span<const Verdict>)> settle;
+};
+
+// What live flows take up.
+struct Load {
+  u64 flows = 0;
+  u64 stream_bytes = 0;
 };
 
 // What one lane made of one batch.
 struct LaneResult {
   std::vector<std::any> module_outputs;
   Counts counts;
+  Load load;  // of a live sensor, as of the last full second
 };
 
 }  // namespace baleen

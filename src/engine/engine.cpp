@@ -2,19 +2,10 @@
 
 #include <thread>
 
+#include "engine/live/queue_service.hpp"
+
 namespace baleen {
 namespace {
-
-template <class Work>
-void guarded(Handover& handover, const Work& work) {
-  try {
-    work();
-  } catch (const Handover::Stopped&) {
-    return;  // the thread that failed has said why
-  } catch (...) {
-    handover.fail(std::current_exception());
-  }
-}
 
 void run_lane(Lane& lane, u32 index, Handover& handover) {
   for (u64 number = 0;; ++number) {
@@ -41,6 +32,10 @@ Engine::Engine(const EngineSettings& settings, const Plan& plan, std::vector<Mod
   for (u32 i = 0; i < plan.fronts; ++i) {
     const u32 seat = plan.seat_of_front(i);
     take_seat(seat);
+    if (plan.is_live) {
+      live_fronts_.emplace_back(plan, seat, settings.profile);
+      continue;
+    }
     if (seat == loaders_.size()) loaders_.emplace_back(plan.backend, plan.readers_per_seat, plan.piece_size);
     fronts_.emplace_back(plan, seat, loaders_[seat], settings.profile);
   }
@@ -51,34 +46,17 @@ Engine::Engine(const EngineSettings& settings, const Plan& plan, std::vector<Mod
 }
 
 RunResult Engine::run(const CaptureList& captures) {
-  RunResult result;
   Handover handover{plan_.lanes};
   PieceCutter cutter{captures, plan_.piece_size};
   InputProgress input{Indexer{plan_.index_tile_size},
                       {checksum_test(settings_.checksums), settings_.tunnels},
                       settings_.checksums == ChecksumPolicy::automatic};
-  {
-    std::vector<std::jthread> threads;
-    const auto start_thread = [&](u32 seat, const std::function<void()>& work) {
-      threads.emplace_back([&, seat, work] {
-        guarded(handover, [&] {
-          take_seat(seat);
-          work();
-        });
-      });
-    };
-    guarded(handover, [&] {
-      for (u32 i = 0; i < plan_.fronts; ++i)
-        start_thread(plan_.seat_of_front(i), [&, i] { fronts_[i].run(cutter, input, handover); });
-      for (u32 i = 0; i < plan_.lanes; ++i)
-        start_thread(plan_.seat_of_lane(i), [&, i] { run_lane(lanes_[i], i, handover); });
-      report(handover, result);
-    });
-  }
-  handover.rethrow_failure();
+  std::vector<Job> jobs;
+  for (u32 i = 0; i < plan_.fronts; ++i)
+    jobs.emplace_back(plan_.seat_of_front(i), [&, i] { fronts_[i].run(cutter, input, handover); });
+  RunResult result = run(std::move(jobs), handover, {}, [] {});
 
   for (const Front& front : fronts_) add_times(result.times, front.times());
-  for (const Lane& lane : lanes_) add_times(result.times, lane.times());
   result.gave_up_checksums =
       settings_.checksums == ChecksumPolicy::automatic && input.decoding.checksums == ChecksumTest::none;
   result.first_time_us = input.first_time_us;
@@ -88,21 +66,81 @@ RunResult Engine::run(const CaptureList& captures) {
   return result;
 }
 
-void Engine::report(Handover& handover, RunResult& run) {
-  Counts& counts = run.counts;
-  for (u64 number = 0;; ++number) {
-    Handover::Finished finished = handover.await_results(number);
-    const auto start = std::chrono::steady_clock::now();
-    counts += finished.counts;
-    for (const LaneResult& result : finished.results) counts += result.counts;
-    for (size_t module = 0; module < modules_.size(); ++module) {
-      std::vector<std::any> outputs;
-      outputs.reserve(finished.results.size());
-      for (LaneResult& result : finished.results) outputs.push_back(std::move(result.module_outputs[module]));
-      modules_[module]->report(outputs, counts);
+RunResult Engine::run(Intake& intake, const Observer& observer) {
+  Handover handover{plan_.lanes};
+  const DecodeSettings decoding{checksum_test(settings_.checksums), settings_.tunnels};
+  std::vector<Job> jobs;
+  for (u32 i = 0; i < intake.queue_count(); ++i) jobs.emplace_back(0, [&, i] { serve_queue(intake, i); });
+  for (u32 i = 0; i < plan_.fronts; ++i)
+    jobs.emplace_back(plan_.seat_of_front(i), [&, i] { live_fronts_[i].run(intake, decoding, handover); });
+  RunResult result = run(std::move(jobs), handover, observer, [&] { intake.abort(); });
+  for (const LiveFront& front : live_fronts_) add_times(result.times, front.times());
+  return result;
+}
+
+RunResult Engine::run(std::vector<Job> jobs, Handover& handover, const Observer& observer,
+                      const std::function<void()>& abort) {
+  const auto guarded = [&](const std::function<void()>& work) {
+    try {
+      work();
+    } catch (const Handover::Stopped&) {
+      return;  // the thread that failed has said why
+    } catch (...) {
+      handover.fail(std::current_exception());
+      abort();
     }
+  };
+  for (u32 i = 0; i < plan_.lanes; ++i)
+    jobs.emplace_back(plan_.seat_of_lane(i), [&, i] { run_lane(lanes_[i], i, handover); });
+  RunResult result;
+  {
+    std::vector<std::jthread> threads;
+    guarded([&] {
+      for (const Job& job : jobs) {
+        threads.emplace_back(guarded, [&] {
+          take_seat(job.first);
+          job.second();
+        });
+      }
+      report(handover, result, observer);
+    });
+  }
+  handover.rethrow_failure();
+  for (const Lane& lane : lanes_) add_times(result.times, lane.times());
+  return result;
+}
+
+void Engine::report(Handover& handover, RunResult& run, const Observer& observer) {
+  std::vector<std::vector<std::any>> outputs(modules_.size());
+  std::vector<Verdict> verdicts;
+  for (u64 number = 0, last = max_u64; number <= last; ++number) {
+    auto [results, batch] = handover.await_results(number);
+    const auto start = std::chrono::steady_clock::now();
+    if (batch.ends_input) last = number;
+    const std::any revision = batch.revision;
+    const auto settle = batch.settle;
+    run.counts += batch.counts;
+    if (!settle) handover.retire(number);
+
+    run.load = {};
+    for (const LaneResult& result : results) {
+      run.counts += result.counts;
+      run.load = {run.load.flows + result.load.flows, run.load.stream_bytes + result.load.stream_bytes};
+    }
+    verdicts.clear();
+    for (size_t module = 0; module < modules_.size(); ++module) {
+      outputs[module].clear();
+      for (LaneResult& result : results) outputs[module].push_back(std::move(result.module_outputs[module]));
+      if (revision.has_value()) modules_[module]->revise(revision);
+      modules_[module]->judge(outputs[module], run.counts, verdicts);
+    }
+    if (settle) {
+      settle(verdicts);
+      handover.retire(number);
+    }
+    for (size_t module = 0; module < modules_.size(); ++module) modules_[module]->report(outputs[module], run.counts);
     if (settings_.profile) run.times["report"] += {std::chrono::steady_clock::now() - start, 1};
-    if (finished.ends_input) return;
+    if (observer) observer(run, revision.has_value());
   }
 }
 

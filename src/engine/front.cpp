@@ -1,10 +1,9 @@
 #include "engine/front.hpp"
 
-#include <bit>
 #include <utility>
 
 #include "decode/decode_stages.hpp"
-#include "engine/deal_stages.hpp"
+#include "engine/deal.hpp"
 
 namespace baleen {
 namespace {
@@ -26,7 +25,7 @@ Front::Front(const Plan& plan, u32 seat, PieceLoader& loader, bool profile)
     : plan_{plan},
       seat_{seat},
       loader_{loader},
-      piece_{plan.backend, u64{Indexer::headroom} + plan.piece_size},
+      piece_{plan.backend, plan.piece_memory()},
       work_{plan.backend, plan.front_arena, profile} {}
 
 void Front::run(PieceCutter& cutter, InputProgress& input, Handover& handover) {
@@ -74,7 +73,7 @@ bool Front::index_piece(const CapturePiece& piece, Span<u8> bytes, InputProgress
     if (is_last && !sampling) end_turn(piece, input, handover);
 
     const Span<Packet> packets = work_.allocate<Packet>(records.size());
-    Batch batch = decode(records, clocks, first_number, settings, packets);
+    Batch batch = deal(work_, plan_, seat_, {records, clocks, first_number}, settings, packets);
     batch.clock = clock;
     if (sampling) sample_checksums(work_, packets, input);
     if (is_last && sampling) end_turn(piece, input, handover);
@@ -105,35 +104,6 @@ void Front::end_input(const InputProgress& input, Handover& handover) const {
   batch.ends_input = true;
   batch.counts[Counter::capture_cut] = input.cut_bytes;
   handover.publish(input.batches, std::move(batch));
-}
-
-Batch Front::decode(Span<const Record> records, Span<const u32> clocks, u64 first_number,
-                    const DecodeSettings& settings, Span<Packet> packets) {
-  const u32 count = records.size();
-  Span<u64> labels = work_.allocate<u64>(count);
-  work_.for_each(count,
-                 DecodePackets{records, clocks, first_number, settings, plan_.lanes, packets, labels, work_.tally()});
-  labels = work_.sort(labels, 32, 32 + std::bit_width(plan_.lanes));
-
-  const Span<const Packet*> listed = work_.allocate<const Packet*>(count);
-  const Span<u32> ends_on_device = work_.allocate<u32>(plan_.lanes + 1);
-  work_.for_each(count, ListByLane{labels, packets, listed});
-  work_.for_each(plan_.lanes + 1, FindLaneEnds{labels, ends_on_device});
-  std::vector<u32> ends;
-  work_.download(ends_on_device, ends);
-
-  Batch batch;
-  for (u32 lane = 0; lane < plan_.lanes; ++lane) {
-    const Span<const Packet* const> share = listed.first(ends[lane]).from(lane == 0 ? 0 : ends[lane - 1]);
-    batch.shares.push_back(plan_.seat_of_lane(lane) == seat_ ? Share{share} : Share{{}, pack(work_, share)});
-  }
-  batch.wrapped.packets = listed.first(ends.back()).from(ends[plan_.lanes - 1]);
-  if (plan_.seats() > 1) batch.wrapped.parcel = pack(work_, batch.wrapped.packets);
-  batch.seat = seat_;
-  batch.decoding = settings;
-  batch.counts = work_.read_tally();
-  batch.counts[Counter::packets] = count;
-  return batch;
 }
 
 }  // namespace baleen

@@ -37,8 +37,6 @@ class Front {
   bool index_piece(const CapturePiece& piece, Span<u8> bytes, InputProgress& input, Handover& handover);
   void end_turn(const CapturePiece& piece, InputProgress& input, Handover& handover) const;
   void end_input(const InputProgress& input, Handover& handover) const;
-  Batch decode(Span<const Record> records, Span<const u32> clocks, u64 first_number, const DecodeSettings& settings,
-               Span<Packet> packets);
 
   Plan plan_;
   u32 seat_;

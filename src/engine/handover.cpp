@@ -42,9 +42,14 @@ void Handover::finish(u64 number, u32 lane, LaneResult result) {
 Handover::Finished Handover::await_results(u64 number) {
   std::unique_lock lock{mutex_};
   wait(finished_, lock, [&] { return entries_.contains(number) && entries_.at(number).lanes_left == 0; });
-  Entry entry = std::move(entries_.extract(number).mapped());
+  Entry& entry = entries_.at(number);
+  return {std::move(entry.results), entry.batch};
+}
+
+void Handover::retire(u64 number) {
+  const std::scoped_lock lock{mutex_};
+  entries_.erase(number);
   fronts_.notify_all();
-  return {std::move(entry.results), entry.batch.counts, entry.batch.ends_input};
 }
 
 void Handover::fail(std::exception_ptr failure) {

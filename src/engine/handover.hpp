@@ -17,8 +17,7 @@ class Handover {
 
   struct Finished {
     std::vector<LaneResult> results;
-    Counts counts;
-    bool ends_input = false;
+    const Batch& batch;  // until it is retired
   };
 
   explicit Handover(u32 lanes) : lanes_{lanes} {}
@@ -34,6 +33,7 @@ class Handover {
   void finish(u64 number, u32 lane, LaneResult result);
 
   Finished await_results(u64 number);
+  void retire(u64 number);
 
   void fail(std::exception_ptr failure);
   void rethrow_failure() const;

@@ -10,6 +10,7 @@ namespace baleen {
 Lane::Lane(const Plan& plan, u32 index, const EngineSettings& settings, std::span<Module* const> modules)
     : index_{index},
       seat_{plan.seat_of_lane(index)},
+      is_live_{plan.is_live},
       work_{plan.backend, plan.lane_arena, settings.profile},
       inbox_{plan.backend, plan.parcel_packets(), plan.parcel_bytes()},
       unwrapper_{plan.backend, settings.flow, index, plan.lanes, plan.datagrams, plan.fragment_store},
@@ -21,6 +22,9 @@ Lane::Lane(const Plan& plan, u32 index, const EngineSettings& settings, std::spa
 }
 
 LaneResult Lane::process(const Batch& batch) {
+  if (batch.revision.has_value()) {
+    for (const auto& module : modules_) module->revise(work_, batch.revision, flows_.id_limit());
+  }
   const Dealt dealt = take_share(batch);
   // A lane with several lanes' worth of the batch may use their cores. Each costs a thread's start for each slice.
   const u64 lanes_worth = batch.shares.size() * dealt.own.size() / greater<u64>(batch.counts[Counter::packets], 1);
@@ -32,8 +36,12 @@ LaneResult Lane::process(const Batch& batch) {
     work_.reset();
     unwrapper_.expire(work_, now);
     end_flows(now, batch.ends_input ? EndReason::shutdown : EndReason::timeout);
+    if (is_live_) {
+      work_.reset();
+      load_ = {flows_.count_live(work_), flows_.stored_bytes()};
+    }
   }
-  LaneResult result{{}, std::exchange(counts_, {})};
+  LaneResult result{{}, std::exchange(counts_, {}), load_};
   for (const auto& module : modules_) result.module_outputs.push_back(module->take_output());
   return result;
 }

@@ -41,6 +41,7 @@ class Lane {
 
   u32 index_;
   u32 seat_;
+  bool is_live_;
   Workspace work_;
   Inbox inbox_;
   Unwrapper unwrapper_;
@@ -50,6 +51,7 @@ class Lane {
   u32 slice_limit_;
   u32 clock_ = 0;
   Counts counts_;
+  Load load_;
 };
 
 }  // namespace baleen

@@ -13,6 +13,9 @@ namespace {
 // About what a core inspects in the half second that CUDA and its memory take to set up.
 constexpr u64 bytes_while_cuda_starts = 32 * u64{mib};
 
+// Up to this load for each core, the CPU holds a packet for less time than a GPU does.
+constexpr u64 megabits_quicker_on_a_core = 100;
+
 Placement on_cpu(std::string reason) {
   return {Backend::cpu, std::move(reason),
           static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGESIZE))};
@@ -89,6 +92,13 @@ Placement choose_placement(const EngineSettings& settings, u64 input_size) {
     if (choice == BackendChoice::gpu) throw Error(reason);
     return on_cpu(reason);
   }
+}
+
+Placement choose_live_placement(const EngineSettings& settings, u64 megabits) {
+  if (settings.backend == BackendChoice::automatic && megabits != 0 &&
+      megabits <= settings.thread_count() * megabits_quicker_on_a_core)
+    return on_cpu("it judges packets sooner than a GPU at the links' speed");
+  return choose_placement(settings);
 }
 
 }  // namespace baleen

@@ -28,5 +28,7 @@ Placement on_cards(std::vector<Card> cards, bool named);
 
 // Leaves the first card selected. Throws Error if a GPU is demanded and cannot be had.
 Placement choose_placement(const EngineSettings& settings, u64 input_size = max_u64);
+// For links that can bring this much in all, or 0 if that is not known.
+Placement choose_live_placement(const EngineSettings& settings, u64 megabits);
 
 }  // namespace baleen

@@ -15,7 +15,8 @@ constexpr u64 smallest_lane = 8 * u64{mib};
 constexpr u64 most_flows = 1 << 28;
 
 // On the CPU this only reserves addresses. On the GPU a small capture gets less, since memory takes time to set up.
-u64 default_budget(const Placement& placement, u64 capture_size) {
+u64 budget_of(const EngineSettings& settings, const Placement& placement, u64 capture_size) {
+  if (settings.memory != 0) return settings.memory;
   if (placement.backend == Backend::cpu) return placement.available_memory / 2;
   return std::min({placement.available_memory / 4 * 3, 44 * gib, 2 * gib + 64 * capture_size});
 }
@@ -31,7 +32,7 @@ void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 cap
   plan.lanes = plan.seats() * (on_gpu ? gpu_lanes : threads);
 
   // A batch's longest chains take as long in a large batch as in a small one, but the first and the last batch overlap
-  // with nothing.
+  // with nothing. A larger share of a small budget would leave too little for flows.
   const u64 gpu_size = std::clamp(capture_size / 8, 64 * u64{mib}, 512 * u64{mib});
   const u64 usual_size = std::min(on_gpu ? gpu_size : plan.lanes * u64{mib}, budget / (plan.seats() == 1 ? 36 : 72));
   const u64 wanted_size = settings.batch_size != 0 ? settings.batch_size : usual_size;
@@ -43,26 +44,22 @@ void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 cap
   plan.index_tile_size = on_gpu ? 16 * kib : gib;
 
   // Sorting, tiles and interfaces take the rest.
-  constexpr u64 bytes_per_packet = sizeof(Record) + sizeof(Packet) + 48;
+  const u64 bytes_per_packet = sizeof(Record) + sizeof(Packet) + (plan.is_live ? 128 : 48);
   plan.batch_packets = std::max(plan.piece_size / 112, 1024U);
   plan.front_arena = plan.batch_packets * bytes_per_packet + parcel_memory(plan) + 4 * u64{mib};
 }
 
-}  // namespace
-
-Plan make_plan(const EngineSettings& settings, const Placement& placement, u64 capture_size,
-               u64 module_bytes_per_flow) {
-  const u64 budget = settings.memory != 0 ? settings.memory : default_budget(placement, capture_size);
+Plan divide_memory(Plan plan, const EngineSettings& settings, const Placement& placement, u64 capture_size,
+                   u64 module_bytes_per_flow) {
+  const u64 budget = budget_of(settings, placement, capture_size);
   if (budget > placement.available_memory) {
     throw Error(fmt::format("{} MiB of memory were asked for, but only {} MiB are free", budget / mib,
                             placement.available_memory / mib));
   }
-  Plan plan{placement.backend, placement.cards};
   plan_fronts(plan, settings, budget, capture_size);
   const u32 lanes = plan.lanes / plan.seats();
   const u32 fronts = (plan.fronts - 1) / plan.seats() + 1;
-  const u64 for_batches =
-      fronts * (Indexer::headroom + plan.piece_size + plan.front_arena) + lanes * parcel_memory(plan);
+  const u64 for_batches = fronts * (plan.piece_memory() + plan.front_arena) + lanes * parcel_memory(plan);
   if (budget < for_batches + lanes * smallest_lane) {
     throw Error(fmt::format("{} MiB of memory are too little: batches of {} bytes and {} lanes need at least {} MiB",
                             budget / mib, plan.piece_size, lanes, (for_batches + lanes * smallest_lane) / mib + 1));
@@ -81,6 +78,24 @@ Plan make_plan(const EngineSettings& settings, const Placement& placement, u64 c
   plan.fragment_store = std::max(percent, undivided);
   plan.datagrams = static_cast<u32>(std::min(plan.fragment_store / 2 / Defragmenter::bytes_per_datagram, most_flows));
   return plan;
+}
+
+}  // namespace
+
+Plan make_plan(const EngineSettings& settings, const Placement& placement, u64 capture_size,
+               u64 module_bytes_per_flow) {
+  return divide_memory({placement.backend, placement.cards}, settings, placement, capture_size, module_bytes_per_flow);
+}
+
+// A batch has to hold the largest frame.
+Plan make_live_plan(EngineSettings settings, const Placement& placement, bool is_inline, u64 module_bytes_per_flow) {
+  constexpr u64 endless = u64{1} << 50;
+  const u64 usual_size = placement.backend == Backend::gpu ? 64 * mib : settings.thread_count() * u64{mib};
+  if (settings.batch_size == 0)
+    settings.batch_size = lesser(usual_size / (is_inline ? 4 : 1), budget_of(settings, placement, endless) / 96);
+  settings.batch_size = greater<u64>(settings.batch_size, 256 * kib);
+  return divide_memory({.backend = placement.backend, .cards = placement.cards, .is_live = true}, settings, placement,
+                       endless, module_bytes_per_flow);
 }
 
 }  // namespace baleen

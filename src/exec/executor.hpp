@@ -45,6 +45,9 @@ class Executor {
         if (backend_ == Backend::gpu) return gpu::launch(stream_, items, stage);
       }
       for (u32 item = 0; item < items; ++item) {
+        if constexpr (WarmingStage<Stage>) {
+          if (item + items_ahead < items) stage.warm(item + items_ahead);
+        }
         if constexpr (TeamStage<Stage>) {
           stage(item, Team{});
         } else if constexpr (CrewStage<Stage>) {
@@ -95,6 +98,7 @@ class Executor {
 
  private:
   static constexpr u32 mailbox_size = kib;
+  static constexpr u32 items_ahead = 6;
 
   void read(void* target, const void* source, u32 size);
   std::chrono::steady_clock::time_point idle_time();

@@ -35,6 +35,8 @@ void* allocate(u64 size);
 void release(void* memory) noexcept;
 void* allocate_pinned(u64 size);
 void release_pinned(void* memory) noexcept;
+void pin(void* memory, u64 size);
+void unpin(void* memory) noexcept;
 
 void copy(Stream stream, void* target, const void* source, u64 size);
 void fill(Stream stream, void* target, u8 byte, u64 size);

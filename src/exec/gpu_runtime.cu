@@ -90,6 +90,12 @@ void* allocate_pinned(u64 size) {
 
 void release_pinned(void* memory) noexcept { cudaFreeHost(memory); }
 
+void pin(void* memory, u64 size) {
+  check(cudaHostRegister(memory, size, cudaHostRegisterPortable | cudaHostRegisterMapped), "reach a ring of packets");
+}
+
+void unpin(void* memory) noexcept { cudaHostUnregister(memory); }
+
 void copy(Stream stream, void* target, const void* source, u64 size) {
   check(cudaMemcpyAsync(target, source, size, cudaMemcpyDefault, native(stream)), "copy");
 }

@@ -43,4 +43,14 @@ Memory Memory::pinned(u64 size) {
   return memory;
 }
 
+Memory Memory::pin(Span<u8> pages) {
+  Memory memory;
+  if constexpr (gpu::built) {
+    gpu::pin(pages.data(), pages.size());
+    memory.block_ = {pages.data(), gpu::unpin};
+  }
+  memory.size_ = pages.size();
+  return memory;
+}
+
 }  // namespace baleen

@@ -22,6 +22,8 @@ class Memory {
 
   // Host memory that the GPU reads at the link's full rate.
   static Memory pinned(u64 size);
+  // Makes pages that are there already into such memory, for as long as this lasts. Stages can then read them too.
+  static Memory pin(Span<u8> pages);
 
   u8* data() const { return block_.get(); }
   u64 size() const { return size_; }

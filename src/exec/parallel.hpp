@@ -93,6 +93,11 @@ BALEEN_HD void prefetch(const T& object) {
 #endif
 }
 
+// The start of a text, after which the processor fetches ahead by itself.
+inline void prefetch_start(Bytes text) {
+  for (u32 at = 0; at < lesser(text.size(), 512U); at += 64) __builtin_prefetch(text.data() + at);
+}
+
 // Items add to a list in any order, but what one item adds keeps its order. The arena that lent it notices overflow.
 template <class T>
 struct List {

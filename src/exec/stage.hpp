@@ -46,4 +46,9 @@ template <class Stage>
 concept MixedStage =
     DivergentStage<Stage> && TeamStage<Stage> && requires(const Stage& stage) { stage.deserves_team(0); };
 
+// On the CPU, where one thread would otherwise wait for each item's memory in turn, it is told of an item a little
+// before that is due.
+template <class Stage>
+concept WarmingStage = requires(const Stage& stage) { stage.warm(0); };
+
 }  // namespace baleen

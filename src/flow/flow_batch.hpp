@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/anomaly.hpp"
+#include "base/ascii.hpp"
 #include "flow/flow_table.hpp"
 #include "flow/stream.hpp"
 
@@ -14,6 +15,8 @@ struct FlowTotals {
   u64 latest_us = 0;
   u64 bytes[2] = {};
   u32 packets[2] = {};
+
+  u64 first_number() const { return first_packet << 8 >> 8; }
 };
 
 // Bytes that never came, at a position of the stream.
@@ -22,13 +25,31 @@ struct Gap {
   u32 missing;
 };
 
+// Why an inline sensor should not let a TCP packet through, whatever the rules say.
+enum class Objection : u8 {
+  none,
+  no_session,
+  unacceptable,    // out of window or state, or one too many out of order
+  repeats_bytes,   // it stands only if they differ from the stream's
+  replaces_bytes,  // that were judged, and are not yet acknowledged
+};
+
+struct SegmentCheck {
+  u32 position;  // the low bits of where the first repeated byte lies in the stream
+  u16 offset;    // and where in the payload
+  Objection objection;
+};
+
 // A packet, or the end of one side of a TCP flow. Its values are those just after it happened.
 struct alignas(16) Step {
   const Packet* packet = nullptr;  // null at a flow's end
   FlowTotals totals;
-  u64 released = 0;                     // this side's stream may be read up to here
-  u64 peer_acknowledged = 0;            // and the other side's may be peeked at up to here
-  const Packet* replaced_by = nullptr;  // at a flow's end: the packet that caused it, unless the clock did
+  u64 released = 0;           // this side's stream may be read up to here
+  u64 peer_acknowledged = 0;  // and the other side's may be peeked at up to here
+  union {
+    SegmentCheck check{};       // of a packet, if streams are guarded
+    const Packet* replaced_by;  // at a flow's end: the packet that caused it, or null if the clock did
+  };
   const Gap* gap_list = nullptr;
   u32 clock = 0;
   u32 stream_sizes[2] = {};         // sequence numbers used
@@ -88,6 +109,15 @@ struct FlowWork {
   BALEEN_HD Endpoints ends(const Step& step) const {
     return step.packet != nullptr ? step.packet->ends : key->ends(step.from_lower);
   }
+
+  // For a packet's step. It is never `repeats_bytes`.
+  BALEEN_HD Objection objection_to(const Step& step) const {
+    if (step.check.objection != Objection::repeats_bytes) return step.check.objection;
+    const u32 behind = static_cast<u32>(step.released) - step.check.position;
+    const Bytes judged = streams[step.side].between(step.released - behind, step.released);
+    const bool agree = starts_with(judged, step.packet->payload().slice(step.check.offset, behind));
+    return agree ? Objection::none : Objection::replaces_bytes;
+  }
 };
 
 struct FlowBatch : Span<const FlowWork> {
@@ -96,6 +126,7 @@ struct FlowBatch : Span<const FlowWork> {
   Span<const Span<const Step>> steady_runs;
   u32 run_length = 0;
   bool has_streams = false;
+  u32 packet_count = 0;
 };
 
 }  // namespace baleen

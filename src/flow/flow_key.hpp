@@ -74,9 +74,8 @@ struct Keying {
 
   BALEEN_HD bool takes(const Packet& packet) const {
     if (fragments) return packet.layer == Layer::fragment;
-    // As in Suricata, the carrier of IP in IPv6 is a flow, and that of IP in IPv4 or of GRE is none.
-    if (packet.layer == Layer::ip)
-      return packet.is_tunnel && packet.ends.ip_version == 6 && packet.ends.protocol != ip_protocol::gre;
+    // As in Suricata, the carrier of IP in IP is a flow, and that of GRE is none.
+    if (packet.layer == Layer::ip) return packet.is_tunnel && packet.ends.protocol != ip_protocol::gre;
     if (packet.layer != Layer::icmp) return packet.layer > Layer::fragment;
     const u8 type = packet.icmp.type;
     const bool is_error = type == 3 || type == 4 || type == 5 || type == 11 || type == 12;

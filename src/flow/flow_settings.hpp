@@ -25,6 +25,7 @@ struct FlowSettings {
   u32 fragment_timeout = 60;
   u64 stream_depth = mib;  // per direction; 0 is unlimited
   Release release = Release::passive;
+  bool guards_streams = false;  // object to segments that would change what was released at once
   bool midstream = false;
   bool one_sided = false;  // follow connections of which only one direction is seen
   bool vlan_in_key = true;

@@ -59,6 +59,7 @@ class FlowTable {
 
   // At most `limit` live flows whose deadline is `cutoff` or earlier, as groups with no packets.
   Groups due(Workspace& work, u32 cutoff, u32 limit);
+  u64 count_due(Workspace& work, u32 cutoff);
 
   // The earliest cutoff that makes an eighth of the live flows due; no_deadline if none is live.
   u32 eviction_cutoff(Workspace& work);
@@ -66,7 +67,6 @@ class FlowTable {
  private:
   bool try_indexing(Workspace& work, Span<const Packet* const> packets, Span<u32> slots, u32& fresh);
   void sweep(Workspace& work, u32 incoming);
-  u64 count_due(Workspace& work, u32 cutoff);
 
   Keying keying_;
   u64 seed_;

@@ -26,6 +26,8 @@ struct ClaimSlots {
   Span<const Packet* const> packets;
   Span<u32> slots;
 
+  void warm(u32 i) const { prefetch(*packets[i]); }
+
   BALEEN_HD void operator()(u32 i) const {
     slots[i] = no_flow;
     if (!keying.takes(*packets[i])) return;

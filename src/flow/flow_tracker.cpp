@@ -78,7 +78,7 @@ FlowBatch FlowTracker::walk(Workspace& work, const Groups& groups, EndReason rea
                                           lists_ends_, reason});
   work.for_each(run_count, TrackRuns{settings_, groups, runs, work.tally()});
   store_.gather(work, assembly);
-  return {flows, runs.steps, run_length, store_.has_streams()};
+  return {flows, runs.steps, run_length, store_.has_streams(), groups.packets.size()};
 }
 
 void FlowTracker::commit(Workspace& work) {

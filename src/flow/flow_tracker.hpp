@@ -15,6 +15,10 @@ class FlowTracker {
   // With a `longest_run` of 0, one thread walks all of a flow's packets.
   FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size, u32 longest_run);
 
+  u32 id_limit() const { return table_.id_limit(); }
+  u64 count_live(Workspace& work) { return table_.count_due(work, max_u32); }
+  u64 stored_bytes() const { return store_.used(); }
+
   // From now on every flow ends in a batch, which has a FlowEnd for it.
   void list_ends() { lists_ends_ = true; }
 

@@ -14,6 +14,7 @@ class StreamStore {
   StreamStore(Backend backend, u32 slots, u64 size);
 
   Span<Carry> carries() const { return carries_.span(); }
+  u64 used() const { return used_; }  // stale bytes too
 
   // A stage that runs Assemblers goes between these two.
   Assembly open(Workspace& work, u32 most_streams);

@@ -8,6 +8,8 @@ struct GatherStreams {
   static constexpr const char* name = "gather";
   Span<const CopyOrder> orders;
 
+  void warm(u32 i) const { prefetch_start({orders[i].source, orders[i].size}); }
+
   BALEEN_HD void operator()(u32 i, Team team) const {
     const CopyOrder& order = orders[i];
     if (order.size != 0) team.copy(order.stream->data + order.offset, {order.source, order.size});

@@ -146,7 +146,7 @@ struct TcpSession {
     if (has_ack(tcp)) {
       state = TcpState::syn_received;
       confirmer = 1 - side;
-      peer.acknowledged = tcp.acknowledgement;
+      peer.acknowledged = later(peer.acknowledged, tcp.acknowledgement);
       peer.window_end = tcp.acknowledgement + tcp.window;
       sender.window_end = sender.initial + 1 + offered_window_[1 - side];
     }

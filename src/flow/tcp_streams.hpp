@@ -15,6 +15,9 @@ struct TcpRecord {
 // Puts the segments of one key's connections in order, and decides how far each step releases them.
 class TcpStreams {
  public:
+  // The most unacknowledged bytes that are kept to compare with: over twice Linux's largest default window.
+  static constexpr u32 most_guarded = 16 * mib;
+
   // What is needed to walk a steady run.
   struct Part {
     TcpRecord record;
@@ -40,7 +43,10 @@ class TcpStreams {
   }
 
   BALEEN_HD const TcpRecord& close(const Heap& heap, bool lives_on) {
-    for (u32 side = 0; side < 2; ++side) assemblers_[side].close(heap, record_.released[side], lives_on);
+    for (u32 side = 0; side < 2; ++side) {
+      const u32 guarded = lesser(unacknowledged(record_.session.senders[side]), most_guarded);
+      assemblers_[side].close(heap, record_.released[side] - (settings_.guards_streams ? guarded : 0), lives_on);
+    }
     return record_;
   }
 
@@ -59,14 +65,25 @@ class TcpStreams {
       if (!is_plain_ack(packet.tcp)) step.anomaly = anomaly_of_flags(tcp, packet.tcp, step.side);
       if (tcp.observe(packet.tcp, size, step.side, settings_)) {
         const bool was_within_depth = !tcp.senders[step.side].depth_reached;
-        step.in_stream = add_payload(packet, step.side);
+        step.in_stream = add_payload(packet, step.side, step.check);
         if (was_within_depth && tcp.senders[step.side].depth_reached) step.anomaly = Anomaly::reassembly_depth_reached;
       } else {
         if (step.anomaly == Anomaly::none) step.anomaly = anomaly_of_refusal(tcp, packet.tcp, size, step.side);
         tally_.add(tcp.state == TcpState::none ? Counter::tcp_no_session : Counter::tcp_unacceptable);
+        // With a bare SYN or a reset, ends that disagree about their connection clear it up, and the streams stay as
+        // they are.
+        const bool is_bare_syn = (packet.tcp.flags & (tcp_flag::syn | tcp_flag::ack)) == tcp_flag::syn;
+        const bool is_harmless = size == 0 && (is_bare_syn || (packet.tcp.flags & tcp_flag::rst) != 0);
+        if (tcp.state == TcpState::none) {
+          step.check.objection = Objection::no_session;
+        } else if (!is_harmless) {
+          step.check.objection = Objection::unacceptable;
+        }
       }
     }
-    step.established = step.established || (tcp.midstream && tcp.state >= TcpState::established);
+    // The last packet of a handshake counts only if it has data.
+    step.established =
+        step.established || ((tcp.midstream || packet.payload_size != 0) && tcp.state >= TcpState::established);
     release(step, false);
   }
 
@@ -126,16 +143,36 @@ class TcpStreams {
     return part;
   }
 
-  BALEEN_HD bool add_payload(const Packet& packet, u8 side) {
+  BALEEN_HD static u32 unacknowledged(const TcpSender& sender) {
+    return sequence_before(sender.acknowledged, sender.next) ? sender.next - sender.acknowledged : 0;
+  }
+
+  // The stream's bytes are not in place until they are gathered, so this only says which to compare.
+  BALEEN_HD SegmentCheck check_repeats(u8 side, u32 sequence, u32 size) const {
+    const TcpSender& sender = record_.session.senders[side];
+    const u32 from = later(sequence, sender.acknowledged);
+    if (!sequence_before(from, sender.next) || from - sequence >= size) return {};
+    if (sender.next - from > most_guarded || from - sequence > 0xffff) return {0, 0, Objection::replaces_bytes};
+    return {static_cast<u32>(assemblers_[side].end()) - (sender.next - from), static_cast<u16>(from - sequence),
+            Objection::repeats_bytes};
+  }
+
+  BALEEN_HD bool add_payload(const Packet& packet, u8 side, SegmentCheck& check) {
     TcpSender& sender = record_.session.senders[side];
     Bytes payload = packet.payload();
     if (payload.empty() || (packet.tcp.flags & tcp_flag::rst) != 0) return false;
     const u32 sequence = packet.tcp.sequence + ((packet.tcp.flags & tcp_flag::syn) != 0 ? 1 : 0);
+    if (settings_.guards_streams) check = check_repeats(side, sequence, payload.size());
     const i64 offset = static_cast<i64>(sender.length) + static_cast<i32>(sequence - sender.next);
     payload = within_depth(sender, offset, payload);
     if (payload.empty()) return false;
 
     Assembler& assembler = assemblers_[side];
+    // The receiver has the held bytes already, so these must not take their place in the stream.
+    if (settings_.guards_streams && !agrees_with(assembler.held(), sequence, payload)) {
+      check.objection = Objection::replaces_bytes;
+      return false;
+    }
     if (waits_for_acknowledgement(sender)) {
       if (assembler.held().size() == Assembler::most_held) move_next(sender, assembler.drain(sender.next));
       payload = assembler.reconcile(sender.overlap, sequence, payload, heap_);
@@ -145,6 +182,7 @@ class TcpStreams {
     if (sequence_before(sender.next, waits_for_acknowledgement(sender) ? sequence + payload.size() : sequence)) {
       const bool held = assembler.hold(sequence, payload);
       if (!held) tally_.add(Counter::tcp_held_limit);
+      if (!held) check.objection = Objection::unacceptable;
       // An inline sensor must judge a packet now, so one that has to wait is also inspected by itself.
       return held && offset >= 0 && settings_.release == Release::passive;
     }
@@ -153,7 +191,19 @@ class TcpStreams {
     assembler.append(fresh);
     move_next(sender, assembler.drain(sender.next + fresh.size()));
     // Bytes from before the point where a stream was picked up never become part of it.
-    return offset >= 0 && (!fresh.empty() || settings_.release == Release::passive);
+    const bool is_cut_now = !fresh.empty() && (packet.tcp.flags & tcp_flag::syn) == 0;
+    return offset >= 0 && (is_cut_now || settings_.release == Release::passive);
+  }
+
+  // One that overlaps too many is not compared, and fails.
+  BALEEN_HD static bool agrees_with(Span<const HeldSegment> held, u32 sequence, Bytes payload) {
+    for (u32 overlaps = 0; const HeldSegment& older : held) {
+      const u32 start = later(sequence, older.sequence);
+      const Bytes there = Bytes{older.data, older.size}.from(start - older.sequence);
+      const Bytes here = payload.slice(start - sequence, there.size());
+      if (!here.empty() && (++overlaps > Assembler::most_overlaps || !starts_with(there, here))) return false;
+    }
+    return true;
   }
 
   BALEEN_HD Bytes within_depth(TcpSender& sender, i64 offset, Bytes payload) const {

@@ -76,6 +76,18 @@ struct TrackFlows {
   bool lists_ends;
   EndReason reason;  // for a group with no packets
 
+  void warm(u32 group) const {
+    const FlowId id = groups.flows[group];
+    if (id == no_flow) return;
+    prefetch(state.keys[id]);
+    prefetch(state.deadlines[id]);
+    prefetch(state.records[id]);
+    const Span<const Packet* const> packets = groups.packets_of(group);
+    if (packets.empty() || packets[0]->layer != Layer::tcp) return;
+    prefetch(state.tcp_records[id]);
+    prefetch(assembly.carries[2 * id]);
+  }
+
   BALEEN_HD void operator()(u32 group) const {
     const FlowId id = groups.flows[group];
     const Span<const Packet* const> packets = groups.packets_of(group);

@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "base/verdict.hpp"
 #include "exec/workspace.hpp"
 #include "flow/flow_batch.hpp"
 
@@ -23,6 +24,9 @@ class ModuleLane {
 
   // What the commits since the last call have produced, for Module::report.
   virtual std::any take_output() = 0;
+
+  // Between two batches, with what was given to Intake::revise. No flow has had an id at or above the limit.
+  virtual void revise(Executor& /*executor*/, const std::any& /*revision*/, u32 /*flow_limit*/) {}
 };
 
 // A network function on top of decoding, flows and streams.
@@ -39,7 +43,11 @@ class Module {
   // The lane's card is selected. Flow ids are below `flow_capacity`.
   virtual std::unique_ptr<ModuleLane> make_lane(Backend backend, u32 flow_capacity) = 0;
 
-  // Every lane's output for one batch. Batches come in order, on one thread, and the last follows the end of input.
+  // These are called in turn for each batch, with every lane's output. Batches come in order, on one thread, and the
+  // last follows the end of input. Only a batch before which the lanes were revised begins with the first.
+  virtual void revise(const std::any& /*revision*/) {}
+  // An inline sensor holds the packets until this returns, so whatever can wait belongs in the next.
+  virtual void judge(std::span<std::any> /*outputs*/, Counts& /*counts*/, std::vector<Verdict>& /*verdicts*/) {}
   virtual void report(std::span<std::any> outputs, Counts& counts) = 0;
 };
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <atomic>
+#include <chrono>
 #include <filesystem>
 #include <memory>
 
+#include "base/descriptor.hpp"
 #include "output/output_settings.hpp"
 
 namespace baleen {
@@ -10,21 +13,37 @@ namespace baleen {
 // A file, or a Unix socket on which something listens. Throws Error when it cannot be opened or written.
 class LogFile {
  public:
-  LogFile(const std::filesystem::path& folder, const LogFileSettings& settings);
+  using Warn = void (*)(std::string_view);
 
-  // The lines have been handed over when this returns, so a slow reader holds the run up and loses none.
+  // Given a way to warn, it loses lines and counts them in place of failing or waiting long, since neither a full disk
+  // nor a reader that is slow or away may stop a sensor.
+  LogFile(const std::filesystem::path& folder, const LogFileSettings& settings, Warn warn = nullptr);
+
+  // The lines have been handed over when this returns, so a slow reader holds a run over captures up and loses none.
   void write(std::string_view lines);
-  // Those that were left out, since no datagram holds them.
-  size_t oversized_lines() const { return oversized_lines_; }
+  // If that fails, the old one stays in use.
+  void reopen();
+  // With those that no datagram holds. Any thread may ask.
+  u64 lost_lines() const { return *lost_lines_; }
 
  private:
-  void connect_socket();
-  [[noreturn]] void fail() const;
+  using Clock = std::chrono::steady_clock;
+
+  bool is_socket() const { return settings_.kind != LogFileSettings::Kind::regular; }
+  void open_anew(bool appends);
+  void write_all(std::string_view& lines, Clock::time_point deadline);
+  size_t write_some(std::string_view text, Clock::time_point deadline);
+  void note_fault(const Error& error);
 
   std::filesystem::path path_;
-  LogFileSettings::Kind kind_;
-  std::shared_ptr<const int> descriptor_;
-  size_t oversized_lines_ = 0;
+  LogFileSettings settings_;
+  Warn warn_;
+  Descriptor descriptor_;  // none while a socket's reader is away
+  bool has_reader_ = false;
+  std::string unfinished_;  // the rest of a line, which would otherwise spoil the next
+  std::unique_ptr<std::atomic<u64>> lost_lines_ = std::make_unique<std::atomic<u64>>();
+  Clock::time_point impatient_until_;
+  Clock::time_point silent_until_;
 };
 
 }  // namespace baleen

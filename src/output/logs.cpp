@@ -2,15 +2,19 @@
 
 #include <algorithm>
 
+#include "base/error.hpp"
 #include "exec/host_threads.hpp"
 #include "output/fast_alert.hpp"
 
 namespace baleen {
 
-Logs::Logs(const OutputSettings& settings, const RuleFacts& rules) : threads_{usable_cores()}, fast_texts_(threads_) {
+Logs::Logs(const OutputSettings& settings, const RuleFacts& rules, LogFile::Warn warn)
+    : threads_{usable_cores()}, fast_texts_(threads_) {
   for (const EveSettings& eve : settings.eve)
-    eve_.push_back({eve, {settings.folder, eve.file}, {threads_, EveFormat{eve, rules}}});
-  for (const LogFileSettings& fast : settings.fast) fast_.emplace_back(settings.folder, fast);
+    eve_.push_back({eve, {settings.folder, eve.file, warn}, {threads_, EveFormat{eve, rules}}});
+  for (const LogFileSettings& fast : settings.fast) fast_.emplace_back(settings.folder, fast, warn);
+  for (EveLog& eve : eve_) files_.push_back(&eve.file);
+  for (LogFile& file : fast_) files_.push_back(&file);
   if (settings.file_store) file_store_.emplace(settings.folder, *settings.file_store);
 }
 
@@ -43,15 +47,40 @@ void Logs::write(std::span<LogEntry> entries) {
   }
 }
 
-size_t Logs::finish(const RunStats& stats) {
-  writer_.flush();
+void Logs::use_rules(const RuleSet& rules) {
+  for (EveLog& eve : eve_) eve.formats.assign(threads_, EveFormat{eve.settings, facts_of(rules)});
+}
+
+void Logs::write_stats(const RunStats& stats) {
   for (EveLog& eve : eve_) {
-    if (eve.settings.stats) eve.file.write(eve_stats_line(eve.settings, stats));
+    if (!eve.settings.stats) continue;
+    const std::string line = eve_stats_line(eve.settings, stats);
+    writer_.add(eve.file, 1, 1, [&](size_t /*thread*/, size_t /*part*/) -> std::string_view { return line; });
   }
-  size_t oversized = 0;
-  for (const EveLog& eve : eve_) oversized += eve.file.oversized_lines();
-  for (const LogFile& file : fast_) oversized += file.oversized_lines();
-  return oversized;
+}
+
+void Logs::finish(const RunStats& stats) {
+  write_stats(stats);
+  writer_.flush();
+}
+
+void Logs::reopen() {
+  writer_.flush();
+  std::string faults;
+  for (LogFile* file : files_) {
+    try {
+      file->reopen();
+    } catch (const Error& error) {
+      faults.append(faults.empty() ? "" : "; ").append(error.what());
+    }
+  }
+  if (!faults.empty()) throw Error(faults);
+}
+
+u64 Logs::lost_lines() const {
+  u64 lines = 0;
+  for (const LogFile* file : files_) lines += file->lost_lines();
+  return lines;
 }
 
 }  // namespace baleen

@@ -11,11 +11,17 @@ namespace baleen {
 // All the log files of a run.
 class Logs final : public LogSink {
  public:
-  Logs(const OutputSettings& settings, const RuleFacts& rules);
+  Logs(const OutputSettings& settings, const RuleFacts& rules, LogFile::Warn warn = nullptr);
 
   void write(std::span<LogEntry> entries) override;
-  // Adds the closing statistics, and returns when all is written. Gives how many lines were too long for a datagram.
-  size_t finish(const RunStats& stats);
+  void use_rules(const RuleSet& rules) override;
+  void write_stats(const RunStats& stats);
+  // Adds the closing statistics, and returns when all is written.
+  void finish(const RunStats& stats);
+
+  // These are as for a LogFile. A log that cannot be opened again does not keep the others from it.
+  void reopen();
+  u64 lost_lines() const;
 
  private:
   struct EveLog {
@@ -32,6 +38,7 @@ class Logs final : public LogSink {
   std::optional<FileStore> file_store_;
   std::vector<EveLog> eve_;
   std::vector<LogFile> fast_;
+  std::vector<LogFile*> files_;
   std::vector<std::string> fast_texts_;  // one for each thread
   LogWriter writer_;
 };

@@ -32,6 +32,13 @@ struct EveAlertSettings {
   bool http_body = false;
   bool http_body_printable = false;
   bool tagged_packets = false;
+  bool verdict = false;
+};
+
+struct EveDropSettings {
+  bool alerts = false;
+  bool all_packets = false;  // of a dropped flow, and not just the first in each direction
+  bool verdict = false;
 };
 
 struct EveDnsSettings {
@@ -105,6 +112,7 @@ struct EveSettings {
   bool alerts = true;
   bool packet = false;  // the alerting frame, in base64
   EveAlertSettings alert;
+  std::optional<EveDropSettings> drops;
   std::optional<EveDnsSettings> dns;
   std::optional<EveHttpSettings> http;
   std::optional<EveTlsSettings> tls;
@@ -117,7 +125,8 @@ struct EveSettings {
   bool ethernet = false;
   std::optional<u16> community_id_seed;  // none: that id is not written
   std::string sensor_name;
-  std::optional<bool> ja3;  // if not set, it is written when a rule uses it
+  std::vector<std::string> interfaces;  // of a live sensor; a packet's number, modulo their count, picks its own
+  std::optional<bool> ja3;              // if not set, it is written when a rule uses it
   bool ja4 = true;
 };
 

@@ -51,10 +51,10 @@ struct ProtoSettings {
   u32 chunk_size_to_server = 2560;
   u32 chunk_size_to_client = 2560;
 
-  // Turns on what the parsers do only for rules on these fields.
+  // Turns on what the parsers do only for rules on these fields. It stays on, since open flows may count on it.
   void provide(const FieldSet& fields) {
-    http.names_files = fields.has(Field::file_name);
-    tls.reports_records = fields.has_any(Field::tls_record, Field::tls_record_data);
+    http.names_files = http.names_files || fields.has(Field::file_name);
+    tls.reports_records = tls.reports_records || fields.has_any(Field::tls_record, Field::tls_record_data);
   }
 };
 

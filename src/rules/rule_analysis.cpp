@@ -218,6 +218,8 @@ void share_with_host(RuleDraft& draft) {
       std::ranges::count(info.shared_bits, SharedBit::Track::transaction, &SharedBit::track) > 0)
     throw Unsupported("xbits: 'track tx' is not supported without a protocol's buffer");
   rule.awaits_count = info.awaits_count();
+  rule.may_drop = info.action == Action::drop;
+  rule.may_pass = info.action == Action::pass;
   rule.bypasses = info.bypasses;
   rule.defers_lookups = info.needs_values();
   rule.concerns_host = info.bypasses || info.shares_state() || !info.tags.empty();

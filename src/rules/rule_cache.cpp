@@ -49,8 +49,8 @@ void serialize(Archive& archive, FileRequest& request) {
 
 template <class Archive>
 void serialize(Archive& archive, RateFilter& filter) {
-  auto& [rate, action, timeout] = filter;
-  archive(rate, action, timeout);
+  auto& [rate, action, timeout, rejection] = filter;
+  archive(rate, action, timeout, rejection);
 }
 
 template <class Archive>
@@ -73,18 +73,18 @@ void serialize(Archive& archive, Tag& tag) {
 
 template <class Archive>
 void serialize(Archive& archive, ChangingSet& set) {
-  auto& [type, at_start, save_path] = set;
-  archive(type, cereal::binary_data(&at_start, sizeof at_start), save_path);
+  auto& [name, type, at_start, save_path, is_changed_by_rules] = set;
+  archive(name, type, cereal::binary_data(&at_start, sizeof at_start), save_path, is_changed_by_rules);
 }
 
 template <class Archive>
 void serialize(Archive& archive, RuleInfo& info) {
   auto& [gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata,
          thresholds, suppressions, contexts, rate_filters, shared_bits, set_accesses, tags, captured_names,
-         flowvar_tests, magic_file, bypasses] = info;
+         flowvar_tests, magic_file, bypasses, rejection] = info;
   archive(gid, sid, revision, priority, action, target, silent, message, category, frame, files_to_store, metadata,
           thresholds, suppressions, contexts, rate_filters, shared_bits, set_accesses, tags, captured_names,
-          flowvar_tests, magic_file, bypasses);
+          flowvar_tests, magic_file, bypasses, rejection);
 }
 
 template <class Archive>
@@ -96,9 +96,9 @@ void serialize(Archive& archive, SkippedRule& rule) {
 template <class Archive>
 void serialize(Archive& archive, RuleSet& rules) {
   auto& [bytes, layout, infos, skipped, flowbit_names, flowbits_never_set, suppressions, notices, data_files,
-         flowint_names, changing_sets] = rules;
+         flowint_names, changing_sets, dataset_types] = rules;
   archive(bytes, cereal::binary_data(&layout, sizeof layout), infos, skipped, flowbit_names, flowbits_never_set,
-          suppressions, notices, data_files.digests, flowint_names, changing_sets);
+          suppressions, notices, data_files.digests, flowint_names, changing_sets, dataset_types);
 }
 
 namespace {
@@ -106,10 +106,10 @@ namespace {
 namespace fs = std::filesystem;
 
 void describe(const SetSettings& sets, cereal::BinaryOutputArchive& archive) {
-  const auto& [data_folder, datasets, may_write, may_write_anywhere, categories, reputations, geoip, magic, suffixes] =
-      sets;
+  const auto& [data_folder, datasets, may_write, may_write_anywhere, categories, reputations, geoip, magic, suffixes,
+               edits] = sets;
   archive(data_folder.string(), datasets, may_write, may_write_anywhere, categories.string(), geoip.string(),
-          magic.string(), suffixes.string(), std::vector<std::string>{reputations.begin(), reputations.end()});
+          magic.string(), suffixes.string(), std::vector<std::string>{reputations.begin(), reputations.end()}, edits);
 }
 
 std::string name_for(const std::vector<RuleText>& texts, const RuleSettings& settings) {

@@ -96,6 +96,8 @@ struct Rule {
   bool once_per_direction = false;  // a rule on addresses and ports alone
   bool acts_on_flow = false;        // whatever it matched on
   bool awaits_count = false;        // the host decides whether its action applies
+  bool may_drop = false;            // by its action, or by a rate_filter's
+  bool may_pass = false;
   bool silent = false;
   bool without_ip = false;  // it also sees frames in which no IP packet was found
   // Which bytes of TCP its payload clause sees.

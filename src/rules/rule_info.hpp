@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "base/verdict.hpp"
 #include "rules/keywords/files.hpp"
 #include "rules/keywords/lookups.hpp"
 #include "rules/rule_image.hpp"
@@ -32,6 +33,7 @@ struct RateFilter {
   Threshold rate;
   Action action = Action::alert;
   u32 timeout = 0;  // in seconds
+  Rejection rejection = Rejection::none;
 };
 
 // xbits and hostbits.
@@ -102,6 +104,7 @@ struct RuleInfo {
   NamedTexts flowvar_tests;
   std::string magic_file;  // the database, if it tests what libmagic says of a file
   bool bypasses = false;
+  Rejection rejection = Rejection::none;  // beside its drop
 
   bool needs_values() const { return !set_accesses.empty() || !captured_names.empty() || !magic_file.empty(); }
   bool shares_state() const { return needs_values() || !shared_bits.empty() || !flowvar_tests.empty(); }

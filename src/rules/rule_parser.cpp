@@ -17,7 +17,6 @@ void set_action(const std::string& word, RuleDraft& draft) {
   if (word == "config" || word.starts_with("accept") || word.find(':') != std::string::npos) {
     throw Unsupported(fmt::format("the action {} is not supported", word));
   }
-  // A capture has nobody to send a reset to, so all that is left of a rejection is its drop.
   draft.info.action = choose<Action>(word, {{"alert", Action::alert},
                                             {"pass", Action::pass},
                                             {"drop", Action::drop},
@@ -25,6 +24,10 @@ void set_action(const std::string& word, RuleDraft& draft) {
                                             {"rejectsrc", Action::drop},
                                             {"rejectdst", Action::drop},
                                             {"rejectboth", Action::drop}});
+  if (word.starts_with("reject")) {
+    draft.info.rejection =
+        word == "rejectboth" ? Rejection::both : (word == "rejectdst" ? Rejection::destination : Rejection::source);
+  }
   draft.action = word.starts_with("reject") ? "reject" : word;
   draft.info.silent = draft.info.action == Action::pass;
 }

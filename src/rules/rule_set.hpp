@@ -35,6 +35,7 @@ struct RuleSet {
   DataFiles data_files;
   std::vector<std::string> flowint_names;
   std::vector<ChangingSet> changing_sets;
+  std::map<std::string, DatasetType> dataset_types;  // of those that rules use, by name
 };
 
 // Each may be compressed, or be a folder or a tar archive of .rules files. Throws Error if one cannot be read.

@@ -63,15 +63,20 @@ class ThresholdFile {
       refuse("it needs track, count and seconds, and then new_action and timeout");
     RateFilter filter{parse_threshold(rest.substr(0, comma), true)};
     rest.remove_prefix(split_at);
-    filter.action = choose<Action>(
-        take_option(rest, "new_action"),
-        {{"alert", Action::alert}, {"drop", Action::drop}, {"reject", Action::drop}, {"pass", Action::pass}});
+    using Outcome = std::pair<Action, Rejection>;
+    std::tie(filter.action, filter.rejection) =
+        choose<Outcome>(take_option(rest, "new_action"), {{"alert", {Action::alert, Rejection::none}},
+                                                          {"drop", {Action::drop, Rejection::none}},
+                                                          {"reject", {Action::drop, Rejection::source}},
+                                                          {"pass", {Action::pass, Rejection::none}}});
     filter.timeout = static_cast<u32>(parse_unsigned(take_option(rest, "timeout"), max_u32));
     if (!rest.empty()) refuse("'{}' follows the timeout", rest);
     for (RuleDraft* draft : meant) {
       if (draft->info.thresholds.empty() && draft->info.rate_filters.empty()) {
         draft->info.rate_filters = {filter};
         draft->rule.awaits_count = draft->rule.concerns_host = true;
+        draft->rule.may_drop = draft->rule.may_drop || filter.action == Action::drop;
+        draft->rule.may_pass = draft->rule.may_pass || filter.action == Action::pass;
       } else if (for_one) {
         refuse("the rule already has a threshold or a rate_filter");
       }

@@ -13,6 +13,9 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["BALEEN_BUILD"])
 TOOLS = BUILD / "baleen_bench"
 DEMO_RULES = ROOT / "examples/demo/demo.rules"
+sys.path.append(str(ROOT / "bench"))
+
+from wires import can_make_namespaces  # noqa: E402
 
 
 def run(*command: object) -> str:
@@ -74,6 +77,25 @@ class Bench(unittest.TestCase):
         own = [row for row in table if row.startswith(("| Baleen", "| Aho"))]
         self.assertGreaterEqual(len(own), 13)
         self.assertTrue(all(row.endswith("| 0 |") for row in own), own)
+
+    def test_an_ideal_card_brings_every_packet_at_its_rate(self) -> None:
+        trace = self.make_trace(self.capture)
+        flags = ("--", "-S", DEMO_RULES, "-l", self.folder, "--no-rule-cache", "--backend", "cpu")
+        row = json.loads(run(TOOLS, "ideal-card", self.folder / "trace.pcap", "--gbps", 0.01, "--queues", 2, *flags))
+        self.assertEqual(row["packets"], trace["packets"])
+        self.assertLessEqual(row["gbps"], 0.01)
+        self.assertLessEqual(row["median_ms"], row["p99_ms"])
+        self.assertGreater((self.folder / "fast.log").read_text().count("\n"), 10)
+
+    def test_both_routes_from_a_ring_are_timed(self) -> None:
+        rows = [json.loads(row) for row in run(TOOLS, "ring-routes").splitlines()]
+        self.assertLess(rows[0]["whole_gbps"], rows[-1]["whole_gbps"])
+
+    @unittest.skipUnless(can_make_namespaces(), "it takes root")
+    def test_a_slow_link_loses_nothing(self) -> None:
+        for flags in ((), ("--inline",)):
+            row = self.script("live_race.py", self.capture, "--rules", DEMO_RULES, "--gbps", 0.01, *flags)
+            self.assertEqual(json.loads(row)["loss"], 0)
 
     def test_a_bad_mix_is_named(self) -> None:
         mix = self.folder / "bad.mix"

@@ -49,7 +49,7 @@ TEST(CommandLine, ReadsBaleensOwnFlags) {
 
 TEST(CommandLine, SimulatingPreventionInspectsAtOnce) {
   const Settings settings = parse("-T --simulate-ips").settings;
-  EXPECT_TRUE(settings.prevention && settings.proto.http.body_inline);
+  EXPECT_TRUE(settings.prevention.is_on && settings.proto.http.body_inline);
   EXPECT_EQ(settings.engine.flow.release, Release::immediate);
 }
 
@@ -87,7 +87,7 @@ TEST(CommandLine, NamesWhatIsWrong) {
       {"", "no capture to read"},
       {"-r", "-r"},
       {"-r a -r b", "-r"},
-      {"-T --af-packet", "unknown argument --af-packet"},
+      {"-T --dpdk", "unknown argument --dpdk"},
       {"-T -S a b", "unknown argument b"},
       {"-T --gpu 1", "unknown argument --gpu"},
       {"-T -k some", "-k: some"},

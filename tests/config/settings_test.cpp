@@ -132,7 +132,7 @@ outputs:
       enabled: yes
       filename: a.json
       append: no
-      types: [{alert: {packet: yes, metadata: no, verdict: yes}}, dns, {tls: {enabled: no}}]
+      types: [{alert: {packet: yes, metadata: no, xff: {enabled: yes}}}, dns, {tls: {enabled: no}}]
   - eve-log: {enabled: yes, types: [smtp, flow, ssh]}
   - eve-log: {enabled: yes, filetype: redis}
   - pcap-log: {enabled: yes})");
@@ -144,7 +144,7 @@ outputs:
   EXPECT_FALSE(settings.output.eve[1].alerts);
   EXPECT_THAT(settings.notices,
               ElementsAre("outputs not written: eve-log to redis, pcap-log", "EVE record types not written: smtp, ssh",
-                          "EVE options not honoured: alert.verdict"));
+                          "EVE options not honoured: alert.xff.enabled"));
 }
 
 TEST_F(ConfigSettings, ReadsTheTypesOfEve) {

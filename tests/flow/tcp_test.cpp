@@ -23,6 +23,12 @@ void expect_exchanges(const Options& options, const std::vector<Exchange>& excha
 }
 
 // clang-format off
+TEST_P(Tcp, TheLastPacketOfAHandshakeIsEstablishedIfItHasData) {
+  const std::string established = rule(1, "alert tcp", "flow:established; flags:A;");
+  EXPECT_EQ(run(established, diagram({"> S 0 0", "< SA 0 1", "> A 1 1"})).summary(), "");
+  EXPECT_EQ(run(established, diagram({"> S 0 0", "< SA 0 1", "> A 1 1 data"})).summary(), "1@3");
+}
+
 TEST_P(Tcp, Handshakes) {
   expect_exchanges(options, {
       {"plain",            {"> S 0 0", "< SA 0 1", "> A 1 1", "> A 1 1 needle"},                          "1@end"},

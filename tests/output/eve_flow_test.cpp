@@ -57,11 +57,11 @@ TEST_P(EveFlows, CoverIcmpSctpAndEsp) {
             "ICMP 192.0.2.1 8 - - -, SCTP 10.0.0.1 - - 9 -, ESP 10.0.0.1 - - - 258, ICMP 10.0.0.1 8 0 - -");
 }
 
-TEST_P(EveFlows, CoverTheCarrierOfATunnelOnlyInIpv6) {
+TEST_P(EveFlows, CoverTheCarrierOfIpInIp) {
   options.output.eve[0].flows = true;
   const Transport inner{4, udp_frame("a").substr(14)};
   const Inspection seen = run("", traffic_of({frame(ipv6_route(), inner), frame({}, inner)}));
-  EXPECT_EQ(columns(seen, "flow", {"/proto", "/ip_v", "/flow/pkts_toserver"}), "IP-in-IP 6 1, UDP 4 2");
+  EXPECT_EQ(columns(seen, "flow", {"/proto", "/ip_v", "/flow/pkts_toserver"}), "IP-in-IP 6 1, IP-in-IP 4 1, UDP 4 2");
 }
 
 TEST_P(EveFlows, FollowTheSettingsOfTheKey) {

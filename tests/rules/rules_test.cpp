@@ -189,6 +189,14 @@ TEST_P(Actions, PassCoversThePacketOrTheFlow) {
   EXPECT_EQ(seen.skipped(), "flow_passed=1");
 }
 
+TEST_P(Actions, ADropThatComesFirstVoidsAPass) {
+  options.rules.action_order = {"drop", "pass", "reject", "alert"};
+  const std::string rules =
+      rule(1, "drop udp", R"(content:"a";)") + rule(2, "pass udp", "") + rule(3, "alert udp", "dsize:>0;");
+  EXPECT_EQ(run(rules, datagrams({"a", "b"})).summary(), "1@1 3@2");
+  EXPECT_EQ(run(rules, datagrams({"b", "a"})).summary(), "");
+}
+
 TEST_P(Actions, DropBlocksOnlyWithPrevention) {
   const std::string rules =
       rule(1, "alert http", R"(http.uri; content:"/b";)") + rule(2, "drop http", R"(http.uri; content:"/a";)");

@@ -3,37 +3,13 @@
 #include <algorithm>
 #include <cstring>
 
+#include "cli/detection.hpp"
 #include "engine/engine.hpp"
 #include "modules/detect/detect_module.hpp"
-#include "output/eve/format.hpp"
-#include "output/eve/ranged_files.hpp"
-#include "output/fast_alert.hpp"
+#include "support/logs_in_memory.hpp"
 
 namespace baleen::test {
 namespace {
-
-class LogsInMemory final : public LogSink {
- public:
-  LogsInMemory(const EveSettings& settings, const RuleFacts& rules, Inspection& seen)
-      : eve_{settings, rules}, seen_{seen} {}
-
-  void write(std::span<LogEntry> entries) override {
-    ranged_files_.mark(entries);
-    seen_.eve += eve_.lines(entries);
-    for (const LogEntry& alert : entries) {
-      if (alert.rule == nullptr) continue;
-      const Event& event = *alert.event;
-      seen_.alerts.push_back({alert.rule->sid, event.stamp.number,
-                              event.to_server ? event.ends.source_port : event.ends.destination_port, alert.blocked});
-      append_fast_alert(alert, seen_.fast);
-    }
-  }
-
- private:
-  eve::RangedFiles ranged_files_;
-  EveFormat eve_;
-  Inspection& seen_;
-};
 
 class SliceCounter final : public Module {
  public:
@@ -84,7 +60,7 @@ Options::Options(Backend backend) {
 }
 
 void Options::make_inline() {
-  prevention = proto.http.body_inline = true;
+  prevention.is_on = proto.http.body_inline = engine.flow.guards_streams = true;
   engine.flow.release = Release::immediate;
 }
 
@@ -117,10 +93,7 @@ Inspection inspect(const PlacedRules& rules, const std::string& capture, const O
                    const RuleFacts& facts) {
   Inspection seen;
   LogsInMemory logs{options.output.eve.front(), facts, seen};
-  DetectModule detect{rules,
-                      {options.proto, options.engine.flow, options.prevention, needs_of(options.output),
-                       options.packet_alert_max, false, options.output.wants_tagged_packets()},
-                      logs};
+  DetectModule detect{rules, detect_settings_of(options), logs};
   SliceCounter slices{seen};
   std::vector<Module*> modules = options.other_modules;
   modules.insert(modules.end(), {&detect, &slices});
@@ -140,13 +113,17 @@ Inspection inspect(const PlacedRules& rules, const std::string& capture, const O
   return seen;
 }
 
-Inspection inspect(const std::string& rules, const std::string& capture, const Options& options) {
-  const RuleSet compiled = compile_rules({{"test.rules", rules}}, options.rules);
+RuleSet compile_all(const std::string& rules, const Options& options) {
+  RuleSet compiled = compile_rules({{"test.rules", rules}}, options.rules);
   std::string refusals;
   for (const SkippedRule& skipped : compiled.skipped)
     refusals += "sid " + std::to_string(skipped.sid) + " is not loaded: " + skipped.cause + '\n';
   if (!refusals.empty()) throw Error(refusals);
-  return inspect(compiled, capture, options);
+  return compiled;
+}
+
+Inspection inspect(const std::string& rules, const std::string& capture, const Options& options) {
+  return inspect(compile_all(rules, options), capture, options);
 }
 
 void log_everything(EveSettings& eve) {

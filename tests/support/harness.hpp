@@ -56,7 +56,8 @@ struct Inspection {
   std::string skipped() const;
 };
 
-// Throws if a rule is not loaded, so that a mistyped one cannot pass for a near miss.
+// These throw if a rule is not loaded, so that a mistyped one cannot pass for a near miss.
+RuleSet compile_all(const std::string& rules, const Options& options);
 Inspection inspect(const std::string& rules, const std::string& capture, const Options& options);
 
 // For rules that are compiled once, or not all valid.

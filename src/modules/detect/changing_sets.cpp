@@ -1,6 +1,7 @@
 #include "modules/detect/changing_sets.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/error.hpp"
 #include "modules/detect/set_value_stage.hpp"
@@ -8,15 +9,33 @@
 
 namespace baleen {
 
-ChangingSets::ChangingSets(const RuleSet& rules) {
+void ChangingSets::use(const RuleSet& rules) {
+  std::vector<Set> old_sets = std::exchange(sets_, {});
   const Image image{rules.bytes.data()};
   for (const ChangingSet& definition : rules.changing_sets) {
+    const auto old = std::ranges::find_if(old_sets, [&](const Set& set) {
+      return set.definition->is_changed_by_rules && set.definition->name == definition.name &&
+             set.definition->type == definition.type;
+    });
+    if (old != old_sets.end() && definition.is_changed_by_rules) {
+      sets_.push_back({&definition, std::move(old->reputations), old->added_bytes});
+      continue;
+    }
     const KeySet& keys = definition.at_start;
     const KeySetView view{image[keys.slots], image[keys.starts], image[keys.keys]};
     Set& set = sets_.emplace_back(Set{&definition});
     for (u32 entry = 0; entry < keys.values.count; ++entry)
       set.reputations.emplace(text_of(view.key(entry)), image[keys.values][entry]);
   }
+}
+
+bool ChangingSets::edit(const std::string& name, const std::string& key, bool add) {
+  const auto set = std::ranges::find_if(
+      sets_, [&](const Set& each) { return each.definition->is_changed_by_rules && each.definition->name == name; });
+  if (set == sets_.end()) return false;
+  if (add) set->reputations.emplace(key, 0);
+  if (!add) set->reputations.erase(key);
+  return true;
 }
 
 bool ChangingSets::Set::holds(const SetAccess& access, std::string_view key, Counts& counts) {

@@ -12,7 +12,12 @@ class ChangingSets {
  public:
   static constexpr u64 most_added_bytes = gib;  // to one set
 
-  explicit ChangingSets(const RuleSet& rules);
+  explicit ChangingSets(const RuleSet& rules) { use(rules); }
+
+  // A set that rules changed and still change keeps what it holds. The last rules must still be there.
+  void use(const RuleSet& rules);
+  // False if rules change no set of that name.
+  bool edit(const std::string& name, const std::string& key, bool add);
 
   // Runs a rule's accesses in turn on a match's SetValues, until one fails. True if none does.
   bool apply(const RuleInfo& rule, Span<const u32> values, Counts& counts);

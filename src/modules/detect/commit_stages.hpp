@@ -1,5 +1,6 @@
 #pragma once
 
+#include "modules/detect/drop_candidate.hpp"
 #include "modules/detect/evaluation.hpp"
 #include "modules/detect/event.hpp"
 #include "modules/detect/flowbit_history.hpp"
@@ -33,6 +34,7 @@ struct AlertedRules {
 struct FlowMarks {
   u64 first_packet = 0;  // of the flow that these belong to
   bool closed = false;   // passed, dropped or bypassed: nothing after this packet is inspected
+  bool suspect = false;  // a rule may have dropped it, so each later packet is a DropCandidate
   AlertedRules alerted[2];
   TagReach tags;  // a threshold may yet deny some
 };
@@ -62,6 +64,7 @@ struct CommitMatches {
   TransactionHalves* halves;
   FlowbitHistory history;
   List<Event> events;
+  List<DropCandidate> drops;  // no room unless the sensor is inline
   Tally tally;
 
   BALEEN_HD void operator()(u32 first) const {
@@ -74,7 +77,11 @@ struct CommitMatches {
       Match match = match_at(i);
       if (id != no_flow) history.note(i, lasting_bits(id), bits_changed);
       bits_changed = false;
-      if (!units[match.unit].step->has_flow() || apply_to_flow(match, id, closing_step, bits_changed)) report(match);
+      const bool has_flow = units[match.unit].step->has_flow();
+      if (has_flow && !apply_to_flow(match, id, closing_step, bits_changed)) continue;
+      if (has_flow) close_flow(match, i, marks[id], closing_step);
+      if (!drops.room.empty()) list_drops(match, id);
+      report(match);
     }
   }
 
@@ -98,7 +105,7 @@ struct CommitMatches {
   BALEEN_HD FlowbitState lasting_bits(FlowId id) const { return {marks[id].first_packet, bits_of(id)}; }
 
   // Whether the match stands. That of a half becomes one of its whole rule.
-  BALEEN_HD bool apply_to_flow(Match& match, FlowId id, const Step*& closing_step, bool& bits_changed) const {
+  BALEEN_HD bool apply_to_flow(Match& match, FlowId id, const Step* closing_step, bool& bits_changed) const {
     const Unit& unit = units[match.unit];
     FlowMarks& own = marks[id];
     const Span<u32> bits = bits_of(id);
@@ -123,15 +130,45 @@ struct CommitMatches {
       if (packet != nullptr)
         own.tags.extend(tag, TagPosition::of(unit.step->totals, packet->time_us), packet->frame_size);
     }
-    // As in Suricata, a passive sensor also stops inspecting a flow that it would have dropped.
-    const bool acts = rule.action != Action::alert && !rule.awaits_count && (rule.acts_on_flow || match.on_stream);
-    if (!own.closed && (acts || (rule.bypasses && packet != nullptr))) {
-      const Counter by_action = rule.action == Action::pass ? Counter::flow_passed : Counter::flow_dropped;
-      tally.add(acts ? by_action : Counter::flow_bypassed);
-      own.closed = true;
-      closing_step = unit.step;
-    }
     return true;
+  }
+
+  // As in Suricata, a passive sensor also stops inspecting a flow that it would have dropped. The host counts those.
+  BALEEN_HD void close_flow(const Match& match, u32 label, FlowMarks& own, const Step*& closing_step) const {
+    const Rule& rule = rules.image[rules.rules][match.rule];
+    const Step* step = units[match.unit].step;
+    const bool acts = rule.action != Action::alert && !rule.awaits_count && (rule.acts_on_flow || match.on_stream);
+    if (own.closed || !(acts || (rule.bypasses && step->packet != nullptr))) return;
+    if (acts && may_be_void(match, label, step)) return;
+    if (!acts || rule.action == Action::pass) tally.add(acts ? Counter::flow_passed : Counter::flow_bypassed);
+    own.closed = true;
+    closing_step = step;
+  }
+
+  // A flow that stays open must stay inspected. A pass on the same step may void a drop, and a drop that comes before
+  // it in the order of actions voids a pass.
+  BALEEN_HD bool may_be_void(const Match& match, u32 label, const Step* step) const {
+    const bool is_drop = rules.image[rules.rules][match.rule].action == Action::drop;
+    while (label > 0 && units[match_at(label - 1).unit].step == step) --label;
+    for (; label < labels.size() && units[match_at(label).unit].step == step; ++label) {
+      const u32 other = match_at(label).rule;
+      const Rule& rule = rules.image[rules.rules][other];
+      if (is_drop ? rule.may_pass : rule.action == Action::drop && other < match.rule) return true;
+    }
+    return false;
+  }
+
+  BALEEN_HD void list_drops(const Match& match, FlowId id) const {
+    const Rule& rule = rules.image[rules.rules][match.rule];
+    const Unit& unit = units[match.unit];
+    if (!rule.may_drop || unit.step->packet == nullptr) return;
+    drops.push({unit.step, unit.flow});
+    if (!unit.step->has_flow() || !(rule.acts_on_flow || match.on_stream) || marks[id].suspect) return;
+    marks[id].suspect = true;
+    for (const Step* step = unit.step + 1; step != units.flows[unit.flow].steps.end(); ++step) {
+      if (step->totals.first_packet != unit.step->totals.first_packet) return;
+      if (step->packet != nullptr) drops.push({step, unit.flow});
+    }
   }
 
   BALEEN_HD bool tests_hold(const Rule& rule, Span<u32> words) const {

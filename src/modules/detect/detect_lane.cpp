@@ -6,26 +6,27 @@
 #include "modules/detect/body_stages.hpp"
 #include "modules/detect/evaluate_stages.hpp"
 #include "modules/detect/extract_stage.hpp"
+#include "modules/detect/rule_change_stage.hpp"
 #include "modules/detect/scan_stages.hpp"
 
 namespace baleen {
 
 u64 DetectLane::bytes_per_flow(const RuleImage& rules, const DetectSettings& settings) {
-  return sizeof(AppIdentity) + sizeof(StreamProgress) + sizeof(FlowMarks) + rules.variable_words() * sizeof(u32) +
-         rules.rule_of_pair.count * sizeof(TransactionHalves) + Recorder::bytes_per_flow(settings.record);
+  return sizeof(AppIdentity) + sizeof(StreamProgress) + sizeof(FlowMarks) + RuleState::bytes_per_flow(rules) +
+         Recorder::bytes_per_flow(settings.record);
 }
 
 DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& rules, const DetectSettings& settings,
-                       Span<RuleCost> costs)
-    : rules_{rules.image()},
+                       Span<RuleCost> costs, u32 index)
+    : index_{index},
+      rules_{rules.image()},
       simd_scanner_{rules},
       settings_{settings},
       costs_{costs},
       identities_{backend, flow_capacity},
       progress_{backend, flow_capacity},
       marks_{backend, flow_capacity},
-      variables_{backend, u64{flow_capacity} * rules_.variable_words() * sizeof(u32)},
-      halves_{backend, u64{flow_capacity} * rules_.rule_of_pair.count * sizeof(TransactionHalves)},
+      rule_state_{backend, flow_capacity, rules_},
       recorder_{backend, flow_capacity, settings.record, settings.proto.http} {}
 
 void DetectLane::inspect(Workspace& work, FlowBatch flows) {
@@ -34,11 +35,31 @@ void DetectLane::inspect(Workspace& work, FlowBatch flows) {
   order_matches(work, evaluate(work, find_candidates(work, extract(work, messages))));
   recorder_.inspect(work, rules_, units_, parsed_, matches_, collect_set_values(work));
   if (settings_.tagged_packets) tags_.inspect(work, rules_, units_, matches_, marks_.span());
+  drops_.inspect(work, settings_.prevention, flows, marks_.span(), matches_.size());
+}
+
+void DetectLane::revise(Executor& executor, const std::any& revision, u32 flow_limit) {
+  const auto* found = std::any_cast<RuleChange*>(&revision);
+  if (found == nullptr) return;
+  RuleChange& change = **found;
+  const RuleImage old_rules = std::exchange(rules_, change.rules.image());
+  simd_scanner_ = SimdScanner{change.rules};
+  settings_.provide(change.rules.source());
+  recorder_.use(settings_.record, settings_.proto.http);
+  costs_ = {};
+  if (change.lanes.empty()) return;
+  RuleChange::ForLane& own = change.lanes[index_];
+  using Layout = CarryRuleState::Layout;
+  executor.for_each(flow_limit, CarryRuleState{marks_.span(), own.numbers, Layout::of(rule_state_, old_rules),
+                                               Layout::of(own.state, rules_)});
+  executor.wait();
+  std::swap(rule_state_, own.state);
 }
 
 void DetectLane::parse(Workspace& work, FlowBatch flows) {
   const FlowSettings& flow = settings_.flow;
-  const WalkSettings settings{settings_.proto, flow.release, flow.midstream, settings_.prevention && !flow.midstream};
+  const WalkSettings settings{settings_.proto, flow.release, flow.midstream,
+                              settings_.prevention.is_on && settings_.prevention.drops_sessionless};
   parsed_ = work.allocate<ParsedFlow>(flows.size());
   const Span<ParsedRun> runs = work.allocate<ParsedRun>(flows.steady_runs.size());
   work.for_each(2 * runs.size(),
@@ -156,14 +177,16 @@ void DetectLane::commit(Workspace& work, FlowBatch flows) {
                               matches_,
                               labels_,
                               marks_.span(),
-                              reinterpret_cast<u32*>(variables_.data()),
-                              reinterpret_cast<TransactionHalves*>(halves_.data()),
+                              reinterpret_cast<u32*>(rule_state_.variables.data()),
+                              reinterpret_cast<TransactionHalves*>(rule_state_.halves.data()),
                               history_,
                               events_,
+                              drops_.list(),
                               work.tally()};
   work.for_each(labels_.size(), matches);
   recorder_.commit(work, matches, labels_.empty() ? Span<Event>{} : work.close(events_), parcels_);
   tags_.commit(work, parcels_);
+  drops_.commit(work, flows, parsed_, parcels_);
 }
 
 }  // namespace baleen

@@ -2,8 +2,9 @@
 
 #include "modules/detect/commit_stages.hpp"
 #include "modules/detect/detect_settings.hpp"
+#include "modules/detect/drop_collector.hpp"
 #include "modules/detect/parse_stages.hpp"
-#include "modules/detect/placed_rules.hpp"
+#include "modules/detect/rule_change.hpp"
 #include "modules/detect/rule_cost.hpp"
 #include "modules/detect/simd_scanner.hpp"
 #include "modules/detect/tag_collector.hpp"
@@ -18,11 +19,12 @@ class DetectLane final : public ModuleLane {
   static u64 bytes_per_flow(const RuleImage& rules, const DetectSettings& settings);
 
   DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& rules, const DetectSettings& settings,
-             Span<RuleCost> costs);
+             Span<RuleCost> costs, u32 index = 0);
 
   void inspect(Workspace& work, FlowBatch flows) override;
   void commit(Workspace& work, FlowBatch flows) override;
   std::any take_output() override { return std::exchange(parcels_, {}); }
+  void revise(Executor& executor, const std::any& revision, u32 flow_limit) override;
 
   // Of the last inspection, in the back end's memory. The matches are by unit, and no flowbit has been tested for them.
   Units units() const { return units_; }
@@ -40,6 +42,7 @@ class DetectLane final : public ModuleLane {
   SetValues collect_set_values(Workspace& work) const;
   u32 unit_bits() const;
 
+  u32 index_;  // among the lanes of a RuleChange
   RuleImage rules_;
   SimdScanner simd_scanner_;
   DetectSettings settings_;
@@ -47,10 +50,10 @@ class DetectLane final : public ModuleLane {
   Buffer<AppIdentity> identities_;
   Buffer<StreamProgress> progress_;
   Buffer<FlowMarks> marks_;
-  Memory variables_;
-  Memory halves_;
+  RuleState rule_state_;
   Recorder recorder_;
   TagCollector tags_;
+  DropCollector drops_;
   std::vector<EventParcel> parcels_;
 
   // From the last inspection, in the workspace.

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <unordered_set>
-
 #include "modules/detect/changing_sets.hpp"
+#include "modules/detect/closed_flows.hpp"
 #include "modules/detect/detect_settings.hpp"
 #include "modules/detect/file_magic.hpp"
 #include "modules/detect/flow_variables.hpp"
 #include "modules/detect/log_entry.hpp"
-#include "modules/detect/placed_rules.hpp"
+#include "modules/detect/rule_change.hpp"
 #include "modules/detect/rule_cost.hpp"
 #include "modules/detect/shared_bits.hpp"
 #include "modules/detect/tags.hpp"
@@ -29,21 +28,39 @@ class DetectModule final : public Module {
   // Once the lanes are done. Gives the cause for each that could not be written.
   std::vector<std::string> save_sets() const { return sets_.save(); }
 
+  // For Intake::revise, which takes its address. Any thread may ask, but not while an earlier one is on its way. Both
+  // sets of rules have to last until it is taken up. Throws Error.
+  RuleChange prepare_change(const PlacedRules& rules) const { return {*rules_, rules, seats_}; }
+  // On the reporting thread. False if rules do not change that set, and so the device has it.
+  bool edit_set(const std::string& name, const std::string& key, bool add) { return sets_.edit(name, key, add); }
+
   u64 bytes_per_flow() const override;
   bool wants_flow_ends() const override { return settings_.record.needs_traits(); }
   std::unique_ptr<ModuleLane> make_lane(Backend backend, u32 flow_capacity) override;
-  void report(std::span<std::any> outputs, Counts& counts) override;
+  void revise(const std::any& revision) override;
+  void judge(std::span<std::any> outputs, Counts& counts, std::vector<Verdict>& verdicts) override;
+  void report(std::span<std::any> /*outputs*/, Counts& /*counts*/) override { sink_.write(entries_); }
 
  private:
-  void settle_record(const LogEntry& record, std::vector<LogEntry>& entries);
-  void settle_packet(std::span<const LogEntry> events, std::vector<LogEntry>& entries, Counts& counts);
-  std::span<const LogEntry> apply_shared_state(std::span<const LogEntry> matches, Counts& counts);
-  void settle_matches(std::span<const LogEntry> matches, u32 frame_size, std::vector<LogEntry>& entries,
-                      Counts& counts);
+  // Of the last packet that had matches.
+  struct SettledPacket {
+    EventPlace place;
+    PacketOutcome outcome;
+    DropFacts drop;
+  };
 
-  const PlacedRules& rules_;
+  bool follows_drop(const Event& record);
+  void settle_record(const LogEntry& record);
+  void settle_packet(std::span<const LogEntry> events, Counts& counts);
+  std::span<const LogEntry> apply_shared_state(std::span<const LogEntry> matches, Counts& counts);
+  void settle_matches(std::span<const LogEntry> matches, u32 frame_size, Counts& counts);
+  void act(const Event& match, const RuleInfo& rule, const RateFilter* filter, Counts& counts);
+  bool settle_drop(const LogEntry& candidate, Counts& counts);
+
+  const PlacedRules* rules_;
   DetectSettings settings_;
   LogSink& sink_;
+  std::vector<RuleChange::Seat> seats_;
   std::vector<Buffer<RuleCost>> lane_costs_;
   Thresholds thresholds_;
   SharedBits bits_;
@@ -52,8 +69,9 @@ class DetectModule final : public Module {
   FlowVariables variables_;
   Tags tags_;
   std::vector<LogEntry> standing_;  // the matches of one packet
-  // By first packet: those passed or dropped by a rule that only the host could settle.
-  std::unordered_set<u64> closed_flows_;
+  std::vector<LogEntry> entries_;   // of the batch
+  SettledPacket packet_;
+  ClosedFlows closed_flows_;
   FlowOutcomes outcomes_;
   RequestedFiles requested_files_;
   u64 alert_count_ = 0;

@@ -1,19 +1,28 @@
 #pragma once
 
 #include "flow/flow_settings.hpp"
+#include "modules/detect/prevention.hpp"
 #include "modules/record/record_settings.hpp"
 #include "proto/proto_settings.hpp"
+#include "rules/rule_set.hpp"
 
 namespace baleen {
 
 struct DetectSettings {
   ProtoSettings proto;
   FlowSettings flow;
-  bool prevention = false;
+  Prevention prevention;
   RecordSettings record;
   u32 packet_alert_max = 15;
   bool profile = false;
   bool tagged_packets = false;  // some log wants them
+
+  // Turns on what is done only for some rules.
+  void provide(const RuleSet& rules) {
+    proto.provide(rules.layout.fields);
+    record.contexts = std::any_of(rules.infos.begin(), rules.infos.end(),
+                                  [](const RuleInfo& rule) { return !rule.contexts.empty() || rule.needs_values(); });
+  }
 };
 
 }  // namespace baleen

@@ -46,7 +46,7 @@ struct Stamp {
 // A rule's match, before thresholds, or a record for the logs. With their details, they are all that comes back from
 // the device.
 struct Event {
-  enum class Kind : u8 { match, anomaly, dns, file, http, tls, flow };  // in their order at one place
+  enum class Kind : u8 { match, drop, anomaly, dns, file, http, tls, flow };  // in their order at one place
   static constexpr u32 no_details = max_u32;
 
   EventPlace place;
@@ -54,7 +54,7 @@ struct Event {
   Endpoints ends;
   Endpoints tunnel;   // the outermost packet's, if it came by one
   FlowTotals totals;  // the true client's first
-  u32 rule = 0;       // or the Anomaly
+  u32 rule = 0;       // or the Anomaly, or the Objection
   u32 unit = 0;       // of a match; it means nothing once the slice is done
   u32 transaction = 0;
   u32 details_at = no_details;  // in the bytes that come back with it

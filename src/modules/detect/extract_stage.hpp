@@ -150,6 +150,8 @@ struct ExtractPackets {
   static constexpr const char* name = "extract: packets";
   Extractor extractor;
 
+  void warm(u32 index) const { extractor.units.warm(index); }
+
   BALEEN_HD void operator()(u32 index) const {
     if (extractor.units[index].kind >= Unit::Kind::message) return;
     extractor.extract<false>(index, [](const Unit& unit, const Extraction& job, TextSink<false>& sink) {

@@ -7,11 +7,27 @@
 
 namespace baleen {
 
+struct RuleSet;
+
 // What became of a flow, as only the host knows it, since thresholds have a say.
 struct FlowOutcome {
   bool alerted = false;
   Action action = Action::alert;  // unless it was passed or dropped
   bool bypassed = false;
+};
+
+enum class DropReason : u8 { rules, rate_filter, flow, midstream, stream_error };
+
+// What all the matches of a packet came to.
+struct PacketOutcome {
+  Action action = Action::alert;
+  Rejection rejection = Rejection::none;
+};
+
+struct DropFacts {
+  const RuleInfo* rule = nullptr;  // unless no rule matched the packet itself
+  DropReason reason = DropReason::rules;
+  bool is_news = false;  // a rule matched it, or it is the first of its direction in a dropped flow
 };
 
 // An event on the host. What it points to lasts until the sink returns.
@@ -25,6 +41,9 @@ struct LogEntry {
   FlowOutcome outcome;            // in a flow's record
   Action action = Action::alert;  // of an alert: its rule's, or a rate_filter's
   std::shared_ptr<const NamedTexts> flowvars;
+  bool rejects = false;   // an alert
+  PacketOutcome verdict;  // of an alert or a drop
+  DropFacts drop;
 
   bool is_tagged_packet() const { return event->kind == Event::Kind::match && rule == nullptr; }
 };
@@ -35,6 +54,8 @@ class LogSink {
 
   // In packet order.
   virtual void write(std::span<LogEntry> entries) = 0;
+  // The entries from now on are of these rules.
+  virtual void use_rules(const RuleSet& /*rules*/) {}
 };
 
 }  // namespace baleen

@@ -54,6 +54,11 @@ struct ParseFlows {
   List<Unit> units;
   Tally tally;
 
+  void warm(u32 index) const {
+    if (const FlowWork& flow = flows[index]; flow.was_live && flow.streams != nullptr)
+      prefetch(state.streams[flow.flow]);
+  }
+
   // All members walk the flow alike, and share the search through each head of a message.
   BALEEN_HD bool deserves_team(u32 index) const {
     return flows[index].steps.size() >= 64 && flows[index].streams != nullptr;

@@ -92,6 +92,8 @@ struct OfferUnfiltered {
   static constexpr const char* name = "scan: rules without a pattern";
   Candidates candidates;
 
+  void warm(u32 index) const { candidates.units.warm(index); }
+
   BALEEN_HD void operator()(u32 index) const {
     const RuleImage& rules = candidates.rules;
     const Unit& unit = candidates.units[index];

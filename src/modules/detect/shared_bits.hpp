@@ -1,6 +1,6 @@
 #pragma once
 
-#include <string_view>
+#include <string>
 
 #include "modules/detect/event.hpp"
 #include "modules/detect/host_tables.hpp"
@@ -15,7 +15,7 @@ class SharedBits {
   void apply_changes(const RuleInfo& rule, const Event& event);
 
  private:
-  using Key = std::tuple<std::string_view, SharedBit::Track, HostKey, HostKey>;
+  using Key = std::tuple<std::string, SharedBit::Track, HostKey, HostKey>;
 
   struct Expiry {
     u64 last_us = 0;

@@ -74,7 +74,7 @@ class StreamWalk {
 
   BALEEN_HD void add(const Step& step) {
     if (step.starts_flow) restart();
-    if (settings_.drops_sessionless && !step.has_session) return tally_.add(Counter::sessionless_dropped);
+    if (settings_.drops_sessionless && !step.has_session) return;
     if (progress_.encrypted && step.packet != nullptr) tally_.add(Counter::encrypted, step.packet->payload_size);
     if (identity_.protocol == AppProtocol::unknown && step.has_session) recognise(step);
     for (const Gap& gap : step.gaps()) release(step, gap.position, gap.missing);
@@ -204,7 +204,10 @@ class StreamWalk {
     Unit unit = unit_of(step, at_gap || step.packet == nullptr ? Unit::Kind::chunk : Unit::Kind::packet);
     unit.reveals_protocol = unit.kind == Unit::Kind::packet && end > own.released && identity_.reveal(step.side);
     const u64 boundary = find_boundary();
-    if (own.chunk_from < lesser(end, own.raw_end)) {
+    // Inline, the data on a SYN is inspected by itself, and as part of the stream only with the side's next packet.
+    const bool waits = settings_.release == Release::immediate && unit.kind == Unit::Kind::packet &&
+                       (step.packet->tcp.flags & tcp_flag::syn) != 0;
+    if (own.chunk_from < lesser(end, own.raw_end) && !waits) {
       const bool forced = at_gap || boundary != 0 || step.closing || step.stream_ends || end >= own.raw_end;
       cut_chunk(step, lesser(end, own.raw_end), forced, unit);
     }
@@ -259,8 +262,7 @@ class StreamWalk {
     const u64 fresh = end - own.chunk_from;
     const auto back_from_end = [&](u64 size) { return end - lesser(size, end - own.look_back_from); };
     if (settings_.release == Release::immediate) {
-      unit.stream = flow_.streams[step.side].between(
-          back_from_end(fresh < chunk_size ? chunk_size : fresh + chunk_size / 3), end);
+      unit.stream = flow_.streams[step.side].between(back_from_end(greater(chunk_size, fresh + chunk_size / 3)), end);
       own.look_back_from = back_from_end(chunk_size);
     } else {
       if (!forced && fresh < chunk_size) return;

@@ -6,15 +6,16 @@
 
 namespace baleen {
 
-Thresholds::Key Thresholds::key_of(const Threshold& threshold, const Event& event) {
+Thresholds::Key Thresholds::key_of(const RuleInfo& rule, const Threshold& threshold, const Event& event) {
   using Track = Threshold::Track;
   const Endpoints& ends = event.ends;
-  if (threshold.track == Track::by_rule) return {&threshold, 0, 0, 0, 0, 0};
-  if (threshold.track == Track::by_flow) return {&threshold, 0, event.totals.first_packet, 0, 0, 0};
+  const Owner owner{rule.gid, rule.sid, threshold.kind, threshold.track, rule.thresholds.empty()};
+  if (threshold.track == Track::by_rule) return {owner, 0, 0, 0, 0, 0};
+  if (threshold.track == Track::by_flow) return {owner, 0, event.totals.first_packet, 0, 0, 0};
   Address first = threshold.track == Track::by_source ? ends.source : ends.destination;
   Address second = threshold.track == Track::by_both ? ends.source : Address{};
   if (second < first) std::swap(first, second);
-  return {&threshold, ends.ip_version, first.high, first.low, second.high, second.low};
+  return {owner, ends.ip_version, first.high, first.low, second.high, second.low};
 }
 
 bool Thresholds::covers(const Suppression& suppression, const Endpoints& ends) {
@@ -30,20 +31,20 @@ Thresholds::Verdict Thresholds::apply(const RuleInfo& rule, const Event& event) 
     if (covers(suppressions_[index], event.ends)) return Verdict::silenced;
   }
   for (const Threshold& threshold : rule.thresholds) {
-    if (const Verdict verdict = count(threshold, event); verdict != Verdict::alert) return verdict;
+    if (const Verdict verdict = count(rule, threshold, event); verdict != Verdict::alert) return verdict;
   }
   return Verdict::alert;
 }
 
-Thresholds::Verdict Thresholds::count(const Threshold& threshold, const Event& event) {
+Thresholds::Verdict Thresholds::count(const RuleInfo& rule, const Threshold& threshold, const Event& event) {
   using Kind = Threshold::Kind;
   if (threshold.track == Threshold::Track::by_flow && !event.has_flow()) return Verdict::short_of_count;
   windows_.forget_expired(event.stamp.time_us);
-  Window& window = windows_[key_of(threshold, event)];
+  Window& window = windows_[key_of(rule, threshold, event)];
   if (window.count == 0 || event.stamp.time_us > window.last_us) {
-    const u64 last_us = event.stamp.time_us + threshold.seconds * microseconds_per_second;
-    window = {threshold.kind == Kind::backoff ? max_u64 : last_us, 0, threshold.count};
+    window = {event.stamp.time_us + threshold.seconds * microseconds_per_second, 0, threshold.count};
   }
+  if (threshold.kind == Kind::backoff) window.last_us = event.stamp.time_us + flow_state_lifetime_us;
   const u64 seen = ++window.count;
   switch (threshold.kind) {
     case Kind::limit:
@@ -62,17 +63,18 @@ Thresholds::Verdict Thresholds::count(const Threshold& threshold, const Event& e
   }
 }
 
-Action Thresholds::action_of(const RuleInfo& rule, const Event& event) {
-  if (rule.rate_filters.empty()) return rule.action;
-  const auto& [rate, action, timeout] = rule.rate_filters.front();
-  if (rate.track == Threshold::Track::by_flow && !event.has_flow()) return rule.action;
+const RateFilter* Thresholds::filter_in_force(const RuleInfo& rule, const Event& event) {
+  if (rule.rate_filters.empty()) return nullptr;
+  const RateFilter& filter = rule.rate_filters.front();
+  const Threshold& rate = filter.rate;
+  if (rate.track == Threshold::Track::by_flow && !event.has_flow()) return nullptr;
   const u64 now_us = event.stamp.time_us;
   windows_.forget_expired(now_us);
-  Window& window = windows_[key_of(rate, event)];
+  Window& window = windows_[key_of(rule, rate, event)];
   if (window.count == 0 || now_us > window.last_us) window = {now_us + rate.seconds * microseconds_per_second};
   if (++window.count > rate.count && !std::exchange(window.filters, true))
-    window.last_us = now_us + timeout * microseconds_per_second;
-  return window.filters ? action : rule.action;
+    window.last_us = now_us + filter.timeout * microseconds_per_second;
+  return window.filters ? &filter : nullptr;
 }
 
 }  // namespace baleen

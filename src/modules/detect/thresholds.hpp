@@ -17,12 +17,16 @@ class Thresholds {
 
   explicit Thresholds(Span<const Suppression> suppressions) : suppressions_{suppressions} {}
 
+  // For other rules. A sid keeps its counts.
+  void use(Span<const Suppression> suppressions) { suppressions_ = suppressions; }
+
   Verdict apply(const RuleInfo& rule, const Event& event);
-  // Counts the match for the rule's rate_filter, if it has one.
-  Action action_of(const RuleInfo& rule, const Event& event);
+  // Counts the match for the rule's rate_filter, if it has one. Null unless that applies.
+  const RateFilter* filter_in_force(const RuleInfo& rule, const Event& event);
 
  private:
-  using Key = std::tuple<const Threshold*, u8, u64, u64, u64, u64>;
+  using Owner = std::tuple<u32, u32, Threshold::Kind, Threshold::Track, bool>;  // the last: of a rate_filter
+  using Key = std::tuple<Owner, u8, u64, u64, u64, u64>;
 
   struct Window {
     u64 last_us = 0;  // it includes its end
@@ -32,8 +36,8 @@ class Thresholds {
   };
 
   static bool covers(const Suppression& suppression, const Endpoints& ends);
-  static Key key_of(const Threshold& threshold, const Event& event);
-  Verdict count(const Threshold& threshold, const Event& event);
+  static Key key_of(const RuleInfo& rule, const Threshold& threshold, const Event& event);
+  Verdict count(const RuleInfo& rule, const Threshold& threshold, const Event& event);
 
   Span<const Suppression> suppressions_;
   ExpiringMap<Key, Window> windows_;

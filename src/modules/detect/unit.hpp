@@ -55,6 +55,10 @@ struct Units {
 
   BALEEN_HD u32 size() const { return units.size(); }
   BALEEN_HD Unit& operator[](u32 index) const { return units[index]; }
+  void warm(u32 index) const {
+    if (const Unit& unit = units[index]; unit.kind == Unit::Kind::packet) prefetch(*unit.step->packet);
+  }
+
   BALEEN_HD Endpoints ends(const Unit& unit) const { return flows[unit.flow].ends(*unit.step); }
 
   // The client's stream from the request on that a response answers, or nothing.

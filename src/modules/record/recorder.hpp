@@ -13,6 +13,12 @@ class Recorder {
 
   Recorder(Backend backend, u32 flow_capacity, const RecordSettings& settings, const HttpSettings& limits);
 
+  // Only what rules decide may differ from the first settings, since the memory stays.
+  void use(const RecordSettings& settings, const HttpSettings& limits) {
+    settings_ = settings;
+    limits_ = limits;
+  }
+
   // These two follow the contract of a ModuleLane. The matches are sorted by unit.
   void inspect(Workspace& work, const RuleImage& rules, Units units, Span<const ParsedFlow> parsed,
                Span<const u64> matches, SetValues set_values);

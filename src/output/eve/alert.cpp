@@ -47,7 +47,7 @@ void put_tunnel(const Record& record) {
   record.put_addresses(ends);
   out.key("proto").word(protocol_name(ends.protocol));
   out.key("depth").number(event.ends.depth);
-  if (!event.tunnel_was_rebuilt) out.key("pcap_cnt").number(event.stamp.number);
+  if (!event.tunnel_was_rebuilt && record.settings.interfaces.empty()) out.key("pcap_cnt").number(event.stamp.number);
   out.key("pkt_src").word(event.tunnel_was_rebuilt ? "defrag" : "wire/pcap");
   out.close_object();
 }
@@ -116,7 +116,7 @@ void AlertFormat::begin(const Record& record) {
   record.begin("alert");
   if (event.on_message) out.key("tx_id").number(event.transaction);
   out.key("alert").open_object();
-  out.key("action").word(record.entry.blocked ? "blocked" : "allowed");
+  out.key("action").word(record.entry.blocked || record.entry.rejects ? "blocked" : "allowed");
   out.json(json.identity);
   if (rule.target != Target::none)
     put_parties(out, rule.target == Target::destination ? event.ends : event.ends.reversed());
@@ -130,7 +130,15 @@ void AlertFormat::end(const Record& record) {
   if (record.event.has_flow()) put_alert_flow(record);
   put_payload(record);
   if (record.settings.packet) put_frame(record);
+  if (record.settings.alert.verdict) record.put_verdict();
   record.end();
+}
+
+void AlertFormat::put_blocker(const RuleInfo& rule, JsonWriter& out) {
+  out.key("alert").open_object();
+  out.key("action").word("blocked");
+  out.json(json_of(rule).identity);
+  out.close_object();
 }
 
 void write_tagged_packet(const Record& record) {

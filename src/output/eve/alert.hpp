@@ -11,6 +11,8 @@ class AlertFormat {
  public:
   void begin(const Record& record);
   static void end(const Record& record);
+  // The brief form that a drop has.
+  void put_blocker(const RuleInfo& rule, JsonWriter& out);
 
  private:
   struct RuleJson {

@@ -1,6 +1,7 @@
 #include "output/eve/format.hpp"
 
 #include "output/eve/anomaly.hpp"
+#include "output/eve/drop.hpp"
 #include "output/eve/file.hpp"
 #include "output/eve/flow.hpp"
 #include "output/eve/http.hpp"
@@ -47,6 +48,7 @@ void EveFormat::write(const eve::Record& record) {
     return;
   }
   if (kind == match && settings_.alerts) write_alert(record);
+  if (kind == drop && settings_.drops) eve::write_drop(record, *settings_.drops, alerts_);
   if (kind == anomaly && settings_.anomalies) eve::write_anomaly(record, *settings_.anomalies);
   if (kind == dns && settings_.dns) dns_.write(record, *settings_.dns);
   if (kind == file && settings_.files) eve::write_files(record, exchange_of(record), *settings_.files);

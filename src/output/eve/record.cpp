@@ -26,7 +26,13 @@ void Record::put_header(std::string_view type, bool reversed) const {
   out.open_object();
   out.key("timestamp").word(iso_time(stamp.time_us).view());
   if (event.has_flow()) out.key("flow_id").number(flow_id(event.totals));
-  if (stamp.number != 0 && !stamp.rebuilt && stamp.came_by == Tunnel::none) out.key("pcap_cnt").number(stamp.number);
+  if (const std::vector<std::string>& interfaces = settings.interfaces; !interfaces.empty()) {
+    const u64 number = stamp.number != 0 ? stamp.number : event.totals.first_number();
+    if (const std::string& name = interfaces[number % interfaces.size()]; !name.empty())
+      out.key("in_iface").text(bytes_of(name));
+  } else if (stamp.number != 0 && !stamp.rebuilt && stamp.came_by == Tunnel::none) {
+    out.key("pcap_cnt").number(stamp.number);
+  }
   out.key("event_type").word(type);
   if (ends.vlan_count > 0) {
     out.key("vlan").open_array();
@@ -75,6 +81,21 @@ void Record::put_app_protocol() const {
   static constexpr std::string_view names[] = {"", "failed", "http", "dns", "tls"};
   if (event.protocol != AppProtocol::unknown) out.key("app_proto").word(names[static_cast<size_t>(event.protocol)]);
   if (details.facts.follows_http) out.key("app_proto_orig").word("http");
+}
+
+void Record::put_verdict() const {
+  static constexpr std::string_view actions[] = {"alert", "drop", "pass"};
+  static constexpr std::string_view targets[] = {"", "to_client", "to_server", "both"};
+  const auto [action, rejection] = entry.verdict;
+  out.key("verdict").open_object();
+  out.key("action").word(actions[static_cast<size_t>(action)]);
+  if (rejection != Rejection::none) {
+    out.key("reject-target").word(targets[static_cast<size_t>(rejection)]);
+    out.key("reject").open_array();
+    out.word(event.ends.protocol == ip_protocol::tcp ? "tcp-reset" : "icmp-prohib");
+    out.close_array();
+  }
+  out.close_object();
 }
 
 void Record::put_totals() const {

@@ -26,6 +26,7 @@ struct Record {
   void put_addresses(const Endpoints& ends) const;
   void put_link_address(u64 address) const;
   void put_app_protocol() const;
+  void put_verdict() const;
   // The members that an alert's `flow` and a flow's have in common.
   void put_totals() const;
 

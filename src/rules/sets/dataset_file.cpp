@@ -40,7 +40,14 @@ std::string from_base64(std::string_view text) {
 
 class DatasetReader {
  public:
-  DatasetReader(const DatasetFormat& format, DatasetEntries& entries) : format_{format}, entries_{entries} {}
+  DatasetReader(const DatasetFormat& format, const DatasetEdits& edits, DatasetEntries& entries)
+      : format_{format}, edits_{edits}, entries_{entries} {}
+
+  void add_edits() {
+    for (const auto& [key, is_added] : edits_) {
+      if (is_added && add(key) && format_.syntax != DatasetFormat::Syntax::lines) entries_.contexts.emplace_back("{}");
+    }
+  }
 
   void add_line(std::string_view line) {
     if (format_.syntax == DatasetFormat::Syntax::json_lines) {
@@ -51,9 +58,8 @@ class DatasetReader {
     const bool rated = comma != std::string_view::npos;
     if (rated_.value_or(rated) != rated) refuse("some entries have a reputation and some have none");
     rated_ = rated;
-    const std::string_view text = trimmed(line.substr(0, comma));
-    entries_.keys.add(format_.type == DatasetType::string ? from_base64(text) : key_of(text, format_.type),
-                      static_cast<u16>(rated ? parse_unsigned(line.substr(comma + 1), 0xffff) : 0));
+    add(parse_dataset_key(trimmed(line.substr(0, comma)), format_.type),
+        static_cast<u16>(rated ? parse_unsigned(line.substr(comma + 1), 0xffff) : 0));
   }
 
   void add_document(std::string_view text) {
@@ -97,7 +103,7 @@ class DatasetReader {
       ++entries_.keyless;
       return;
     }
-    if (!entries_.keys.add(key_of(value->get<std::string>(), format_.type))) return;
+    if (!add(key_of(value->get<std::string>(), format_.type))) return;
     if (format_.removes_key) {
       const size_t dot = path.rfind('.');
       (dot == std::string::npos ? object : *member(object, path.substr(0, dot))).erase(path.substr(dot + 1));
@@ -106,7 +112,13 @@ class DatasetReader {
     entries_.contexts.push_back(object.dump());
   }
 
+  bool add(const std::string& key, u16 reputation = 0) {
+    const auto edit = edits_.find(key);
+    return (edit == edits_.end() || edit->second) && entries_.keys.add(key, reputation);
+  }
+
   const DatasetFormat& format_;
+  const DatasetEdits& edits_;
   DatasetEntries& entries_;
   std::optional<bool> rated_;
 };
@@ -162,19 +174,25 @@ DatasetFormat parse_dataset_format(const DatasetOptions& options) {
   return format;
 }
 
-DatasetEntries parse_dataset(std::string_view text, const std::string& file, const DatasetFormat& format) {
+std::string parse_dataset_key(std::string_view text, DatasetType type) {
+  return type == DatasetType::string ? from_base64(text) : key_of(text, type);
+}
+
+DatasetEntries parse_dataset(std::string_view text, const std::string& file, const DatasetFormat& format,
+                             const DatasetEdits& edits) {
   DatasetEntries entries;
-  DatasetReader reader{format, entries};
+  DatasetReader reader{format, edits, entries};
   u32 line_number = 0;
   try {
-    if (format.syntax == DatasetFormat::Syntax::json) {
+    if (format.syntax != DatasetFormat::Syntax::json) {
+      for (const TextLine& line : logical_lines(text)) {
+        line_number = line.number;
+        reader.add_line(line.text);
+      }
+    } else if (!file.empty()) {
       reader.add_document(text);
-      return entries;
     }
-    for (const TextLine& line : logical_lines(text)) {
-      line_number = line.number;
-      reader.add_line(line.text);
-    }
+    reader.add_edits();
   } catch (const Error& error) {
     refuse("{}{}: {}", file, line_number == 0 ? "" : fmt::format(":{}", line_number), error.what());
   }

@@ -26,7 +26,10 @@ struct DatasetEntries {
 // These throw Error.
 DatasetType parse_dataset_type(std::string_view name);
 DatasetFormat parse_dataset_format(const DatasetOptions& options);
-DatasetEntries parse_dataset(std::string_view text, const std::string& file, const DatasetFormat& format);
+DatasetEntries parse_dataset(std::string_view text, const std::string& file, const DatasetFormat& format,
+                             const DatasetEdits& edits);
+// Takes a value as a line of a file has it.
+std::string parse_dataset_key(std::string_view text, DatasetType type);
 
 // Whether a buffer has the size of the type's keys.
 bool fits_dataset(std::string_view key, DatasetType type);

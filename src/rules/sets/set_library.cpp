@@ -66,7 +66,7 @@ void SetLibrary::link_dataset(DraftSetLookup& lookup, RuleInfo& info, const std:
   try {
     check_writing(lookup.options);
     Definition& definition = define(lookup, rule_file);
-    const Dataset& dataset = definition.dataset.get([&] { return load(definition); });
+    const Dataset& dataset = definition.dataset.get([&] { return load(lookup.name, definition); });
     if (lookup.operation.takes_parents && parse_dataset_type(definition.options["type"]) != DatasetType::string)
       refuse("'match subdomain' needs the type string");
     lookup.operation.keys = dataset.keys;
@@ -74,7 +74,7 @@ void SetLibrary::link_dataset(DraftSetLookup& lookup, RuleInfo& info, const std:
     lookup.operation.has_context = dataset.contexts && context_key != lookup.options.end() && !lookup.operation.negated;
     if (lookup.operation.has_context) info.contexts.push_back({context_key->second, dataset.contexts});
     lookup.operation.deferred = changing_.contains(lookup.name);
-    keep_on_host(definition, dataset, lookup.operation.deferred);
+    keep_on_host(lookup.name, definition, dataset);
     if (lookup.operation.deferred)
       info.set_accesses.push_back({lookup.kind, definition.place_on_host.value_or(0), lookup.operation});
   } catch (const Error& error) {
@@ -83,13 +83,15 @@ void SetLibrary::link_dataset(DraftSetLookup& lookup, RuleInfo& info, const std:
 }
 
 // A state that no rule changes need not be written again.
-void SetLibrary::keep_on_host(Definition& definition, const Dataset& dataset, bool changes) {
+void SetLibrary::keep_on_host(const std::string& name, Definition& definition, const Dataset& dataset) {
+  const bool changes = changing_.contains(name);
   const DatasetOptions& options = definition.options;
   if (definition.place_on_host || (!changes && !options.contains("save"))) return;
   const auto file = options.find(options.contains("save") ? "save" : "state");
   definition.place_on_host = static_cast<u32>(rules_.changing_sets.size());
-  rules_.changing_sets.push_back({parse_dataset_type(options.at("type")), dataset.keys,
-                                  file == options.end() ? "" : (settings_.data_folder / file->second).string()});
+  rules_.changing_sets.push_back({name, parse_dataset_type(options.at("type")), dataset.keys,
+                                  file == options.end() ? "" : (settings_.data_folder / file->second).string(),
+                                  changes});
 }
 
 void SetLibrary::link_addresses(DraftAddressLookup& lookup) {
@@ -162,7 +164,7 @@ SetLibrary::Definition& SetLibrary::define(const DraftSetLookup& lookup, const s
 }
 
 // A file to load is looked for beside the rules, in the data folder, and in the working one. A state may not exist yet.
-SetLibrary::Dataset SetLibrary::load(const Definition& definition) {
+SetLibrary::Dataset SetLibrary::load(const std::string& set_name, const Definition& definition) {
   const DatasetOptions& options = definition.options;
   const DatasetFormat format = parse_dataset_format(options);
   DataFiles& files = rules_.data_files;
@@ -175,7 +177,10 @@ SetLibrary::Dataset SetLibrary::load(const Definition& definition) {
   } else if (options.contains("state") && files.is_readable(settings_.data_folder / options.at("state"))) {
     path = settings_.data_folder / options.at("state");
   }
-  DatasetEntries entries = path.empty() ? DatasetEntries{} : parse_dataset(files.read_text(path, "file"), path, format);
+  const auto edits = settings_.edits.find(set_name);
+  DatasetEntries entries = parse_dataset(path.empty() ? "" : files.read_text(path, "file"), path, format,
+                                         edits == settings_.edits.end() ? DatasetEdits{} : edits->second);
+  rules_.dataset_types[set_name] = format.type;
   if (entries.keyless > 0) {
     const std::string cause =
         fmt::format("{}: {} entries have no string at '{}'", path.string(), entries.keyless, format.value_key);

@@ -49,13 +49,13 @@ class SetLibrary {
 
   void link_tests(RuleDraft& draft, RuleInfo& info, const std::filesystem::path& rule_file);
   void link_dataset(DraftSetLookup& lookup, RuleInfo& info, const std::filesystem::path& rule_file);
-  void keep_on_host(Definition& definition, const Dataset& dataset, bool changes);
+  void keep_on_host(const std::string& name, Definition& definition, const Dataset& dataset);
   void link_addresses(DraftAddressLookup& lookup);
   void link_magic(const DraftClause& clause, RuleInfo& info);
   void link_public_suffixes();
   void check_writing(const DatasetOptions& options) const;
   Definition& define(const DraftSetLookup& lookup, const std::filesystem::path& rule_file);
-  Dataset load(const Definition& definition);
+  Dataset load(const std::string& set_name, const Definition& definition);
 
   const SetSettings& settings_;
   RuleSet& rules_;

@@ -1,0 +1,39 @@
+#include "engine/deal.hpp"
+
+#include <bit>
+
+#include "decode/decode_stages.hpp"
+#include "engine/deal_stages.hpp"
+
+namespace baleen {
+
+Batch deal(Workspace& work, const Plan& plan, u32 seat, const Undealt& frames, const DecodeSettings& settings,
+           Span<Packet> packets) {
+  const u32 count = frames.records.size();
+  Span<u64> labels = work.allocate<u64>(count);
+  work.for_each(count, DecodePackets{frames.records, frames.clocks, frames.first_number, frames.interfaces, settings,
+                                     plan.lanes, packets, labels, work.tally()});
+  labels = work.sort(labels, 32, 32 + std::bit_width(plan.lanes));
+
+  const Span<const Packet*> listed = work.allocate<const Packet*>(count);
+  const Span<u32> ends_on_device = work.allocate<u32>(plan.lanes + 1);
+  work.for_each(count, ListByLane{labels, packets, listed});
+  work.for_each(plan.lanes + 1, FindLaneEnds{labels, ends_on_device});
+  std::vector<u32> ends;
+  work.download(ends_on_device, ends);
+
+  Batch batch;
+  for (u32 lane = 0; lane < plan.lanes; ++lane) {
+    const Span<const Packet* const> share = listed.first(ends[lane]).from(lane == 0 ? 0 : ends[lane - 1]);
+    batch.shares.push_back(plan.seat_of_lane(lane) == seat ? Share{share} : Share{{}, pack(work, share)});
+  }
+  batch.wrapped.packets = listed.first(ends.back()).from(ends[plan.lanes - 1]);
+  if (plan.seats() > 1) batch.wrapped.parcel = pack(work, batch.wrapped.packets);
+  batch.seat = seat;
+  batch.decoding = settings;
+  batch.counts = work.read_tally();
+  batch.counts[Counter::packets] = count;
+  return batch;
+}
+
+}  // namespace baleen

@@ -1,0 +1,207 @@
+#include "engine/live/intake.hpp"
+
+#include <sys/eventfd.h>
+
+#include <algorithm>
+
+#include "decode/packet.hpp"
+
+namespace baleen {
+namespace {
+
+using namespace std::chrono_literals;
+
+// With no packets a batch still goes this often, to end idle flows and to let the reporting thread do its chores.
+constexpr auto idle_period = 100ms;
+
+// Shares of a queue's room. From the first a batch is due, from the second it waits for no other queue, and from the
+// third a sensor that fails open gives up on what is waiting.
+constexpr double crowded = 0.25;
+constexpr double pressed = 0.5;
+constexpr double overloaded = 0.75;
+
+}  // namespace
+
+Intake::Intake(const std::vector<Port>& ports, const LiveSettings& settings, const Plan& plan)
+    : ports_{ports}, settings_{settings}, batch_bytes_{plan.piece_size}, batch_packets_{plan.batch_packets} {
+  for (u16 interface = 0; const Port& port : ports) {
+    for (const auto& queue : port.queues) {
+      sources_.push_back({port, *queue, interface, Backlog{plan.backend},
+                          plan.backend == Backend::gpu ? Memory::pin(queue->memory()) : Memory{},
+                          Descriptor{checked(eventfd(0, EFD_NONBLOCK | EFD_CLOEXEC), "make an event")}});
+    }
+    ++interface;
+  }
+}
+
+void Intake::start() const {
+  for (const Source& source : sources_) source.queue.start();
+}
+
+std::vector<PortCounts> Intake::counts() const {
+  std::vector<PortCounts> by_port;
+  for (const Port& port : ports_) by_port.push_back({port.name});
+  const std::scoped_lock lock{mutex_};
+  for (const Source& source : sources_) by_port[source.interface] += source.counts;
+  return by_port;
+}
+
+void Intake::revise(std::any revision) {
+  const std::scoped_lock lock{mutex_};
+  revision_ = std::move(revision);
+  changed_.notify_one();
+}
+
+void Intake::stop() {
+  const std::scoped_lock lock{mutex_};
+  is_stopping_ = true;
+  ring_all();
+}
+
+void Intake::abort() {
+  const std::scoped_lock lock{mutex_};
+  is_aborted_ = true;
+  ring_all();
+  changed_.notify_one();
+}
+
+void Intake::ring_all() const {
+  for (const Source& source : sources_) eventfd_write(*source.bell, 1);
+}
+
+Intake::Orders Intake::report(Source& source, const Progress& progress) {
+  std::unique_lock lock{mutex_};
+  Backlog& backlog = source.backlog;
+  const bool is_first = progress.received > 0 && backlog.waiting() == 0 && settled_ == batches_;
+  backlog.add(progress.received);
+  source.counts += progress.counts;
+  source.complete_us = progress.complete_us;
+  source.fill = progress.fill;
+  source.is_drained = progress.is_drained;
+  if (settings_.fails_open && source.fill >= overloaded) {
+    for (u64 number = backlog.first_waiting(); number < backlog.end(); ++number)
+      source.counts.bypassed += backlog[number].is_filtered ? 0 : 1;
+    backlog.skip_waiting();
+  }
+  const Orders orders{backlog.first_unsettled(), is_stopping_, is_aborted_};
+  const bool is_news = is_first || is_stopping_ || (progress.received > 0 && is_full());
+  lock.unlock();
+  if (is_news) changed_.notify_one();
+  return orders;
+}
+
+bool Intake::is_full() const {
+  const auto is_crowded = [](const Source& source) { return source.backlog.waiting() > 0 && source.fill >= crowded; };
+  return std::ranges::any_of(sources_, is_crowded) || !fits(max_u64);
+}
+
+// Whether one batch holds all that is waiting and has a stamp up to then.
+bool Intake::fits(u64 until_us) const {
+  u64 bytes = 0;
+  u64 packets = 0;
+  for (const Source& source : sources_) {
+    const Backlog& backlog = source.backlog;
+    const u64 end = until_us == max_u64
+                        ? backlog.end()
+                        : backlog.end_of_those([&](u64 number) { return backlog[number].record.time_us <= until_us; });
+    bytes += backlog.bytes_up_to(end);
+    packets += end - backlog.first_waiting();
+  }
+  return bytes <= batch_bytes_ && packets <= batch_packets_;
+}
+
+// Frames with later stamps wait, since another queue may yet bring earlier ones.
+u64 Intake::horizon_us() const {
+  u64 horizon = max_u64;
+  for (const Source& source : sources_) {
+    if (!merges() || source.fill >= pressed) return max_u64;
+    if (!source.is_drained) horizon = lesser(horizon, source.complete_us);
+  }
+  return horizon;
+}
+
+// While the engine is at work only a full batch follows, which keeps the wait short under a light load, and overlaps
+// batches under a heavy one.
+std::optional<Intake::Take> Intake::take() {
+  const std::scoped_lock turn{turn_};
+  std::unique_lock lock{mutex_};
+  const auto idle_from = std::chrono::steady_clock::now() + idle_period;
+  Take take{batches_};
+  for (;;) {
+    if (is_aborted_ || has_ended_) return std::nullopt;
+    const u64 now_us = wall_clock_us();
+    u64 oldest_us = max_u64;
+    for (const Source& source : sources_) {
+      if (const Backlog& backlog = source.backlog; backlog.waiting() > 0)
+        oldest_us = lesser(oldest_us, backlog[backlog.first_waiting()].record.time_us);
+    }
+    std::chrono::microseconds patience = idle_period;
+    if (oldest_us == max_u64) {
+      has_ended_ = take.ends_input = std::ranges::all_of(sources_, &Source::is_drained);
+      if (has_ended_ || revision_.has_value() || std::chrono::steady_clock::now() >= idle_from) {
+        clock_ = greater(clock_, second_of(now_us) - 1);
+        break;
+      }
+    } else {
+      const bool clock_was_set_back = oldest_us > now_us + microseconds_per_second / 10;
+      const u64 until_us = clock_was_set_back ? max_u64 : horizon_us();
+      const u64 due_us = clock_was_set_back || is_stopping_ ? 0 : oldest_us + settings_.max_latency_us;
+      const bool is_due = is_full() || (settled_ == batches_ && now_us >= due_us);
+      if (is_due && oldest_us <= until_us) {
+        fill_take(take, oldest_us, until_us);
+        break;
+      }
+      if (is_due || now_us < due_us)
+        patience = std::min(patience, is_due ? 500us : 1us * static_cast<i64>(due_us - now_us));
+    }
+    changed_.wait_for(lock, patience);
+  }
+  take.first_number = std::exchange(packets_, packets_ + take.packets) + 1;
+  take.clock = clock_;
+  take.revision = std::exchange(revision_, {});
+  ++batches_;
+  return take;
+}
+
+void Intake::fill_take(Take& take, u64 oldest_us, u64 until_us) {
+  if (!fits(until_us)) {
+    u64 too_late = lesser(until_us, oldest_us + max_u32);
+    for (until_us = oldest_us; until_us + 1 < too_late;) {
+      const u64 middle = until_us + (too_late - until_us) / 2;
+      (fits(middle) ? until_us : too_late) = middle;
+    }
+  }
+  u32 bytes_left = batch_bytes_;
+  u32 packets_left = batch_packets_;
+  for (Source& source : sources_) {
+    Backlog& backlog = source.backlog;
+    Range range{&source, backlog.first_waiting()};
+    range.end = backlog.end_of_those([&](u64 number) {
+      return backlog[number].record.time_us <= until_us && number - range.first < packets_left &&
+             backlog.bytes_up_to(number + 1) <= bytes_left;
+    });
+    if (range.end == range.first) continue;
+    for (u64 number = range.first; !source.port.filter.empty() && number < range.end; ++number)
+      range.filtered += backlog[number].is_filtered ? 1 : 0;
+    bytes_left -= backlog.bytes_up_to(range.end);
+    packets_left -= range.end - range.first;
+    take.packets += range.end - range.first - range.filtered;
+    take.latest_us = greater(take.latest_us, backlog[range.end - 1].record.time_us);
+    take.ranges.push_back(range);
+    backlog.take_up_to(range.end);
+  }
+  take.earliest_us = oldest_us;
+  clock_ = greater(clock_, second_of(oldest_us));
+}
+
+void Intake::settle(const Take& take) {
+  {
+    const std::scoped_lock lock{mutex_};
+    for (const Range& range : take.ranges) range.source->backlog.settle_oldest_batch();
+    ++settled_;
+  }
+  changed_.notify_one();
+  for (const Range& range : take.ranges) eventfd_write(*range.source->bell, 1);
+}
+
+}  // namespace baleen

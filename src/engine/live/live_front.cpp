@@ -1,0 +1,103 @@
+#include "engine/live/live_front.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "engine/deal.hpp"
+
+namespace baleen {
+
+LiveFront::LiveFront(const Plan& plan, u32 seat, bool profile)
+    : plan_{plan},
+      seat_{seat},
+      bytes_{plan.backend, plan.piece_memory()},
+      work_{plan.backend, plan.front_arena, profile} {}
+
+void LiveFront::run(Intake& intake, const DecodeSettings& decoding, Handover& handover) {
+  while (const std::optional<Intake::Take> take = intake.take()) {
+    Batch batch = take->packets == 0 ? Batch{std::vector<Share>(plan_.lanes)} : prepare(intake, *take, decoding);
+    batch.clock = take->clock;
+    batch.ends_input = take->ends_input;
+    batch.revision = take->revision;
+    batch.settle = [&](std::span<const Verdict> verdicts) {
+      mark(intake, *take, verdicts);
+      intake.settle(*take);
+    };
+    handover.publish(take->number, std::move(batch));
+  }
+}
+
+Batch LiveFront::prepare(const Intake& intake, const Intake::Take& take, const DecodeSettings& decoding) {
+  work_.reset();
+  stretches_.clear();
+  u32 count = 0;
+  for (const Intake::Range& range : take.ranges) {
+    for (u64 next = range.first; next < range.end; next += stretches_.back().count) {
+      const std::span<Held> frames = range.source->backlog.stretch(next, range.end);
+      stretches_.push_back({frames.data(), count, static_cast<u32>(frames.size())});
+      count += frames.size();
+    }
+  }
+  const bool fetches = plan_.backend == Backend::gpu && bring_bytes();
+  const Span<Stretch> stretches = work_.allocate<Stretch>(stretches_.size());
+  work_.copy(stretches.data(), stretches_.data(), stretches_.size() * sizeof(Stretch));
+
+  const bool merges = intake.merges() && take.ranges.size() > 1;
+  const u32 time_bits = merges ? lesser<u32>(std::bit_width(take.latest_us - take.earliest_us), 31) : 0;
+  const ListArrivals list{stretches,
+                          take.earliest_us,
+                          time_bits,
+                          take.clock,
+                          work_.allocate<Record>(count),
+                          work_.allocate<const u8*>(count),
+                          work_.allocate<u64>(count),
+                          work_.allocate<u32>(count)};
+  work_.for_each(count, list);
+  if (fetches) work_.for_each(count, FetchFrames{list.records, list.to_fetch});
+  Span<Record> records = list.records;
+  order_ = {};
+  if (merges || take.packets < count) {
+    order_ = work_.sort(list.labels, 32, 32 + time_bits + 1).first(take.packets);
+    records = work_.allocate<Record>(take.packets);
+    work_.for_each(take.packets, OrderRecords{order_, list.records, records});
+  }
+  return deal(work_, plan_, seat_, {records, list.clocks, take.first_number, intake.interface_count()}, decoding,
+              work_.allocate<Packet>(take.packets));
+}
+
+// Chooses each stretch's route, and starts the copies. True if some frames are left to be fetched.
+bool LiveFront::bring_bytes() {
+  constexpr u64 least_worth_a_copy = 64 * kib;
+  bool fetches = false;
+  u8* target = bytes_.data();
+  for (Stretch& stretch : stretches_) {
+    const Held& first = stretch.frames[0];
+    const Held& last = stretch.frames[stretch.count - 1];
+    const u64 packed = last.packed_at + packed_size(last.record.frame) - first.packed_at;
+    stretch.source = first.record.frame.data() - reinterpret_cast<std::uintptr_t>(first.record.frame.data()) % 16;
+    const u64 whole = first.lap == last.lap ? round_up<u64>(last.record.frame.end() - stretch.source, 16) : max_u32;
+    const bool is_dense = packed >= least_worth_a_copy && 100 * packed >= plan_.dense_percent * whole;
+    stretch.route = is_dense ? Stretch::Route::whole : Stretch::Route::packed;
+    stretch.packed_at = first.packed_at;
+    stretch.target = std::exchange(target, target + (is_dense ? whole : packed));
+    if (is_dense) work_.timed("arrive: copy", [&] { work_.copy(stretch.target, stretch.source, whole); });
+    fetches = fetches || !is_dense;
+  }
+  return fetches;
+}
+
+// A reassembled datagram has the number of the fragment that completed it, which is always of this batch.
+void LiveFront::mark(const Intake& intake, const Intake::Take& take, std::span<const Verdict> verdicts) {
+  std::vector<u64> order;
+  if (!verdicts.empty() && !order_.empty()) work_.download(order_, order);
+  for (const Verdict& verdict : verdicts) {
+    const u64 rank = verdict.packet / intake.interface_count() - take.first_number;
+    const auto index = static_cast<u32>(order.empty() ? rank : order.at(rank));
+    const Stretch& stretch = *std::prev(std::ranges::upper_bound(stretches_, index, {}, &Stretch::first));
+    Held& held = stretch.frames[index - stretch.first];
+    held.is_blocked = intake.settings().blocks;
+    held.rejection = held.rejection | verdict.rejection;
+  }
+}
+
+}  // namespace baleen

@@ -1,0 +1,166 @@
+#include "sensor/sensor.hpp"
+
+#include <algorithm>
+
+#include "cli/console.hpp"
+#include "cli/detection.hpp"
+#include "rules/sets/dataset_file.hpp"
+
+namespace baleen {
+namespace {
+
+OutputSettings live_output(OutputSettings output, const std::vector<Port>& ports) {
+  for (EveSettings& eve : output.eve) {
+    for (const Port& port : ports) eve.interfaces.push_back(port.is_interface ? port.name : "");
+  }
+  return output;
+}
+
+}  // namespace
+
+Sensor::Sensor(const Command& command, const std::vector<Port>& ports, const Placement& placement, RuleSet rules)
+    : command_{command},
+      ports_{ports},
+      placement_{placement},
+      rules_{std::make_unique<Rules>(std::move(rules), placement)},
+      logs_{live_output(command.settings.output, ports), facts_of(rules_->compiled), console::warn},
+      detect_{rules_->placed, detect_settings_of(command.settings), logs_},
+      plan_{make_live_plan(engine_settings_of(command, placement), placement, command.settings.live.is_inline(),
+                           detect_.bytes_per_flow())},
+      engine_{engine_settings_of(command, placement), plan_, {&detect_}},
+      intake_{ports, command.settings.live, plan_},
+      stats_{.first_time_us = wall_clock_us(), .rules = rules_->compiled.infos.size()} {
+  console::describe_placement(placement, plan_);
+}
+
+bool Sensor::run() {
+  const auto start = std::chrono::steady_clock::now();
+  next_stats_ = start + std::chrono::seconds{command_.settings.sensor.stats_seconds};
+  RunResult result;
+  try {
+    result = engine_.run(intake_, [&](const RunResult& so_far, bool was_revised) { observe(so_far, was_revised); });
+  } catch (...) {
+    stop_taking_requests();
+    throw;
+  }
+  stop_taking_requests();
+  logs_.finish(stats());
+  std::vector<std::string> faults = detect_.save_sets();
+  if (!lost_port_.empty()) faults.push_back("the interface " + lost_port_ + " has gone");
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+  const RunStats totals = stats();
+  console::summarise(result, rules(), totals.alerts, elapsed.count());
+  console::summarise_ports(totals.ports);
+  if (command_.settings.engine.profile) console::show_profile(result.times, rules(), detect_.rule_costs());
+  if (totals.lost_lines != 0) console::warn(std::to_string(totals.lost_lines) + " lines could not be logged");
+  for (const std::string& fault : faults) console::error(fault);
+  return faults.empty();
+}
+
+void Sensor::stop_taking_requests() {
+  chores_.do_all(true);
+  const std::scoped_lock lock{mutex_};
+  has_ended_ = true;
+  revised_.notify_all();
+}
+
+void Sensor::observe(const RunResult& so_far, bool was_revised) {
+  {
+    const std::scoped_lock lock{mutex_};
+    stats_.counts = so_far.counts;
+    stats_.alerts = detect_.alert_count();
+    stats_.active_flows = so_far.load.flows;
+    stats_.spare_flows = u64{plan_.flows} * plan_.lanes - so_far.load.flows;
+    stats_.flow_bytes = so_far.load.flows * (FlowTracker::bytes_per_flow + detect_.bytes_per_flow());
+    stats_.stream_bytes = so_far.load.stream_bytes;
+    if (was_revised) {
+      std::swap(rules_, next_rules_);
+      stats_.rules = rules().infos.size();
+      awaits_revision_ = false;
+      revised_.notify_all();
+    }
+  }
+  chores_.do_all();
+  const auto now = std::chrono::steady_clock::now();
+  if (now >= next_look_at_ports_) {
+    next_look_at_ports_ = now + std::chrono::seconds{1};
+    stop_if_a_port_has_gone();
+  }
+  if (now >= next_stats_) {
+    next_stats_ = std::max(now, next_stats_ + std::chrono::seconds{command_.settings.sensor.stats_seconds});
+    logs_.write_stats(stats());
+  }
+}
+
+// Without privileges it could not be opened again, so that is left to whoever restarts the sensor.
+void Sensor::stop_if_a_port_has_gone() {
+  const auto port = std::ranges::find_if(ports_, &Port::has_gone);
+  if (port == ports_.end()) return;
+  lost_port_ = port->name;
+  intake_.stop();
+}
+
+RunStats Sensor::stats() const {
+  const std::scoped_lock lock{mutex_};
+  RunStats stats = stats_;
+  stats.ports = intake_.counts();
+  stats.last_time_us = wall_clock_us();
+  stats.lost_lines = logs_.lost_lines();
+  return stats;
+}
+
+// The configuration is read again too, for its variables and its list of files.
+void Sensor::replace_rules(const Edits& edits) {
+  Command command = parse_command_line(command_.arguments);
+  command.settings.notices.clear();
+  command.settings.rules.sets.edits = edits;
+  if (!edits.empty()) command.rule_cache.clear();
+  LoadedRuleSet loaded = load_rules(command);
+  review_rules(loaded, command);
+  if (loaded.rules.infos.empty() && !rules().infos.empty()) throw Error("no rule could be loaded");
+  next_rules_ = std::make_unique<Rules>(std::move(loaded.rules), placement_);
+  RuleChange change = detect_.prepare_change(next_rules_->placed);
+  std::unique_lock lock{mutex_};
+  awaits_revision_ = true;
+  intake_.revise(&change);
+  revised_.wait(lock, [&] { return !awaits_revision_ || has_ended_; });
+  if (awaits_revision_) throw Error("the sensor is shutting down");
+  lock.unlock();
+  next_rules_.reset();
+}
+
+void Sensor::reload_rules() try {
+  replace_rules(edits_);
+  const std::scoped_lock lock{mutex_};
+  ++stats_.reloads;
+  console::say("Rule reload complete");
+} catch (const std::exception& error) {
+  const std::scoped_lock lock{mutex_};
+  ++stats_.failed_reloads;
+  console::error(std::string{"the old rules stay in force: "} + error.what());
+  throw;
+}
+
+void Sensor::reopen_logs() try {
+  chores_.have_done([&] { logs_.reopen(); });
+} catch (const Error& error) {
+  console::error(error.what());
+  throw;
+}
+
+// The device's sets are part of the compiled rules, so a change to one of them is a reload.
+void Sensor::edit_dataset(const std::string& name, const std::string& type, const std::string& value, bool add) {
+  const auto known = rules().dataset_types.find(name);
+  if (known == rules().dataset_types.end() || known->second != parse_dataset_type(type))
+    throw Error("no rule uses a dataset named '" + name + "' of the type " + type);
+  const std::string key = parse_dataset_key(value, known->second);
+  bool is_on_host = false;
+  chores_.have_done([&] { is_on_host = detect_.edit_set(name, key, add); });
+  if (is_on_host) return;
+  Edits edits = edits_;
+  edits[name][key] = add;
+  replace_rules(edits);
+  edits_ = std::move(edits);
+}
+
+}  // namespace baleen
