@@ -27,11 +27,9 @@ add_library(baleen_core STATIC ${host_sources})
 unite_by_folder(baleen_core)
 # libpcap and the kernel each have a bpf_insn of their own.
 set_source_files_properties(src/capture/ports/xdp_steering.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_include_directories(baleen_core PUBLIC src)
+target_include_directories(baleen_core PUBLIC include src)
 target_compile_definitions(baleen_core PUBLIC BALEEN_CUDA=$<BOOL:${BALEEN_CUDA}> BALEEN_VERSION="${PROJECT_VERSION}")
-target_link_libraries(baleen_core PUBLIC Threads::Threads ${fmt_library} static::yaml-cpp static::archive
-                                         static::magic static::maxminddb static::pcap static::cap-ng static::event
-                                         CLI11::CLI11 nlohmann_json::nlohmann_json OpenSSL::Crypto cereal::cereal)
+target_link_libraries(baleen_core PUBLIC ${core_libraries})
 
 if(BALEEN_CUDA)
   include(cmake/cuda.cmake)
@@ -41,7 +39,11 @@ if(BALEEN_CUDA)
 endif()
 
 add_executable(baleen src/cli/main.cpp)
-target_link_libraries(baleen PRIVATE baleen_core)
+# Loaded modules call into the program, and may need parts that it does not.
+set(module_host_options "LINKER:--export-dynamic-symbol=_Z*6baleen*")
+target_link_libraries(baleen PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,baleen_core>")
+target_link_options(baleen PRIVATE ${module_host_options})
+include(cmake/install.cmake)
 
 if(BALEEN_TESTS)
   enable_testing()

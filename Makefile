@@ -4,7 +4,7 @@ export PATH := $(CURDIR)/.tools/bin:$(PATH)
 JOBS ?= $(shell nproc)
 FUZZ_SECONDS ?= 20
 
-sources = $(shell find src tests bench examples -type f \( $(patsubst %,-name '*.%' -o,$(1)) -false \))
+sources = $(shell find include src tests bench examples -type f \( $(patsubst %,-name '*.%' -o,$(1)) -false \))
 cxx_files = $(call sources,cpp hpp cu cuh)
 python_files = $(call sources,py) $(wildcard .ci/*.py scripts/*.py)
 

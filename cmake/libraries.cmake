@@ -1,6 +1,9 @@
 # Libraries are linked statically, so that the binaries run on a host that has only libc and libstdc++.
 
 function(find_static_library name header)
+  if(TARGET static::${name})
+    return()
+  endif()
   find_library(${name}_ARCHIVE lib${name}.a REQUIRED)
   find_path(${name}_INCLUDE_DIR ${header} REQUIRED)
   add_library(static::${name} STATIC IMPORTED)
@@ -37,3 +40,7 @@ target_link_libraries(static::archive INTERFACE static::bz2 static::lz4 static::
 foreach(symbol dbus_create dbus_findalldevs rdmasniff_create rdmasniff_findalldevs)
   target_link_options(static::pcap INTERFACE LINKER:--defsym=${symbol}=abort)
 endforeach()
+
+set(core_libraries Threads::Threads ${fmt_library} static::yaml-cpp static::archive static::magic static::maxminddb
+                   static::pcap static::cap-ng static::event CLI11::CLI11 nlohmann_json::nlohmann_json OpenSSL::Crypto
+                   cereal::cereal ${CMAKE_DL_LIBS})

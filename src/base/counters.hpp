@@ -58,6 +58,9 @@
   X(flow_end_too_costly, "ends of flows whose work does not fit in memory") \
   X(request_forgotten, "HTTP requests logged without their head: too long before their response") \
   X(dataset_full, "values not added to a dataset that had grown by 1 GiB") \
+  X(rewrite_refused, "rewrites refused: too long, or of a datagram or a tunnel's packet") \
+  X(table_full, "writes to a module's table that was full") \
+  X(not_handed_out, "packets that modules handed to a missing --dump or --tap, or that the tap refused") \
   X(alert_overflow, "alerts beyond packet-alert-max")
 // clang-format on
 

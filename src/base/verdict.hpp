@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/types.hpp"
+#include "base/span.hpp"
 
 namespace baleen {
 
@@ -12,10 +12,11 @@ inline Rejection operator|(Rejection a, Rejection b) {
 }
 inline bool includes(Rejection whole, Rejection part) { return (whole | part) == whole; }
 
-// A packet that an inline sensor must not let through. One packet can have several.
+// A packet that an inline sensor must not let through as it is. One packet can have several.
 struct Verdict {
   u64 packet = 0;  // its number
   Rejection rejection = Rejection::none;
+  Bytes replacement;  // the frame that leaves in its place, if any
 };
 
 }  // namespace baleen

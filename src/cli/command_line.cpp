@@ -5,6 +5,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "base/error.hpp"
+#include "cli/chain_flags.hpp"
 #include "cli/compatibility.hpp"
 #include "cli/flag_kinds.hpp"
 #include "cli/live_flags.hpp"
@@ -32,6 +33,7 @@ Features: HAVE_NSS HAVE_JA3
 struct Flags {
   config::Sources sources;
   LiveFlags live;
+  ChainFlags chain;
   ReplaySettings replay;
   std::vector<std::string> logs;
   std::string capture;
@@ -109,6 +111,13 @@ void add_baleen_flags(CLI::App& app, Flags& flags) {
   app.add_flag("--profile", flags.profile, "Print the time that each stage took");
 }
 
+void add_other_commands(CLI::App& app, Flags& flags) {
+  add_replay_command(app, flags.capture, flags.replay);
+  CLI::App* diff = app.add_subcommand("diff", "Show the alerts on which two EVE logs disagree");
+  diff->add_option("logs", flags.logs, "Two files, or folders that hold eve.json")->expected(2)->required();
+  diff->add_flag("-v", flags.lists_all_flows, "List every flow");
+}
+
 // getopt accepts any beginning of a long flag that fits no other.
 std::string completed(const CLI::App& app, const std::string& argument) {
   if (!argument.starts_with("--")) return argument;
@@ -123,16 +132,16 @@ std::string completed(const CLI::App& app, const std::string& argument) {
 }
 
 // Returns the help, the version or the like if that is all that is asked for.
-std::optional<std::string> read_flags(const std::vector<std::string>& arguments, Flags& flags) {
+std::optional<std::string> read_flags(std::vector<std::string> arguments, Flags& flags) {
+  flags.chain.take_command(arguments);
   CLI::App app{"Baleen: intrusion detection on the GPU, with Suricata's rules, flags and logs.", "baleen"};
   app.get_formatter()->column_width(35);
   add_suricata_flags(app, flags);
   flags.live.add_to(app);
   add_baleen_flags(app, flags);
-  add_replay_command(app, flags.capture, flags.replay);
-  CLI::App* diff = app.add_subcommand("diff", "Show the alerts on which two EVE logs disagree");
-  diff->add_option("logs", flags.logs, "Two files, or folders that hold eve.json")->expected(2)->required();
-  diff->add_flag("-v", flags.lists_all_flows, "List every flow");
+  flags.chain.add_to(app);
+  if (flags.chain.command().empty()) add_other_commands(app, flags);
+  app.footer(ChainFlags::help_on_commands());
 
   std::vector<std::string> last_first{arguments.rbegin(), arguments.rend()};
   for (std::string& argument : last_first) argument = completed(app, argument);
@@ -212,21 +221,30 @@ Command parse_command_line(const std::vector<std::string>& arguments) {
     return {.kind = Command::Kind::compare_logs, .logs = flags.logs, .verbosity = flags.lists_all_flows ? 1U : 0U};
   if (!flags.replay.interface.empty())
     return {.kind = Command::Kind::replay, .capture = flags.capture, .replay = flags.replay};
-  const config::LiveRequest live = flags.live.request();
+  const std::optional<chain::Layout> layout = flags.chain.layout();
+  const bool filters = layout && layout->has("filter");
+  const config::LiveRequest live = flags.live.request(!filters);
   if (flags.capture.empty() && live.empty() && !flags.test)
     throw Error(
         "no capture to read: name one with -r or an interface with -i, or test the rules with -T (see baleen --help)");
   if (!live.empty() && !flags.capture.empty()) throw Error("-r cannot go with live capture");
   if (!live.empty() && flags.explained_sid != 0) throw Error("--explain needs a capture");
+  if (layout && flags.explained_sid != 0) throw Error("--explain cannot go with other modules");
+  if (layout && !layout->detects() && flags.only_rules.size() + flags.more_rules.size() != 0)
+    throw Error("-S and -s are for detect, which the chain lacks");
   const Command::Kind kind = live.empty() ? Command::Kind::inspect : Command::Kind::watch_links;
-  return {.kind = flags.test ? Command::Kind::test_configuration : kind,
-          .arguments = arguments,
-          .capture = flags.capture,
-          .rule_cache = flags.no_rule_cache ? "" : rule_cache_folder(),
-          .verbosity = static_cast<u32>(flags.verbosity),
-          .explained_sid = flags.explained_sid,
-          .gpu_memory = flags.gpu_memory,
-          .settings = read_settings(flags, live)};
+  Command command{.kind = flags.test ? Command::Kind::test_configuration : kind,
+                  .arguments = arguments,
+                  .capture = flags.capture,
+                  .rule_cache = flags.no_rule_cache ? "" : rule_cache_folder(),
+                  .verbosity = static_cast<u32>(flags.verbosity),
+                  .explained_sid = flags.explained_sid,
+                  .gpu_memory = flags.gpu_memory,
+                  .settings = read_settings(flags, live)};
+  if (layout)
+    command.chain =
+        flags.chain.request(*layout, filters ? flags.live.expression() : "", flags.capture, command.settings);
+  return command;
 }
 
 }  // namespace baleen

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/chain_request.hpp"
 #include "config/settings.hpp"
 #include "replay/replay.hpp"
 
@@ -23,6 +24,12 @@ struct Command {
   u64 gpu_memory = 0;     // becomes the engine's budget if the GPU is chosen
   Settings settings;
   ReplaySettings replay;
+  std::optional<ChainRequest> chain;  // none if detection runs alone
+
+  bool detects() const { return !chain || chain->layout.detects(); }
+  bool uses_standard_output() const {
+    return settings.output.uses_standard_output() || (chain && chain->uses_standard_output);
+  }
 };
 
 // Reads the arguments (without the program's name) and the files that they name. Throws Error.

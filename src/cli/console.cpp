@@ -110,19 +110,21 @@ void summarise_replay(const ReplayResult& result) {
     error(fmt::format("{} packets were not sent: the link would not take them, or they exceed its MTU", result.unsent));
 }
 
-void summarise(const RunResult& result, const RuleSet& rules, u64 alerts, double seconds) {
-  const Counts& counts = result.counts;
+void summarise(const Counts& counts, const RuleSet* rules, u64 alerts, double seconds) {
   const auto per_second = [&](Counter counter) { return static_cast<double>(counts[counter]) / seconds; };
   say(fmt::format("Done, time elapsed {:.3f} s", seconds));
-  say(fmt::format("{} packets, {} bytes, {} flows, {} alerts, {} rules loaded", counts[Counter::packets],
-                  counts[Counter::bytes], counts[Counter::flows], alerts, rules.infos.size()));
+  std::string totals = fmt::format("{} packets, {} bytes", counts[Counter::packets], counts[Counter::bytes]);
+  if (rules != nullptr || counts[Counter::flows] != 0) totals += fmt::format(", {} flows", counts[Counter::flows]);
+  if (rules != nullptr) totals += fmt::format(", {} alerts, {} rules loaded", alerts, rules->infos.size());
+  say(totals);
   say(fmt::format("Rate: {:.2f} Gbit/s, {:.2f} million packets a second", per_second(Counter::bytes) * 8e-9,
                   per_second(Counter::packets) * 1e-6));
 
   const auto reasons = std::span{counts.values}.subspan(static_cast<size_t>(first_skip_reason));
-  const bool any_skipped = !rules.skipped.empty() || std::ranges::any_of(reasons, [](u64 count) { return count != 0; });
+  const bool any_skipped = (rules != nullptr && !rules->skipped.empty()) ||
+                           std::ranges::any_of(reasons, [](u64 count) { return count != 0; });
   say(any_skipped ? "Skipped:" : "Skipped: nothing");
-  list_skipped_rules(rules);
+  if (rules != nullptr) list_skipped_rules(*rules);
   for (auto i = static_cast<u32>(first_skip_reason); i < counter_count; ++i) {
     if (counts.values[i] != 0) say(fmt::format("{:>14}  {}", counts.values[i], describe(static_cast<Counter>(i))));
   }
@@ -130,6 +132,7 @@ void summarise(const RunResult& result, const RuleSet& rules, u64 alerts, double
 
 void show_profile(const StageTimes& times, const RuleSet& rules, const std::vector<RuleCost>& costs) {
   list_stage_times(times);
+  if (rules.infos.empty()) return;
   list_costliest_rules("in all", &RuleCost::total_ns, rules, costs);
   list_costliest_rules("at once", &RuleCost::longest_ns, rules, costs);
 }

@@ -21,7 +21,8 @@ void describe_placement(const Placement& placement, const Plan& plan);
 void describe_ports(const std::vector<Port>& ports, const LiveSettings& settings);
 void summarise_ports(const std::vector<PortCounts>& ports);
 void summarise_replay(const ReplayResult& result);
-void summarise(const RunResult& result, const RuleSet& rules, u64 alerts, double seconds);
+// There are no rules if detection did not run.
+void summarise(const Counts& counts, const RuleSet* rules, u64 alerts, double seconds);
 void show_profile(const StageTimes& times, const RuleSet& rules, const std::vector<RuleCost>& costs);
 
 }  // namespace baleen::console

@@ -48,7 +48,7 @@ void LiveFlags::add_to(CLI::App& app) {
   add_section("af-xdp", "The same with AF_XDP");
   add_section("pcap", "The same with AF_PACKET and the options under pcap");
   add("-q", netfilter_queues_, "N", "Judge the packets of this netfilter queue")->transform(whole_number(0, 0xffff));
-  app.add_option("filter", filter_words_, "Inspect only what this tcpdump expression takes");
+  app.add_option("expression", filter_words_, "Inspect only what this tcpdump expression takes");
   add("-F", filter_file_, "PATH", "Read that expression from a file");
   add("--user", by_key_["run-as.user"], "NAME", "Become this user once the sockets are open");
   add("--group", by_key_["run-as.group"], "NAME", "And this group");
@@ -68,7 +68,17 @@ std::vector<std::string> LiveFlags::assignments() const {
   return assignments;
 }
 
-config::LiveRequest LiveFlags::request() const {
+std::string LiveFlags::expression() const {
+  std::vector<std::string> words = filter_words_;
+  if (!filter_file_.empty()) {
+    if (!words.empty()) throw Error("-F cannot go with a filter on the command line");
+    for (const TextLine& line : logical_lines(read_text_file(filter_file_, "filter")))
+      words.emplace_back(line.text.substr(0, line.text.find('#')));
+  }
+  return config::joined(words, " ");
+}
+
+config::LiveRequest LiveFlags::request(bool with_filter) const {
   config::LiveRequest request{.interfaces = interfaces_, .netfilter_queues = netfilter_queues_};
   for (const auto& [section, names] : by_section_) {
     if (names.empty()) continue;
@@ -79,15 +89,11 @@ config::LiveRequest LiveFlags::request() const {
   }
   if (request.section.empty() && !interfaces_.empty()) request.section = "af-packet";
   if (!request.section.empty() && !netfilter_queues_.empty()) throw Error("-q cannot go with an interface");
-  std::vector<std::string> words = filter_words_;
-  if (!filter_file_.empty()) {
-    if (!words.empty()) throw Error("-F cannot go with a filter on the command line");
-    for (const TextLine& line : logical_lines(read_text_file(filter_file_, "filter")))
-      words.emplace_back(line.text.substr(0, line.text.find('#')));
+  if (with_filter) request.filter = expression();
+  if (request.empty() && !request.filter.empty()) {
+    throw Error("unknown argument " + request.filter.substr(0, request.filter.find(' ')) +
+                ": an expression is for live capture or for `baleen filter` (see baleen --help)");
   }
-  if (request.empty() && !words.empty())
-    throw Error("unknown argument " + words.front() + ": a filter is for live capture (see baleen --help)");
-  request.filter = config::joined(words, " ");
   return request;
 }
 

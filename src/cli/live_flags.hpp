@@ -15,7 +15,9 @@ class LiveFlags {
 
   // The rest throw Error. This gives the settings that flags stand for, as --set takes them.
   std::vector<std::string> assignments() const;
-  config::LiveRequest request() const;
+  std::string expression() const;
+  // The expression is the links' filter, unless a module takes it.
+  config::LiveRequest request(bool with_filter) const;
   bool is_daemon() const { return is_daemon_; }
 
  private:

@@ -33,6 +33,7 @@ void review_rules(const LoadedRuleSet& loaded, const Command& command) {
   const RuleSet& rules = loaded.rules;
   const bool testing = command.kind == Command::Kind::test_configuration;
   for (const std::string& notice : command.settings.notices) console::warn(notice);
+  if (!command.detects()) return;
   if (!loaded.cache_fault.empty()) console::warn("the compiled rules are not cached: " + loaded.cache_fault);
   if (loaded.from_cache && command.verbosity > 0)
     console::say("The compiled rules were read from " + command.rule_cache.string());

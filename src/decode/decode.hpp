@@ -8,8 +8,8 @@
 
 namespace baleen {
 
-// Decodes from the IP header on, at which the cursor stands.
-BALEEN_HD inline void decode_network(Cursor in, u16 type, Packet& packet) {
+// Moves the cursor from the IP header to what that carries.
+BALEEN_HD inline void decode_ip(Cursor& in, u16 type, Packet& packet) {
   const auto offset = [&] { return static_cast<u32>(in.rest.data() - packet.frame); };
   if (packet.fault != Counter::none) return;
   if (in.overrun || !is_ip(type)) {
@@ -25,12 +25,20 @@ BALEEN_HD inline void decode_network(Cursor in, u16 type, Packet& packet) {
     packet.fault = Counter::ip_payload_cut;
   }
   if (packet.layer == Layer::link) packet.ends = {.depth = packet.ends.depth};
-  if (packet.fault != Counter::none) return;
+}
 
+BALEEN_HD inline void decode_ip_payload(Cursor& in, Packet& packet) {
+  if (packet.fault != Counter::none) return;
   if (packet.layer != Layer::fragment) packet.fault = decode_transport(in, packet);
   if (packet.fault != Counter::none && packet.fault != Counter::transport_unknown) return;
-  packet.payload_offset = offset();
+  packet.payload_offset = static_cast<u32>(in.rest.data() - packet.frame);
   packet.payload_size = in.rest.size();
+}
+
+// Decodes from the IP header on, at which the cursor stands.
+BALEEN_HD inline void decode_network(Cursor in, u16 type, Packet& packet) {
+  decode_ip(in, type, packet);
+  decode_ip_payload(in, packet);
 }
 
 // What a tunnel carries, decoded but not yet examined. Its layer is `link` if that is no IP packet.
@@ -70,13 +78,17 @@ BALEEN_HD inline Packet open_tunnel(const Packet& outer, const TunnelSettings& s
   return inner;
 }
 
+BALEEN_HD inline void examine(Packet& packet, const DecodeSettings& settings) {
+  recognise_tunnel(packet, settings.tunnels);
+  packet.bad_checksum = has_bad_checksum(packet, settings.checksums);
+}
+
 // Fills in the layers of a packet whose frame and link type are set. `fault` says why decoding stopped early.
 BALEEN_HD inline void decode_layers(Packet& packet, const DecodeSettings& settings) {
   Cursor in{{packet.frame, packet.frame_size}};
   const u16 type = decode_shims(in, decode_link(in, packet), packet);
   decode_network(in, type, packet);
-  recognise_tunnel(packet, settings.tunnels);
-  packet.bad_checksum = has_bad_checksum(packet, settings.checksums);
+  examine(packet, settings);
 }
 
 BALEEN_HD inline void count_faults(const Packet& packet, Tally tally) {

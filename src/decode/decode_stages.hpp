@@ -33,6 +33,12 @@ struct DecodePackets {
   Tally tally;
 
   BALEEN_HD void operator()(u32 i) const {
+    Packet packet = undecoded(i);
+    decode_layers(packet, settings);
+    store(i, packet);
+  }
+
+  BALEEN_HD Packet undecoded(u32 i) const {
     const Record& record = records[i];
     Packet packet;
     packet.frame = record.frame.data();
@@ -42,7 +48,10 @@ struct DecodePackets {
     packet.time_us = record.time_us;
     packet.number = (first_number + i) * interfaces + record.interface;
     packet.clock = clocks[i];
-    decode_layers(packet, settings);
+    return packet;
+  }
+
+  BALEEN_HD void store(u32 i, const Packet& packet) const {
     store_whole(&packets[i], packet);
     const u32 lane = packet.is_wrapped() ? lanes : owning_lane(packet, lanes);
     labels[i] = u64{lane} << 32 | i;

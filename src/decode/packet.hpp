@@ -113,7 +113,8 @@ struct alignas(16) Packet {
   Layer layer = Layer::link;
   Counter fault = Counter::none;
   bool bad_checksum = false;
-  bool rebuilt = false;  // from fragments; it has the number of the one that completed it
+  bool rebuilt : 1 = false;      // from fragments; it has the number of the one that completed it
+  bool is_unshared : 1 = false;  // a module made it, in one lane only, which therefore owns all that it carries
   Endpoints ends;
   union {
     TcpSummary tcp{};

@@ -2,17 +2,32 @@
 
 #include <bit>
 
-#include "decode/decode_stages.hpp"
+#include "decode/layer_stages.hpp"
 #include "engine/deal_stages.hpp"
 
 namespace baleen {
+namespace {
+
+void decode_by_layer(Workspace& work, const DecodePackets& whole) {
+  const u32 count = whole.records.size();
+  const LayeredDecoding shared{whole, work.allocate<Cursor>(count)};
+  const DecodeLinks links{shared, work.allocate<u16>(count), work.allocate<u64>(count)};
+  work.for_each(count, links);
+  const DecodeNetworks networks{shared, links.types, work.sort(links.by_network, 32, 34)};
+  work.for_each(count, networks);
+  work.for_each(count, DecodeTransports{shared, work.sort(networks.labels, 32, 32 + LayeredDecoding::kind_bits)});
+}
+
+}  // namespace
 
 Batch deal(Workspace& work, const Plan& plan, u32 seat, const Undealt& frames, const DecodeSettings& settings,
            Span<Packet> packets) {
   const u32 count = frames.records.size();
   Span<u64> labels = work.allocate<u64>(count);
-  work.for_each(count, DecodePackets{frames.records, frames.clocks, frames.first_number, frames.interfaces, settings,
-                                     plan.lanes, packets, labels, work.tally()});
+  const DecodePackets decode{frames.records,    frames.clocks, frames.first_number,
+                             frames.interfaces, settings,      plan.lanes,
+                             packets,           labels,        work.tally()};
+  plan.decodes_by_layer ? decode_by_layer(work, decode) : work.for_each(count, decode);
   labels = work.sort(labels, 32, 32 + std::bit_width(plan.lanes));
 
   const Span<const Packet*> listed = work.allocate<const Packet*>(count);

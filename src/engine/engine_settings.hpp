@@ -30,6 +30,7 @@ struct EngineSettings {
   u64 batch_size = 0;
   u64 memory = 0;  // the budget on the CPU, or on each GPU
   bool profile = false;
+  bool decodes_by_layer = false;  // with packets sorted by their next header in between
   ChecksumPolicy checksums = ChecksumPolicy::automatic;
   TunnelSettings tunnels;
   FlowSettings flow;

@@ -10,7 +10,9 @@ namespace baleen {
 Lane::Lane(const Plan& plan, u32 index, const EngineSettings& settings, std::span<Module* const> modules)
     : index_{index},
       seat_{plan.seat_of_lane(index)},
+      lanes_{plan.lanes},
       is_live_{plan.is_live},
+      tracks_flows_{std::ranges::any_of(modules, &Module::wants_flows)},
       work_{plan.backend, plan.lane_arena, settings.profile},
       inbox_{plan.backend, plan.parcel_packets(), plan.parcel_bytes()},
       unwrapper_{plan.backend, settings.flow, index, plan.lanes, plan.datagrams, plan.fragment_store},
@@ -31,7 +33,7 @@ LaneResult Lane::process(const Batch& batch) {
   work_.set_cores(std::clamp<u64>(lanes_worth, 1, 8));
   process_packets(dealt, batch.clock);
   // Deadlines are whole seconds, so nothing more is due until the clock moves.
-  if (const u32 now = batch.ends_input ? max_u32 : batch.clock; now != clock_) {
+  if (const u32 now = batch.ends_input ? max_u32 : batch.clock; now != clock_ && tracks_flows_) {
     clock_ = now;
     work_.reset();
     unwrapper_.expire(work_, now);
@@ -78,12 +80,14 @@ void Lane::process_packets(const Dealt& dealt, u32 clock) {
 }
 
 bool Lane::try_slice(const Dealt& dealt, u32 first, u32 count, u32 cutoff) {
-  const bool unwraps = !dealt.wrapped.empty();
   for (;;) {
     try {
       work_.reset();
-      const Span<const Packet* const> packets = list(dealt, first, count);
-      run_modules(flows_.track(work_, unwraps ? unwrapper_.unwrap(work_, packets, dealt.decoding) : packets, cutoff));
+      const Arrivals arrivals = admit({list(dealt, first, count), !dealt.wrapped.empty(), dealt.decoding});
+      const bool unwraps = tracks_flows_ && arrivals.has_wrapped && !arrivals.packets.empty();
+      const Span<const Packet* const> packets =
+          unwraps ? unwrapper_.unwrap(work_, arrivals.packets, dealt.decoding) : arrivals.packets;
+      run_modules(tracks_flows_ ? flows_.track(work_, packets, cutoff) : FlowBatch{});
       if (unwraps) unwrapper_.commit(work_);
       counts_ += work_.read_tally();
       return true;
@@ -101,11 +105,18 @@ bool Lane::try_slice(const Dealt& dealt, u32 first, u32 count, u32 cutoff) {
   }
 }
 
+Arrivals Lane::admit(Arrivals arrivals) {
+  arrivals.lane = index_;
+  arrivals.lanes = lanes_;
+  for (const auto& module : modules_) module->admit(work_, arrivals);
+  return arrivals;
+}
+
 void Lane::run_modules(FlowBatch flows) {
   for (const auto& module : modules_) module->inspect(work_, flows);
-  flows_.prepare_commit(work_);
+  if (tracks_flows_) flows_.prepare_commit(work_);
   for (const auto& module : modules_) module->commit(work_, flows);
-  flows_.commit(work_);
+  if (tracks_flows_) flows_.commit(work_);
 }
 
 bool Lane::evict_flows(const Dealt& dealt, u32 next, u32 wanted) {
@@ -128,6 +139,7 @@ void Lane::end_streams(u32 cutoff, EndReason reason) {
       work_.reset();
       const FlowBatch flows = flows_.end_due(work_, cutoff, limit, reason);
       if (flows.empty()) return;
+      admit({});
       run_modules(flows);
       counts_ += work_.read_tally();
       if (flows.size() < limit) return;

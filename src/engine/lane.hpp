@@ -34,6 +34,7 @@ class Lane {
   Span<const Packet* const> list(const Dealt& dealt, u32 first, u32 count);
   void process_packets(const Dealt& dealt, u32 clock);
   bool try_slice(const Dealt& dealt, u32 first, u32 count, u32 cutoff);
+  Arrivals admit(Arrivals arrivals);
   void run_modules(FlowBatch flows);
   bool evict_flows(const Dealt& dealt, u32 next, u32 wanted);
   void end_flows(u32 cutoff, EndReason reason);
@@ -41,7 +42,9 @@ class Lane {
 
   u32 index_;
   u32 seat_;
+  u32 lanes_;
   bool is_live_;
+  bool tracks_flows_;
   Workspace work_;
   Inbox inbox_;
   Unwrapper unwrapper_;

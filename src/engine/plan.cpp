@@ -44,7 +44,9 @@ void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 cap
   plan.index_tile_size = on_gpu ? 16 * kib : gib;
 
   // Sorting, tiles and interfaces take the rest.
-  const u64 bytes_per_packet = sizeof(Record) + sizeof(Packet) + (plan.is_live ? 128 : 48);
+  const u64 bytes_per_packet =
+      sizeof(Record) + sizeof(Packet) + (plan.is_live ? 128 : 48) + (settings.decodes_by_layer ? 80 : 0);
+  plan.decodes_by_layer = settings.decodes_by_layer;
   plan.batch_packets = std::max(plan.piece_size / 112, 1024U);
   plan.front_arena = plan.batch_packets * bytes_per_packet + parcel_memory(plan) + 4 * u64{mib};
 }

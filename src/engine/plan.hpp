@@ -19,6 +19,7 @@ struct Plan {
   u32 index_tile_size = 0;
   u32 batch_packets = 0;  // a piece with more becomes several batches
   u64 front_arena = 0;
+  bool decodes_by_layer = false;
   // Live, on a GPU: a stretch of a ring is copied whole if its frames fill this much of it. It is 50 or more, and is
   // where the two routes meet in `baleen_bench ring-routes`.
   u32 dense_percent = 85;

@@ -39,6 +39,14 @@ BALEEN_HD BALEEN_OUTLINE inline u64 fetch_add(u64* target, u64 amount) {
 #endif
 }
 
+BALEEN_HD inline u32 fetch_increment(u32* target) {
+#ifdef __CUDA_ARCH__
+  return atomicAdd(target, 1);
+#else
+  return (*target)++;
+#endif
+}
+
 BALEEN_HD inline void fetch_max(u64* target, u64 value) {
 #ifdef __CUDA_ARCH__
   atomicMax(reinterpret_cast<unsigned long long*>(target), value);
@@ -63,6 +71,32 @@ BALEEN_HD inline u32 compare_and_swap(u32* target, u32 expected, u32 desired) {
   const u32 before = *target;
   if (before == expected) *target = desired;
   return before;
+#endif
+}
+
+// For a word that other lanes read meanwhile. Whoever loads it also sees what was written before it.
+template <class Word>
+BALEEN_HD void publish(Word* target, Word value) {
+#ifdef __CUDA_ARCH__
+  __threadfence_system();
+  *static_cast<volatile Word*>(target) = value;
+#else
+  __atomic_store_n(target, value, __ATOMIC_RELEASE);
+#endif
+}
+
+template <class Word>
+BALEEN_HD Word load_published(const Word* source) {
+#ifdef __CUDA_ARCH__
+  u64 word = 0;
+  if constexpr (sizeof(Word) == sizeof(u64)) {
+    asm volatile("ld.acquire.sys.u64 %0, [%1];" : "=l"(word) : "l"(source) : "memory");
+  } else {
+    asm volatile("ld.acquire.sys.u32 %0, [%1];" : "=l"(word) : "l"(source) : "memory");
+  }
+  return static_cast<Word>(word);
+#else
+  return __atomic_load_n(source, __ATOMIC_ACQUIRE);
 #endif
 }
 

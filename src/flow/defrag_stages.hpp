@@ -139,6 +139,7 @@ struct DecodeDatagrams {
     packet.frame_size = packet.wire_size = datagram.record.header_size + datagram.record.payload_size;
     packet.link_type = datagram.record.link_type;
     packet.rebuilt = true;
+    packet.is_unshared = last.is_unshared;
     packet.came_by = last.came_by;
     packet.outermost = last.outermost;
     packet.ends.depth = last.ends.depth;

@@ -63,6 +63,7 @@ struct alignas(16) Step {
   bool in_stream = false;  // the packet's payload is, or will be, part of the stream
   bool closing = false;
   bool stream_ends = false;  // no more is expected on this side
+  bool is_withheld = false;  // from detection, by an earlier module of a chain
 
   // An ICMP error is among the steps of the key that it quotes even when that has no flow. It never touches a stream.
   BALEEN_HD bool has_flow() const { return totals.first_packet != 0; }

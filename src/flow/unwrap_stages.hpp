@@ -15,7 +15,7 @@ struct Unwrapping {
   // datagrams made of those.
   bool is_first_round;
 
-  BALEEN_HD bool owns(const Packet& packet) const { return owning_lane(packet, lanes) == lane; }
+  BALEEN_HD bool owns(const Packet& packet) const { return packet.is_unshared || owning_lane(packet, lanes) == lane; }
 
   // Any other was dealt to its owner, or kept by the round before.
   BALEEN_HD bool keeps_outer(const Packet& packet) const {
@@ -28,6 +28,7 @@ struct Unwrapping {
     if (!outer.is_tunnel || !(is_first_round || (outer.rebuilt && outer.ends.depth > 0))) return;
     for (Packet packet = outer; packet.is_tunnel;) {
       packet = open_tunnel(packet, settings.tunnels);
+      packet.is_unshared = outer.is_unshared;
       packet.outermost = outer.outermost != nullptr ? outer.outermost : &outer;
       if (packet.layer == Layer::fragment && !is_first_round) packet.fault = Counter::tunnel_too_deep;
       if (owns(packet) || (packet.layer == Layer::fragment && is_first_round)) keep(packet);

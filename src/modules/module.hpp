@@ -5,15 +5,28 @@
 #include <span>
 
 #include "base/verdict.hpp"
+#include "decode/decode_settings.hpp"
 #include "exec/workspace.hpp"
 #include "flow/flow_batch.hpp"
 
 namespace baleen {
 
+// A slice of a lane's packets, before they are put into flows.
+struct Arrivals {
+  Span<const Packet* const> packets;
+  bool has_wrapped = false;  // some may be fragments or tunnels', which all lanes get
+  DecodeSettings decoding;
+  u32 lane = 0;
+  u32 lanes = 1;
+};
+
 // The part of a module that lives in one lane, and so sees a share of the flows. One thread calls it.
 class ModuleLane {
  public:
   virtual ~ModuleLane() = default;
+
+  // Comes before each inspection, and may leave packets out or put others in their place.
+  virtual void admit(Workspace& /*work*/, Arrivals& /*arrivals*/) {}
 
   // Runs the module's stages, and lowers the streams' `keep_from` for bytes that it needs again. It must leave nothing
   // behind outside the workspace: if this or a later step runs out of room, the same packets come again in parts.
@@ -37,6 +50,8 @@ class Module {
   // What each lane allocates for each flow that it can hold.
   virtual u64 bytes_per_flow() const = 0;
 
+  // If none does, flows are not tracked, and each inspection is of no flows.
+  virtual bool wants_flows() const { return true; }
   // Whether it needs a FlowEnd for each flow. Without that, only TCP sessions are seen to end.
   virtual bool wants_flow_ends() const { return false; }
 

@@ -20,6 +20,12 @@ class JsonWriter {
     return *this;
   }
 
+  JsonWriter& any_key(std::string_view name) {
+    text(bytes_of(name));
+    buffer_[size_ - 1] = ':';
+    return *this;
+  }
+
   void open_object() { put('{'); }
   void close_object() { close('}'); }
   void open_array() { put('['); }

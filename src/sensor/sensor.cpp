@@ -18,19 +18,27 @@ OutputSettings live_output(OutputSettings output, const std::vector<Port>& ports
 
 }  // namespace
 
-Sensor::Sensor(const Command& command, const std::vector<Port>& ports, const Placement& placement, RuleSet rules)
+Sensor::Sensor(const Command& command, const std::vector<Port>& ports, const Placement& placement, RuleSet rules,
+               Descriptor tap)
     : command_{command},
       ports_{ports},
       placement_{placement},
       rules_{std::make_unique<Rules>(std::move(rules), placement)},
       logs_{live_output(command.settings.output, ports), facts_of(rules_->compiled), console::warn},
       detect_{rules_->placed, detect_settings_of(command.settings), logs_},
+      chain_{command.chain ? std::make_unique<ChainRun>(command, placement, detect_, std::move(tap)) : nullptr},
+      module_{chain_ ? chain_->module() : detect_},
       plan_{make_live_plan(engine_settings_of(command, placement), placement, command.settings.live.is_inline(),
-                           detect_.bytes_per_flow())},
-      engine_{engine_settings_of(command, placement), plan_, {&detect_}},
+                           module_.bytes_per_flow())},
+      engine_{engine_settings_of(command, placement), plan_, {&module_}},
       intake_{ports, command.settings.live, plan_},
       stats_{.first_time_us = wall_clock_us(), .rules = rules_->compiled.infos.size()} {
   console::describe_placement(placement, plan_);
+}
+
+void Sensor::start() {
+  if (chain_) chain_->start();
+  intake_.start();
 }
 
 bool Sensor::run() {
@@ -45,16 +53,19 @@ bool Sensor::run() {
   }
   stop_taking_requests();
   logs_.finish(stats());
+  if (chain_) chain_->outputs().finish();
   std::vector<std::string> faults = detect_.save_sets();
   if (!lost_port_.empty()) faults.push_back("the interface " + lost_port_ + " has gone");
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   const RunStats totals = stats();
-  console::summarise(result, rules(), totals.alerts, elapsed.count());
+  console::summarise(chain_ ? chain_->relevant(result.counts) : result.counts, command_.detects() ? &rules() : nullptr,
+                     totals.alerts, elapsed.count());
+  const bool modules_succeeded = !chain_ || chain_->summarise();
   console::summarise_ports(totals.ports);
   if (command_.settings.engine.profile) console::show_profile(result.times, rules(), detect_.rule_costs());
   if (totals.lost_lines != 0) console::warn(std::to_string(totals.lost_lines) + " lines could not be logged");
   for (const std::string& fault : faults) console::error(fault);
-  return faults.empty();
+  return faults.empty() && modules_succeeded;
 }
 
 void Sensor::stop_taking_requests() {
@@ -71,7 +82,7 @@ void Sensor::observe(const RunResult& so_far, bool was_revised) {
     stats_.alerts = detect_.alert_count();
     stats_.active_flows = so_far.load.flows;
     stats_.spare_flows = u64{plan_.flows} * plan_.lanes - so_far.load.flows;
-    stats_.flow_bytes = so_far.load.flows * (FlowTracker::bytes_per_flow + detect_.bytes_per_flow());
+    stats_.flow_bytes = so_far.load.flows * (FlowTracker::bytes_per_flow + module_.bytes_per_flow());
     stats_.stream_bytes = so_far.load.stream_bytes;
     if (was_revised) {
       std::swap(rules_, next_rules_);
@@ -111,6 +122,7 @@ RunStats Sensor::stats() const {
 
 // The configuration is read again too, for its variables and its list of files.
 void Sensor::replace_rules(const Edits& edits) {
+  if (!command_.detects()) throw Error("only detection's rules can be reloaded, and the chain has none");
   Command command = parse_command_line(command_.arguments);
   command.settings.notices.clear();
   command.settings.rules.sets.edits = edits;
@@ -142,7 +154,10 @@ void Sensor::reload_rules() try {
 }
 
 void Sensor::reopen_logs() try {
-  chores_.have_done([&] { logs_.reopen(); });
+  chores_.have_done([&] {
+    if (chain_) chain_->outputs().reopen();
+    logs_.reopen();
+  });
 } catch (const Error& error) {
   console::error(error.what());
   throw;

@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 
+#include "cli/chain_run.hpp"
 #include "cli/rule_loading.hpp"
 #include "control/controls.hpp"
 #include "engine/engine.hpp"
@@ -11,13 +12,14 @@
 
 namespace baleen {
 
-// Intrusion detection on open ports, with all that an operator can change while it runs.
+// Intrusion detection or a chain of modules on open ports, with all that an operator can change while it runs.
 class Sensor final : public Controls {
  public:
-  Sensor(const Command& command, const std::vector<Port>& ports, const Placement& placement, RuleSet rules);
+  Sensor(const Command& command, const std::vector<Port>& ports, const Placement& placement, RuleSet rules,
+         Descriptor tap);
 
   // From here on no frame is missed unless it is counted.
-  void start() { intake_.start(); }
+  void start();
   // Until it is shut down and has drained. False if an interface went or a dataset could not be saved. Throws Error.
   bool run();
 
@@ -52,6 +54,8 @@ class Sensor final : public Controls {
   Edits edits_;
   Logs logs_;
   DetectModule detect_;
+  std::unique_ptr<ChainRun> chain_;
+  Module& module_;
   Plan plan_;
   Engine engine_;
   Intake intake_;

@@ -31,7 +31,7 @@ u64 megabits_of(const std::vector<Port>& ports) {
 
 bool watch_links(const Command& command) {
   const Settings& settings = command.settings;
-  if (settings.output.uses_standard_output()) console::leave_standard_output();
+  if (command.uses_standard_output()) console::leave_standard_output();
   const std::optional<Account> account = account_to_run_as(settings.sensor);
   std::optional<Daemon> daemon;
   if (settings.sensor.is_daemon) daemon.emplace();
@@ -39,6 +39,7 @@ bool watch_links(const Command& command) {
   std::optional<PidFile> pid_file;
   if (!settings.sensor.pid_file.empty()) pid_file.emplace(settings.sensor.pid_file);
   const std::vector<Port> ports = open_ports(settings.live);
+  Descriptor tap = ChainRun::open_requested_tap(command);
   std::optional<CommandListener> commands;
   Descriptor scrapes;
   open_listener(settings.sensor.commands,
@@ -50,7 +51,7 @@ bool watch_links(const Command& command) {
   const Placement placement = choose_live_placement(settings.engine, megabits_of(ports));
   LoadedRuleSet loaded = loading.get();
   review_rules(loaded, command);
-  Sensor sensor{command, ports, placement, std::move(loaded.rules)};
+  Sensor sensor{command, ports, placement, std::move(loaded.rules), std::move(tap)};
   keep_freed_memory();
   console::describe_ports(ports, settings.live);
   sensor.start();

@@ -1,7 +1,5 @@
 #include "modules/classify/protocol_files.hpp"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <gtest/gtest.h>
 
 #include <set>
@@ -32,20 +30,12 @@ std::string names_read(const std::vector<std::string>& paths) try {
 }
 
 void write_tar_gz(const std::string& path, const NamedTexts& members) {
-  archive* writer = archive_write_new();
-  archive_write_add_filter_gzip(writer);
-  archive_write_set_format_ustar(writer);
-  EXPECT_EQ(archive_write_open_filename(writer, path.c_str()), ARCHIVE_OK);
+  const ScratchFolder folder;
   for (const auto& [name, text] : members) {
-    archive_entry* entry = archive_entry_new();
-    archive_entry_set_pathname(entry, name.c_str());
-    archive_entry_set_filetype(entry, AE_IFREG);
-    archive_entry_set_size(entry, static_cast<i64>(text.size()));
-    archive_write_header(writer, entry);
-    archive_write_data(writer, text.data(), text.size());
-    archive_entry_free(entry);
+    create_directories(std::filesystem::path{folder.path(name)}.parent_path());
+    folder.write(name, text);
   }
-  archive_write_free(writer);
+  EXPECT_EQ(std::system(("cd '" + folder.path("") + "' && tar czf '" + path + "' $(ls -A)").c_str()), 0);
 }
 
 TEST(ProtocolFiles, APatternMeansWhatItDoesToL7Filter) {

@@ -6,6 +6,9 @@
 #include <linux/netfilter/nfnetlink_queue.h>
 #include <linux/netlink.h>
 
+#include <sys/uio.h>
+
+#include <deque>
 #include <sstream>
 
 #include "capture/ports/ring_slot.hpp"
@@ -75,7 +78,7 @@ class NetfilterQueue final : public PacketQueue {
       if (size < 0 && (errno == EAGAIN || errno == EINTR)) break;
       const Bytes message = memory().slice(next_, checked(size, "read netfilter's queue"));
       if (!read_packet(message, places[count])) continue;
-      if (held_++ == 0) oldest_ = next_;
+      held_.push_back(next_);
       next_ += round_up(message.size(), 16U);
       ++count;
     }
@@ -85,18 +88,22 @@ class NetfilterQueue final : public PacketQueue {
   // One verdict serves all packets up to its own.
   u32 release(std::span<const Held> frames) override {
     for (size_t i = 0; i < frames.size(); ++i) {
-      if (i + 1 < frames.size() && frames[i + 1].is_blocked == frames[i].is_blocked) continue;
+      if (is_changed(frames[i])) {
+        accept_changed(frames[i]);
+        continue;
+      }
+      if (i + 1 < frames.size() && frames[i + 1].is_blocked == frames[i].is_blocked && !is_changed(frames[i + 1]))
+        continue;
       const nfqnl_msg_verdict_hdr verdict{htonl(frames[i].is_blocked ? NF_DROP : NF_ACCEPT), frames[i].token};
       tell(QueueMessage{NFQNL_MSG_VERDICT_BATCH, number_, NFQA_VERDICT_HDR, verdict});
     }
-    held_ -= frames.size();
-    if (!frames.empty()) oldest_ = static_cast<u32>(frames.back().record.frame.data() - memory().data());
+    held_.erase(held_.begin(), held_.begin() + std::ssize(frames));
     return 0;
   }
 
   double fill() const override {
-    const u32 bytes = held_ == 0 ? 0 : (next_ + memory().size() - oldest_) % memory().size();
-    return std::max(static_cast<double>(held_) / most_packets_, static_cast<double>(bytes) / memory().size());
+    const u32 bytes = held_.empty() ? 0 : (next_ + memory().size() - held_.front()) % memory().size();
+    return std::max(static_cast<double>(held_.size()) / most_packets_, static_cast<double>(bytes) / memory().size());
   }
 
   // A line has the queue's number, four other figures, and then its drops for a full queue and for a full socket.
@@ -121,6 +128,22 @@ class NetfilterQueue final : public PacketQueue {
   template <class Message>
   void tell(const Message& message) const {
     checked(send(*socket_, &message, sizeof message, 0), "answer netfilter's queue");
+  }
+
+  static bool is_changed(const Held& held) { return held.is_replaced && !held.is_blocked; }
+
+  // An attribute's length has 16 bits, which the very longest IP packets exceed.
+  void accept_changed(const Held& held) const {
+    const Bytes packet = held.record.frame;
+    const bool fits = NLA_HDRLEN + packet.size() <= 0xffff;
+    QueueMessage message{NFQNL_MSG_VERDICT, number_, NFQA_VERDICT_HDR,
+                         nfqnl_msg_verdict_hdr{htonl(fits ? NF_ACCEPT : NF_DROP), held.token}};
+    if (!fits) return tell(message);
+    nlattr payload{static_cast<u16>(NLA_HDRLEN + packet.size()), NFQA_PAYLOAD};
+    message.header.nlmsg_len += payload.nla_len;
+    const iovec parts[]{
+        {&message, sizeof message}, {&payload, sizeof payload}, {const_cast<u8*>(packet.data()), packet.size()}};
+    checked(writev(*socket_, parts, std::size(parts)), "answer netfilter's queue");
   }
 
   // Until the queue's length is 0, packets can come between. They are dropped, as they would be with no sensor.
@@ -148,10 +171,10 @@ class NetfilterQueue final : public PacketQueue {
   }
 
   bool has_room() {
-    const bool is_behind = held_ > 0 && next_ <= oldest_;
-    if (is_behind) return next_ + largest_message < oldest_;
+    const bool is_behind = !held_.empty() && next_ <= held_.front();
+    if (is_behind) return next_ + largest_message < held_.front();
     if (next_ + largest_message <= memory().size()) return true;
-    if (held_ > 0 && oldest_ <= largest_message) return false;
+    if (!held_.empty() && held_.front() <= largest_message) return false;
     next_ = 0;
     return true;
   }
@@ -179,8 +202,7 @@ class NetfilterQueue final : public PacketQueue {
   Descriptor table_;  // only root may open it
   Mapping memory_;
   u32 next_ = 0;
-  u32 oldest_ = 0;  // nothing that is held lies between `next_` and this
-  u64 held_ = 0;
+  std::deque<u32> held_;  // where each message starts, the oldest first
   u64 drops_before_start_ = 0;
 };
 

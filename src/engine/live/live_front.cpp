@@ -6,6 +6,19 @@
 #include "engine/deal.hpp"
 
 namespace baleen {
+namespace {
+
+// One that was cut stays so, and is not sent on.
+void replace_frame(Held& held, Bytes frame) {
+  Record& record = held.record;
+  u8* copy = new u8[frame.size()];
+  std::ranges::copy(frame, copy);
+  record.wire_size += frame.size() - record.frame.size();
+  record.frame = {copy, frame.size()};
+  held.is_replaced = true;
+}
+
+}  // namespace
 
 LiveFront::LiveFront(const Plan& plan, u32 seat, bool profile)
     : plan_{plan},
@@ -95,6 +108,10 @@ void LiveFront::mark(const Intake& intake, const Intake::Take& take, std::span<c
     const auto index = static_cast<u32>(order.empty() ? rank : order.at(rank));
     const Stretch& stretch = *std::prev(std::ranges::upper_bound(stretches_, index, {}, &Stretch::first));
     Held& held = stretch.frames[index - stretch.first];
+    if (!verdict.replacement.empty()) {
+      replace_frame(held, verdict.replacement);
+      continue;
+    }
     held.is_blocked = intake.settings().blocks;
     held.rejection = held.rejection | verdict.rejection;
   }

@@ -77,6 +77,7 @@ struct CommitMatches {
       Match match = match_at(i);
       if (id != no_flow) history.note(i, lasting_bits(id), bits_changed);
       bits_changed = false;
+      if (units[match.unit].step->is_withheld) continue;
       const bool has_flow = units[match.unit].step->has_flow();
       if (has_flow && !apply_to_flow(match, id, closing_step, bits_changed)) continue;
       if (has_flow) close_flow(match, i, marks[id], closing_step);
@@ -167,7 +168,7 @@ struct CommitMatches {
     marks[id].suspect = true;
     for (const Step* step = unit.step + 1; step != units.flows[unit.flow].steps.end(); ++step) {
       if (step->totals.first_packet != unit.step->totals.first_packet) return;
-      if (step->packet != nullptr) drops.push({step, unit.flow});
+      if (step->packet != nullptr && !step->is_withheld) drops.push({step, unit.flow});
     }
   }
 

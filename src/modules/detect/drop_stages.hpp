@@ -24,7 +24,7 @@ struct ListDropCandidates {
     const u64 suspect = flow.was_live && marks[flow.flow].suspect ? marks[flow.flow].first_packet : max_u64;
     for (u32 i = team.rank; i < flow.steps.size(); i += team.size) {
       const Step& step = flow.steps[i];
-      if (step.packet == nullptr) continue;
+      if (step.packet == nullptr || step.is_withheld) continue;
       const Objection objection = upheld(flow, step);
       if (objection != Objection::none || step.totals.first_packet == suspect) drops.push({&step, index, objection});
     }

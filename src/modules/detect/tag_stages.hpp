@@ -41,7 +41,8 @@ struct ListTaggedPackets {
 
   BALEEN_HD void operator()(u32 index) const {
     const Unit& unit = units[index];
-    if (unit.kind != Unit::Kind::packet || unit.step->packet == nullptr || !(takes_all || may_be_tagged(unit))) return;
+    if (unit.kind != Unit::Kind::packet || unit.step->packet == nullptr || unit.step->is_withheld) return;
+    if (!takes_all && !may_be_tagged(unit)) return;
     listed.push(index);
     fetch_add(total, details_of(*unit.step->packet).packed_size());
   }

@@ -1,10 +1,10 @@
 #include "modules/filter/packet_line.hpp"
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
 
 #include <iterator>
 
+#include "baleen/setup.hpp"
 #include "modules/filter/layer_names.hpp"
 #include "modules/filter/link_payload.hpp"
 #include "output/log_text.hpp"
@@ -18,14 +18,7 @@ void append_formatted(std::string& text, fmt::format_string<Arguments...> format
 }
 
 void append_end(const Endpoints& ends, Address address, u16 port, std::string& text) {
-  if (ends.ip_version == 4) {
-    text += address_text(address, 4).view();
-  } else {
-    u8 bytes[16];
-    for (u32 i = 0; i < 16; ++i) bytes[i] = static_cast<u8>((i < 8 ? address.high : address.low) >> (56 - i % 8 * 8));
-    char letters[INET6_ADDRSTRLEN] = {};
-    text += inet_ntop(AF_INET6, bytes, letters, sizeof letters);
-  }
+  text += to_text(address, ends.ip_version);
   if (ends.has_ports) append_formatted(text, ".{}", port);
 }
 

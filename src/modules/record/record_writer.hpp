@@ -48,7 +48,7 @@ struct RecordWriter {
   // `to_server` is the record's direction, which need not be the step's.
   BALEEN_HD BALEEN_OUTLINE void add(Event::Kind kind, const Step& step, const Stamp& stamp, bool to_server,
                                     u32 transaction, const Details& details, Anomaly anomaly = Anomaly::none) const {
-    DraftRecord* draft = drafts.reserve(1);
+    DraftRecord* draft = step.is_withheld ? nullptr : drafts.reserve(1);
     if (draft == nullptr) return;
     *draft = {Event::at(step, flow.ends(step), step.side == state.client_side), details, &step + 1, flow_index};
     Event& event = draft->event;

@@ -7,9 +7,6 @@
 namespace baleen::eve {
 namespace {
 
-// It fits the 53 bits that readers in JavaScript keep.
-u64 flow_id(const FlowTotals& totals) { return hash_word(hash_word(0, totals.start_us), totals.first_packet) >> 12; }
-
 std::string_view packet_source(const Stamp& stamp) {
   static constexpr std::string_view by_tunnel[] = {"wire/pcap",     "ipv4 tunnel",         "ipv6 tunnel",
                                                    "gre tunnel",    "vxlan encapsulation", "geneve encapsulation",

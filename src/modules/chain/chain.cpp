@@ -1,0 +1,81 @@
+#include "modules/chain/chain.hpp"
+
+#include <algorithm>
+#include <set>
+
+namespace baleen::chain {
+
+class Chain::ModuleSetup final : public Setup {
+ public:
+  ModuleSetup(Chain& chain, Backend backend, const ModuleOptions& options)
+      : chain_{chain}, backend_{backend}, options_{options} {}
+
+  std::unique_ptr<ModuleInstance> make(const ModuleKind& kind) {
+    module_ = kind.name;
+    if (backend_ == Backend::gpu && !kind.runs_on_gpu)
+      throw Error("the module " + module_ + " was not compiled by nvcc, so it needs --backend cpu");
+    return kind.make(*this);
+  }
+
+  void refuse_unread_options() const {
+    for (const auto& [key, value] : options_) {
+      if (!read_.contains(key)) throw Error("no module of the chain has the option " + key);
+    }
+  }
+
+  std::vector<std::string> options(const std::string& key) override {
+    std::vector<std::string> values;
+    const auto [first, last] = options_.equal_range(*read_.insert(module_ + '.' + key).first);
+    for (auto option = first; option != last; ++option) values.push_back(option->second);
+    return values;
+  }
+
+  Table table(const std::string& name, u32 capacity) override {
+    std::deque<SharedTable>& tables = chain_.tables_;
+    const auto known = std::ranges::find(tables, name, &SharedTable::name);
+    return (known != tables.end() ? *known : tables.emplace_back(backend_, name, capacity, tables.size())).handle();
+  }
+
+  ModuleCounter counter(const std::string& text) override { return add_counter(text, false); }
+  ModuleCounter fault_counter(const std::string& text) override { return add_counter(text, true); }
+
+  void before_start(std::function<void()> action) override { chain_.at_start_.push_back(std::move(action)); }
+
+ private:
+  const std::string& module_name() const override { return module_; }
+
+  ModuleCounter add_counter(const std::string& text, bool is_fault) {
+    chain_.counts_.push_back({module_ + ": " + text, is_fault});
+    return {static_cast<u32>(chain_.counts_.size() - 1)};
+  }
+
+  const void* place_bytes(const void* bytes, u64 size) override {
+    return keep(Memory::shared_copy(backend_, bytes, size))->data();
+  }
+
+  void keep_alive(std::shared_ptr<void> object) override { chain_.kept_.push_back(std::move(object)); }
+
+  Chain& chain_;
+  Backend backend_;
+  const ModuleOptions& options_;
+  std::string module_;
+  std::set<std::string> read_;
+};
+
+Chain::Chain(Layout layout, Backend backend, const ModuleOptions& options) : layout_{std::move(layout)} {
+  ModuleSetup setup{*this, backend, options};
+  for (const Link& link : layout_.links()) instances_.push_back(link.is_detection() ? nullptr : setup.make(link.kind));
+  setup.refuse_unread_options();
+}
+
+void Chain::start() const {
+  for (const auto& action : at_start_) action();
+}
+
+void Chain::finish(std::ostream& out) const {
+  for (const auto& instance : instances_) {
+    if (instance) instance->finish(out);
+  }
+}
+
+}  // namespace baleen::chain

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "modules/chain/layout.hpp"
+#include "modules/chain/shared_table.hpp"
+
+namespace baleen::chain {
+
+// By MODULE.KEY.
+using ModuleOptions = std::multimap<std::string, std::string>;
+
+// The modules of a layout, set up for one run, with all that they asked for.
+class Chain {
+ public:
+  struct Count {
+    std::string text;
+    bool is_fault = false;
+    u64 value = 0;
+  };
+
+  // On a GPU, a card has to be selected. Throws Error.
+  Chain(Layout layout, Backend backend, const ModuleOptions& options);
+
+  const Layout& layout() const { return layout_; }
+  // Not of detection.
+  const ModuleInstance& instance(const Link& link) const { return *instances_[link.seat.module]; }
+  std::deque<SharedTable>& tables() { return tables_; }
+  std::vector<Count>& counts() { return counts_; }
+
+  // Before the first batch, and after the last.
+  void start() const;
+  void finish(std::ostream& out) const;
+
+ private:
+  class ModuleSetup;
+
+  Layout layout_;
+  std::vector<std::shared_ptr<void>> kept_;
+  std::deque<SharedTable> tables_;
+  std::vector<Count> counts_;
+  std::vector<std::function<void()>> at_start_;
+  std::vector<std::unique_ptr<ModuleInstance>> instances_;
+};
+
+}  // namespace baleen::chain

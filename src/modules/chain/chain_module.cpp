@@ -1,0 +1,89 @@
+#include "modules/chain/chain_module.hpp"
+
+#include <algorithm>
+
+#include "decode/decoded.hpp"
+
+namespace baleen::chain {
+
+u64 ChainModule::bytes_per_flow() const {
+  return chain_.layout().bytes_per_flow() + (detection_ != nullptr ? detection_->bytes_per_flow() : 0);
+}
+
+bool ChainModule::wants_flow_ends() const {
+  return chain_.layout().any(&ModuleKind::wants_flow_ends) || (detection_ != nullptr && detection_->wants_flow_ends());
+}
+
+std::unique_ptr<ModuleLane> ChainModule::make_lane(Backend backend, u32 flow_capacity) {
+  return std::make_unique<ChainLane>(chain_, settings_, pool_, backend, flow_capacity,
+                                     detection_ != nullptr ? detection_->make_lane(backend, flow_capacity) : nullptr);
+}
+
+void ChainModule::revise(const std::any& revision) {
+  if (detection_ != nullptr) detection_->revise(revision);
+}
+
+void ChainModule::judge(std::span<std::any> outputs, Counts& counts, std::vector<Verdict>& verdicts) {
+  std::vector<const std::vector<DepartureBlock>*> departures;
+  detection_outputs_.clear();
+  for (std::any& output : outputs) {
+    auto& lane = std::any_cast<LaneOutput&>(output);
+    departures.push_back(&lane.departures);
+    detection_outputs_.push_back(std::move(lane.of_detection));
+  }
+  merge_departures(departures, leavers_);
+  const size_t first = verdicts.size();
+  if (detection_ != nullptr) detection_->judge(detection_outputs_, counts, verdicts);
+  if (settings_.detection_drops) drop_as_detection_says(std::span{verdicts}.subspan(first));
+
+  for (const Leaver& frame : leavers_) {
+    if (frame.has(mark::rejected)) {
+      verdicts.push_back({frame.number, Rejection::source});
+    } else if (settings_.needs.changes && frame.has(mark::dropped | mark::rewritten)) {
+      verdicts.push_back({frame.number, Rejection::none, frame.has(mark::dropped) ? Bytes{} : frame.frame()});
+    }
+  }
+}
+
+void ChainModule::drop_as_detection_says(std::span<const Verdict> verdicts) {
+  for (const Verdict& verdict : verdicts) {
+    const auto frame = std::ranges::lower_bound(leavers_, verdict.packet, {}, &Leaver::number);
+    if (frame != leavers_.end() && frame->number == verdict.packet) frame->marks |= mark::dropped;
+  }
+}
+
+void ChainModule::report(std::span<std::any> outputs, Counts& counts) {
+  if (detection_ != nullptr) detection_->report(detection_outputs_, counts);
+  std::vector<Chain::Count>& totals = chain_.counts();
+  for (const std::any& output : outputs) {
+    const std::vector<u64>& by_slice = std::any_cast<const LaneOutput&>(output).counts;
+    for (size_t i = 0; i < by_slice.size(); ++i) totals[i % totals.size()].value += by_slice[i];
+  }
+  report_events(outputs);
+  call_back();
+  sink_.write_frames(leavers_, counts);
+}
+
+// One thread emits all of one module's events at one place, so a stable sort leaves nothing to chance.
+void ChainModule::report_events(std::span<std::any> outputs) {
+  events_.clear();
+  for (const std::any& output : outputs) {
+    for (const Emitted& event : std::any_cast<const LaneOutput&>(output).events) events_.push_back(&event);
+  }
+  std::ranges::stable_sort(events_, {}, [](const Emitted* event) { return std::tie(event->place, event->module); });
+  sink_.write_events(events_, chain_);
+}
+
+void ChainModule::call_back() const {
+  if (!chain_.layout().any(&ModuleKind::has_callback)) return;
+  for (const Leaver& frame : leavers_) {
+    if (!frame.has(mark::callbacks)) continue;
+    Packet packet = decoded(frame.as_captured());
+    packet.number = frame.number;
+    for (const Link& link : chain_.layout().links()) {
+      if (frame.has(link.seat.callback_mark)) chain_.instance(link).on_host(packet);
+    }
+  }
+}
+
+}  // namespace baleen::chain

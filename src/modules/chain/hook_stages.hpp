@@ -1,0 +1,204 @@
+#pragma once
+
+#include "baleen/packet.hpp"
+
+// The stages that call a module's hooks.
+namespace baleen::chain {
+
+template <class M>
+concept HasFlow = requires { typename M::Flow; };
+
+// A hook that is there but takes other arguments then fails to compile, and is not passed over.
+// clang-format off
+template <class M> concept HasEthernetHook = requires { &M::on_ethernet; };
+template <class M> concept HasIpHook = requires { &M::on_ip; };
+template <class M> concept HasUdpHook = requires { &M::on_udp; };
+template <class M> concept HasTcpHook = requires { &M::on_tcp; };
+template <class M> concept HasStreamHook = requires { &M::on_stream; };
+template <class M> concept HasFlowEndHook = requires { &M::on_flow_end; };
+// clang-format on
+
+template <class M>
+concept FollowsFlows = HasFlow<M> || HasStreamHook<M> || HasFlowEndHook<M>;
+
+struct NoFlow {};
+
+template <class M>
+struct FlowOf {
+  using Type = NoFlow;
+};
+template <HasFlow M>
+struct FlowOf<M> {
+  using Type = typename M::Flow;
+};
+
+// A hook may leave its Flow out, and may return a class key.
+template <class M, class Hook, class Subject, class Flow>
+BALEEN_HD void call_hook(const M& module, Hook hook, Visit::Occasion& at, Subject& subject,
+                         [[maybe_unused]] Flow& flow) {
+  if (at.is_dropped) return;
+  const auto call = [&] {
+    if constexpr (std::is_invocable_v<Hook, const M&, Subject&>) {
+      return hook(module, subject);
+    } else {
+      return hook(module, subject, flow);
+    }
+  };
+  if constexpr (std::is_void_v<decltype(call())>) {
+    call();
+  } else if (const auto key = static_cast<u32>(call()); at.passage != nullptr) {
+    at.passage->class_key = key;
+  }
+}
+
+// Device code cannot take the address of a member function, so each hook gets a type that calls it.
+#define BALEEN_HOOK_CALLER(Caller, hook)                                                                               \
+  struct Caller {                                                                                                      \
+    template <class M, class... Arguments>                                                                             \
+    BALEEN_HD auto operator()(const M& module, Arguments&... arguments) const -> decltype(module.hook(arguments...)) { \
+      return module.hook(arguments...);                                                                                \
+    }                                                                                                                  \
+  }
+BALEEN_HOOK_CALLER(EthernetHook, on_ethernet);
+BALEEN_HOOK_CALLER(IpHook, on_ip);
+BALEEN_HOOK_CALLER(UdpHook, on_udp);
+BALEEN_HOOK_CALLER(TcpHook, on_tcp);
+BALEEN_HOOK_CALLER(StreamHook, on_stream);
+BALEEN_HOOK_CALLER(FlowEndHook, on_flow_end);
+#undef BALEEN_HOOK_CALLER
+
+// Each hook sees the packet as the one before has left it.
+template <class M, class Flow>
+BALEEN_HD void visit_packet([[maybe_unused]] const M& module, Visit::Occasion& at, [[maybe_unused]] Flow& flow) {
+  at.passage->position = at.turn.seat.position + 1;
+  [[maybe_unused]] PacketVisit packet{at};
+  if constexpr (HasEthernetHook<M>) {
+    if (!packet.decoded().rebuilt && packet.ends().depth == 0) call_hook(module, EthernetHook{}, at, packet, flow);
+  }
+  if constexpr (HasIpHook<M>) {
+    if (packet.decoded().layer != Layer::link) call_hook(module, IpHook{}, at, packet, flow);
+  }
+  if constexpr (HasUdpHook<M>) {
+    if (packet.decoded().layer == Layer::udp) call_hook(module, UdpHook{}, at, packet, flow);
+  }
+  if constexpr (HasTcpHook<M>) {
+    if (packet.decoded().layer == Layer::tcp) call_hook(module, TcpHook{}, at, packet, flow);
+  }
+}
+
+template <class M>
+struct VisitFrames {
+  static constexpr const char* name = M::name;
+  M module;
+  Turn turn;
+
+  BALEEN_HD void operator()(u32 rank) const {
+    Passage& passage = turn.effects.passages[turn.item(rank)];
+    if (!turn.seat.is_next_for(passage) || (passage.is_foreign && !turn.seat.is_leading)) return;
+    const FlowTotals no_flow_totals;
+    const Packet* packet = passage.packet;
+    Visit::Occasion at{turn, &passage, no_flow_totals, nullptr,
+                       EventPlace::of(packet->clock, packet, no_flow_totals, EventPlace::Cause::packet)};
+    at.is_repeat = passage.is_foreign;
+    NoFlow flow;
+    visit_packet(module, at, flow);
+  }
+};
+
+// How far a module has been shown one direction of a key's streams.
+struct StreamReach {
+  u64 position = 0;
+  u64 offset = 0;  // in the flow at hand
+  bool follows_gap = false;
+};
+
+template <class M>
+struct FlowMemory {
+  typename FlowOf<M>::Type flow{};
+  std::conditional_t<HasStreamHook<M>, StreamReach, NoFlow> streams[2] = {};
+  bool was_seen = false;
+  bool saw_last_packet = false;  // and so gets what the streams release at the end
+};
+
+// One thread takes a flow's packets in order.
+template <class M>
+struct VisitFlows {
+  static constexpr const char* name = M::name;
+  static constexpr bool diverges = true;
+  using Memory = FlowMemory<M>;
+  M module;
+  Turn turn;
+
+  BALEEN_HD void operator()(u32 rank) const {
+    const u32 index = turn.item(rank);
+    const FlowWork& flow = turn.routed.flows[index];
+    const Span<const u32> passages = turn.routed.passages_of(index);
+    Memory memory = flow.was_live ? reinterpret_cast<const Memory*>(turn.lasting)[flow.flow] : Memory{};
+    const FlowEnd* end = flow.first_end;
+    for (u32 i = 0;; ++i) {
+      for (; end != nullptr && end->steps_before == i; end = end->next) visit_end(flow, *end, memory);
+      if (i == flow.steps.size()) break;
+      visit_step(flow, flow.steps[i], passages[i], memory);
+    }
+    reinterpret_cast<Memory*>(turn.updated)[index] = memory;
+  }
+
+  BALEEN_HD void visit_step(const FlowWork& flow, const Step& step, u32 passage_index, Memory& memory) const {
+    if (step.starts_flow) start_flow(memory);
+    Passage* passage = step.packet != nullptr ? &turn.effects.passages[passage_index] : nullptr;
+    const bool reaches = passage != nullptr ? turn.seat.is_next_for(*passage) : memory.saw_last_packet;
+    const Endpoints ends = passage != nullptr ? Endpoints{} : flow.ends(step);
+    Visit::Occasion at{turn, passage, step.totals, &ends, EventPlace::of(step), step.side == 0};
+    if (passage != nullptr) {
+      if (!step.has_flow()) memory.flow = {};
+      if (reaches) visit_packet(module, at, memory.flow);
+      memory.was_seen = memory.was_seen || reaches;
+      memory.saw_last_packet = reaches;
+    }
+    if constexpr (HasStreamHook<M>) {
+      if (flow.streams != nullptr && step.is_tcp()) visit_stream(at, step, flow.streams[step.side], reaches, memory);
+    }
+  }
+
+  // The positions of a key's streams run on from flow to flow.
+  BALEEN_HD static void start_flow(Memory& memory) {
+    memory.flow = {};
+    memory.was_seen = false;
+    if constexpr (HasStreamHook<M>) {
+      for (StreamReach& stream : memory.streams) stream = {stream.position};
+    }
+  }
+
+  BALEEN_HD void visit_stream(Visit::Occasion& at, const Step& step, const Stream& stream, bool reaches,
+                              Memory& memory) const {
+    StreamReach& reach = memory.streams[step.side];
+    for (u32 i = 0; i <= step.gap_count; ++i) {
+      const u64 end = i < step.gap_count ? lesser(step.gaps()[i].position, step.released) : step.released;
+      if (end > reach.position) {
+        StreamChunk chunk{at, stream.between(reach.position, end), reach.offset, reach.follows_gap};
+        reach = {end, reach.offset + (end - reach.position), !reaches || at.is_dropped};
+        if (reaches) call_hook(module, StreamHook{}, at, chunk, memory.flow);
+      }
+      if (i < step.gap_count) reach = {reach.position, reach.offset + step.gaps()[i].missing, true};
+    }
+  }
+
+  BALEEN_HD void visit_end([[maybe_unused]] const FlowWork& flow, [[maybe_unused]] const FlowEnd& end,
+                           [[maybe_unused]] Memory& memory) const {
+    if constexpr (HasFlowEndHook<M>) {
+      if (!memory.was_seen) return;
+      const Endpoints ends = flow.key->ends(end.client_is_lower);
+      Visit::Occasion at{turn, nullptr, end.totals, &ends,
+                         EventPlace::of(end.clock, end.replaced_by, end.totals, EventPlace::Cause::flow_ended)};
+      Visit visit{at};
+      call_hook(module, FlowEndHook{}, at, visit, memory.flow);
+    }
+  }
+};
+
+// The one stage of a module. Where the module's own file is not compiled by nvcc, a .cu file lists it with
+// BALEEN_KERNEL.
+template <class M>
+using HookStage = std::conditional_t<FollowsFlows<M>, VisitFlows<M>, VisitFrames<M>>;
+
+}  // namespace baleen::chain

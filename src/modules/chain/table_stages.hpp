@@ -1,0 +1,64 @@
+#pragma once
+
+#include "modules/chain/table_slots.hpp"
+
+// Writes are made in three stages, so that no thread waits for another.
+namespace baleen::chain {
+
+struct TableWrites {
+  static constexpr u32 no_slot = max_u32;
+
+  TableSlots table;
+  Span<TableWrite> writes;  // of all tables
+
+  BALEEN_HD TableSlot* slot_of(u32 i) const {
+    return writes[i].table == table.index && writes[i].slot != no_slot ? &table.slots[writes[i].slot] : nullptr;
+  }
+};
+
+struct ClaimTableSlots : TableWrites {
+  static constexpr const char* name = "table: claim";
+  Tally tally;
+
+  BALEEN_HD void operator()(u32 i) const {
+    TableWrite& write = writes[i];
+    if (write.table != table.index) return;
+    for (u32 start = table.home(write.key), probe = 0; probe < table.probes(); ++probe) {
+      TableSlot& slot = table.slots[write.slot = table.slot_at(start + probe)];
+      // Many writes to a few keys are the rule, and a load spares each its atomic.
+      u32 state = load_published(&slot.state);
+      if (state == TableSlot::empty) state = compare_and_swap(&slot.state, TableSlot::empty, TableSlot::claimed | i);
+      if (state == TableSlot::empty ||
+          write.key == (state == TableSlot::filled ? slot.key : writes[state & ~TableSlot::claimed].key)) {
+        if (write.replaces) fetch_max(&slot.stamp, write.stamp);
+        return;
+      }
+    }
+    write.slot = no_slot;
+    tally.add(Counter::table_full);
+  }
+};
+
+struct SetTableValues : TableWrites {
+  static constexpr const char* name = "table: set";
+
+  BALEEN_HD void operator()(u32 i) const {
+    TableSlot* slot = slot_of(i);
+    if (slot == nullptr) return;
+    if (slot->state == (TableSlot::claimed | i)) slot->key = writes[i].key;
+    if (writes[i].replaces && writes[i].stamp == slot->stamp) slot->value = writes[i].value;
+  }
+};
+
+struct AddTableValues : TableWrites {
+  static constexpr const char* name = "table: add";
+
+  BALEEN_HD void operator()(u32 i) const {
+    TableSlot* slot = slot_of(i);
+    if (slot == nullptr) return;
+    if (!writes[i].replaces && writes[i].stamp > slot->stamp) fetch_add(&slot->value, writes[i].value);
+    if (load_published(&slot->state) == (TableSlot::claimed | i)) publish(&slot->state, TableSlot::filled);
+  }
+};
+
+}  // namespace baleen::chain

@@ -1,0 +1,114 @@
+#include "output/capture_writer.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <climits>
+
+namespace baleen {
+namespace {
+
+constexpr u32 snap_length_at = 16;
+
+void append_words(std::string& bytes, std::initializer_list<u32> words) {
+  bytes.append(reinterpret_cast<const char*>(words.begin()), 4 * words.size());
+}
+
+Descriptor open_capture_for_writing(const std::filesystem::path& path) {
+  const int file =
+      path == "-" ? dup(STDOUT_FILENO) : open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  return Descriptor{checked(file, "write to " + path.string())};
+}
+
+}  // namespace
+
+// Readers cut frames to the snap length, which can be raised afterwards only in a file of one's own.
+CaptureWriter::CaptureWriter(const std::filesystem::path& path, CaptureShape shape)
+    : name_{path == "-" ? "standard output" : path.string()},
+      file_{open_capture_for_writing(path)},
+      is_pcapng_{path.extension() == ".pcapng"},
+      shape_{shape} {
+  if (path == "-" || lseek(*file_, 0, SEEK_CUR) != 0)
+    shape_.snap_length = greater(shape.snap_length, CaptureShape::usual_snap_length);
+  if (is_pcapng_) add_block(0x0a0d0d0a, {0x1a2b3c4d, 1, max_u32, max_u32});
+}
+
+void CaptureWriter::add(const chain::Leaver& frame) {
+  is_pcapng_ ? add_pcapng(frame) : add_pcap(frame);
+  ++frames_;
+}
+
+void CaptureWriter::add_pcap(const chain::Leaver& frame) {
+  if (frames_ == 0) {
+    shape_.link_type = frame.link_type;
+    add_pcap_header();
+  }
+  if (frame.link_type != shape_.link_type) {
+    flush();
+    throw Error(
+        fmt::format("cannot write to {}: pcap holds one link type, and these packets have {} and {}; a name "
+                    "that ends in .pcapng takes both",
+                    name_, shape_.link_type, frame.link_type));
+  }
+  longest_frame_ = greater(longest_frame_, frame.frame().size());
+  if (runs_.empty() || static_cast<u8*>(runs_.back().iov_base) + runs_.back().iov_len != frame.record.data())
+    runs_.push_back({const_cast<u8*>(frame.record.data()), 0});
+  runs_.back().iov_len += frame.record.size();
+}
+
+void CaptureWriter::add_pcap_header() {
+  append_words(made_, {0xa1b2c3d4, 0x00040002, 0, 0, shape_.snap_length, shape_.link_type});
+}
+
+void CaptureWriter::add_pcapng(const chain::Leaver& frame) {
+  const auto interface = static_cast<u32>(std::ranges::find(link_types_, frame.link_type) - link_types_.begin());
+  if (interface == link_types_.size()) {
+    link_types_.push_back(frame.link_type);
+    add_block(1, {frame.link_type, 0});
+  }
+  const Record record = frame.as_captured();
+  add_block(6,
+            {interface, static_cast<u32>(record.time_us >> 32), static_cast<u32>(record.time_us), record.frame.size(),
+             record.wire_size},
+            record.frame);
+  if (made_.size() >= mib) flush();
+}
+
+void CaptureWriter::add_block(u32 type, std::initializer_list<u32> words, Bytes frame) {
+  const u32 padded = round_up(frame.size(), 4U);
+  const auto size = static_cast<u32>(12 + 4 * words.size() + padded);
+  append_words(made_, {type, size});
+  append_words(made_, words);
+  made_.append(text_of(frame)).append(padded - frame.size(), '\0');
+  append_words(made_, {size});
+}
+
+void CaptureWriter::flush() {
+  iovec made{made_.data(), made_.size()};
+  write_all({&made, made_.empty() ? 0U : 1U});
+  write_all(runs_);
+  made_.clear();
+  runs_.clear();
+}
+
+void CaptureWriter::write_all(std::span<iovec> parts) const {
+  while (!parts.empty()) {
+    size_t written =
+        checked(writev(*file_, parts.data(), std::min<size_t>(parts.size(), IOV_MAX)), "write to " + name_);
+    for (; !parts.empty() && written >= parts.front().iov_len; parts = parts.subspan(1))
+      written -= parts.front().iov_len;
+    if (written > 0)
+      parts.front() = {static_cast<u8*>(parts.front().iov_base) + written, parts.front().iov_len - written};
+  }
+}
+
+void CaptureWriter::finish() {
+  if (frames_ == 0) is_pcapng_ ? add_block(1, {shape_.link_type, 0}) : add_pcap_header();
+  flush();
+  const u32 enough = greater(longest_frame_, CaptureShape::usual_snap_length);
+  if (longest_frame_ > shape_.snap_length && shape_.snap_length < CaptureShape::usual_snap_length)
+    checked(pwrite(*file_, &enough, sizeof enough, snap_length_at), "write to " + name_);
+}
+
+}  // namespace baleen

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <sys/uio.h>
+
+#include <filesystem>
+#include <optional>
+
+#include "base/descriptor.hpp"
+#include "modules/chain/departures.hpp"
+
+namespace baleen {
+
+// What a pcap file's header says.
+struct CaptureShape {
+  static constexpr u32 usual_snap_length = 256 * kib;
+
+  u16 link_type = 1;
+  u32 snap_length = usual_snap_length;
+};
+
+// Writes frames as pcap, or as pcapng if the name ends so. `-` is standard output. Throws Error.
+class CaptureWriter {
+ public:
+  // The shape is the input's, as far as that is known. The first frame has the last word on the link type.
+  CaptureWriter(const std::filesystem::path& path, CaptureShape shape);
+
+  // The frame has to last until the next flush.
+  void add(const chain::Leaver& frame);
+  void flush();
+  void finish();
+
+  u64 frames() const { return frames_; }
+
+ private:
+  void add_pcap(const chain::Leaver& frame);
+  void add_pcapng(const chain::Leaver& frame);
+  void add_block(u32 type, std::initializer_list<u32> words, Bytes frame = {});
+  void add_pcap_header();
+  void write_all(std::span<iovec> parts) const;
+
+  std::string name_;
+  Descriptor file_;
+  bool is_pcapng_;
+  CaptureShape shape_;
+  u64 frames_ = 0;
+  u32 longest_frame_ = 0;
+  std::vector<u16> link_types_;  // of pcapng's interfaces
+  std::string made_;             // headers and blocks, which go before
+  std::vector<iovec> runs_;      // records, where they lie
+};
+
+}  // namespace baleen

@@ -1,0 +1,67 @@
+#include "output/chain_outputs.hpp"
+
+#include <iostream>
+
+#include "decode/link.hpp"
+#include "exec/host_threads.hpp"
+#include "output/module_event.hpp"
+
+namespace baleen {
+
+ChainOutputs::ChainOutputs(const ChainOutputSettings& settings, const std::filesystem::path& log_folder,
+                           CaptureShape input, Descriptor tap, LogFile::Warn warn)
+    : tap_{std::move(tap)}, texts_(usable_cores()) {
+  if (!settings.events.empty())
+    events_.emplace(log_folder, LogFileSettings{settings.events == "-" ? "/dev/stdout" : settings.events}, warn);
+  if (!settings.leaving.empty()) leaving_.emplace(settings.leaving, input);
+  if (!settings.dump.empty()) dump_.emplace(settings.dump, input);
+}
+
+void ChainOutputs::write_events(std::span<const chain::Emitted* const> events, const chain::Chain& chain) {
+  constexpr size_t part_size = 1024;
+  if (events.empty()) return;
+  if (!events_) {
+    const std::string module = chain.layout().links()[events.front()->module].kind.name;
+    throw Error("the module " + module + " emits events, but has no type named Event");
+  }
+  writer_.add(*events_, round_up(events.size(), part_size) / part_size, texts_.size(), [&](size_t thread, size_t part) {
+    JsonWriter& out = texts_[thread];
+    out.clear();
+    for (const chain::Emitted* event :
+         events.subspan(part * part_size, std::min(part_size, events.size() - part * part_size)))
+      append_module_event(*event, chain, out);
+    return out.written();
+  });
+}
+
+void ChainOutputs::write_frames(std::span<const chain::Leaver> frames, Counts& counts) {
+  namespace mark = chain::mark;
+  for (const chain::Leaver& frame : frames) {
+    if (leaving_ && frame.leaves()) leaving_->add(frame);
+    if (dump_ && frame.has(mark::dumped)) dump_->add(frame);
+    if ((frame.has(mark::dumped) && !dump_) || (frame.has(mark::for_kernel) && !send_to_kernel(frame)))
+      ++counts[Counter::not_handed_out];
+  }
+  if (leaving_) leaving_->flush();
+  if (dump_) dump_->flush();
+  // What callbacks have printed.
+  if (!frames.empty() && !std::cout.flush()) throw Error("cannot write to standard output");
+}
+
+bool ChainOutputs::send_to_kernel(const chain::Leaver& frame) const {
+  return tap_.is_open() && frame.link_type == link_type::ethernet &&
+         write(*tap_, frame.frame().data(), frame.frame().size()) >= 0;
+}
+
+void ChainOutputs::reopen() {
+  writer_.flush();
+  if (events_) events_->reopen();
+}
+
+void ChainOutputs::finish() {
+  writer_.flush();
+  if (leaving_) leaving_->finish();
+  if (dump_) dump_->finish();
+}
+
+}  // namespace baleen

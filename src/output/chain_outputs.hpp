@@ -1,0 +1,46 @@
+#pragma once
+
+#include "modules/chain/chain_module.hpp"
+#include "output/capture_writer.hpp"
+#include "output/json_writer.hpp"
+#include "output/log_writer.hpp"
+
+namespace baleen {
+
+// An empty path is none, and `-` is standard output.
+struct ChainOutputSettings {
+  std::filesystem::path leaving;
+  std::filesystem::path dump;
+  std::filesystem::path events;
+  std::string tap;
+};
+
+// Where a chain's frames and events go. Throws Error.
+class ChainOutputs final : public chain::ChainSink {
+ public:
+  // `tap` is open if the settings name one. `warn` is as for a LogFile.
+  ChainOutputs(const ChainOutputSettings& settings, const std::filesystem::path& log_folder, CaptureShape input,
+               Descriptor tap, LogFile::Warn warn);
+
+  void write_events(std::span<const chain::Emitted* const> events, const chain::Chain& chain) override;
+  void write_frames(std::span<const chain::Leaver> frames, Counts& counts) override;
+
+  void reopen();
+  // Returns when all is written.
+  void finish();
+
+  std::optional<u64> frames_written() const { return leaving_ ? std::optional{leaving_->frames()} : std::nullopt; }
+  u64 lost_lines() const { return events_ ? events_->lost_lines() : 0; }
+
+ private:
+  bool send_to_kernel(const chain::Leaver& frame) const;
+
+  std::optional<CaptureWriter> leaving_;
+  std::optional<CaptureWriter> dump_;
+  Descriptor tap_;
+  std::optional<LogFile> events_;
+  std::vector<JsonWriter> texts_;  // one for each thread
+  LogWriter writer_;
+};
+
+}  // namespace baleen

@@ -1,0 +1,5 @@
+#include "chain/test_modules.hpp"
+
+BALEEN_KERNEL(baleen::chain::HookStage<baleen::test::FrameProbe>);
+BALEEN_KERNEL(baleen::chain::HookStage<baleen::test::FlowProbe>);
+BALEEN_KERNEL(baleen::chain::HookStage<baleen::test::Puppet>);

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <ostream>
+
+#include "baleen/module.hpp"
+
+namespace baleen::test {
+
+// A short text for an event.
+struct Note {
+  u8 letters[40] = {};
+  u32 size = 0;
+
+  BALEEN_HD Note& operator<<(const char* text) {
+    for (; *text != 0; ++text) *this << Bytes{reinterpret_cast<const u8*>(text), 1};
+    return *this;
+  }
+  BALEEN_HD Note& operator<<(Bytes bytes) {
+    for (const u8 byte : bytes.first(sizeof letters - size)) letters[size++] = byte;
+    return *this;
+  }
+  BALEEN_HD Note& operator<<(u64 number) {
+    Writer out{{letters, sizeof letters}, size};
+    out.put_decimal(number);
+    size = out.size;
+    return *this;
+  }
+};
+
+struct Noting {
+  using Event = Note;
+
+  void report(const Note& note, EventRecord& record) const { record.text("note", text_of({note.letters, note.size})); }
+};
+
+// Says which hooks it gets.
+struct FrameProbe : Noting {
+  static constexpr const char* name = "frames";
+
+  BALEEN_HD void on_ethernet(PacketVisit& packet) const { packet.emit(Note{} << "frame"); }
+  BALEEN_HD void on_ip(PacketVisit& packet) const { packet.emit(Note{} << "ip"); }
+  BALEEN_HD void on_udp(PacketVisit& packet) const { packet.emit(Note{} << "udp=" << packet.payload()); }
+  BALEEN_HD void on_tcp(PacketVisit& packet) const { packet.emit(Note{} << "tcp"); }
+};
+
+// Gives each datagram and chunk, and at the end how many packets it has had.
+struct FlowProbe : Noting {
+  static constexpr const char* name = "flows";
+
+  struct Flow {
+    u32 packets;
+  };
+
+  BALEEN_HD void on_ip(PacketVisit& /*packet*/, Flow& flow) const { ++flow.packets; }
+  BALEEN_HD void on_udp(PacketVisit& packet) const { packet.emit(Note{} << "udp=" << packet.payload()); }
+  BALEEN_HD void on_stream(StreamChunk& chunk) const {
+    chunk.emit(Note{} << (chunk.from_client() ? ">" : "<") << chunk.offset() << (chunk.follows_gap() ? "!" : "=")
+                      << chunk.bytes());
+  }
+  BALEEN_HD void on_flow_end(Visit& end, Flow& flow) const { end.emit(Note{} << "had" << u64{flow.packets}); }
+};
+
+// Does what the first byte of a payload says, and counts payloads by their size.
+struct Puppet {
+  static constexpr const char* name = "puppet";
+
+  Table sizes;
+  std::vector<u64>* called_back;
+
+  explicit Puppet(Setup& setup)
+      : sizes{setup.table("sizes", setup.number("capacity", 4096))}, called_back{setup.keep(std::vector<u64>{})} {
+    sizes.set({0, 0, 9}, 'D');
+  }
+
+  BALEEN_HD u32 on_ip(PacketVisit& packet) const {
+    const Bytes payload = packet.payload();
+    if (payload.empty()) return 0;
+    packet.add(sizes, {payload.size()});
+    packet.set(sizes, {0, 0, 1}, packet.decoded().number);
+    const u8 order = payload[0];
+    if (order == sizes.find({0, 0, 9})) packet.drop();
+    if (order == 'S') packet.skip_later_modules();
+    if (order == 'H') packet.to_host();
+    if (order == 'W') packet.dump();
+    if (order == 'C') packet.replace_payload(payload.first(payload.size() / 2));
+    if (order == 'G') {
+      packet.rewrite_payload(2 * payload.size() + 1, [](Span<u8> room) {
+        for (u8& byte : room) byte = 'g';
+      });
+    }
+    // The last byte of the source address.
+    const u32 at = packet.decoded().ip_offset + (packet.ends().ip_version == 4 ? 15 : 23);
+    if (order == 'A') packet.edit_frame([&](Span<u8> frame) { frame[at] = 7; });
+    return order % 16;
+  }
+
+  void on_host(const Packet& packet) const { called_back->push_back(packet.number); }
+
+  void finish(std::ostream& out) const {
+    for (const auto& [key, value] : sizes.entries()) {
+      if (key.tag != 9) out << (key.tag == 1 ? "last" : std::to_string(key.high)) << '=' << value << ' ';
+    }
+    for (const u64 number : *called_back) out << "host" << number << ' ';
+  }
+};
+
+}  // namespace baleen::test
