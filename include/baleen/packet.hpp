@@ -19,6 +19,7 @@ class PacketVisit : public Visit {
   BALEEN_HD Bytes payload() const { return decoded().payload(); }
   // Its number, link type, innermost layer, TCP's flags and numbers, ICMP's type and the like.
   BALEEN_HD const Packet& decoded() const { return *packet(); }
+  BALEEN_HD bool came_by(LinkId link) const { return link.count == 1 || decoded().number % link.count == link.index; }
 
   // Rewriting fixes the lengths of IP, UDP and PPPoE, and the checksums of IPv4, TCP, UDP and ICMP; a checksum that was
   // wrong stays wrong. TCP's sequence numbers stay as they are. Each gives false and changes nothing if the packet

@@ -15,6 +15,12 @@ struct ModuleCounter {
   u32 index = 0;
 };
 
+// One of a live sensor's links, for PacketVisit::came_by. By default it stands for all, and for captures.
+struct LinkId {
+  u32 index = 0;
+  u32 count = 1;
+};
+
 // Given to a module's constructor, which runs once, on the host. All that it hands out lasts for the run. To refuse its
 // options, the constructor throws Error.
 class Setup {
@@ -50,6 +56,9 @@ class Setup {
 
   // Modules that give the same name get the same table, with the capacity that the first gave.
   virtual Table table(const std::string& name, u32 capacity) = 0;
+
+  // By the name of its interface, or as NFQ#0. An empty name is any link, and an unknown one an Error.
+  virtual LinkId link(const std::string& name) = 0;
 
   // The text follows the number, as in "packets with a low TTL".
   virtual ModuleCounter counter(const std::string& text) = 0;

@@ -22,6 +22,8 @@ const std::vector<ModuleFlag> module_flags{
     {"--key-file", {"encrypt", "decrypt"}, "key-file", "PATH", "The secret to derive keys from"},
     {"--mode", {"encrypt", "decrypt"}, "mode", "MODE", "gcm, cbc or ecb in a wrapper; ctr, cfb or ofb in place"},
     {"--key-bits", {"encrypt", "decrypt"}, "key-bits", "128|192|256", "The size of each connection's key"},
+    {"--encrypt-from", {"encrypt"}, "from", "NAME", "Encrypt only what comes by this interface"},
+    {"--decrypt-from", {"decrypt"}, "from", "NAME", "Decrypt only what comes by this one"},
     {"--salt-file", {"encrypt", "decrypt"}, "salt-file", "PATH", "In place: the salt, if not beside the capture"},
 };
 
@@ -148,6 +150,7 @@ ChainRequest ChainFlags::request(const chain::Layout& layout, const std::string&
   if (events_.empty() && layout.any(&chain::ModuleKind::emits)) request.outputs.events = "events.json";
   if (!events_.empty() && events_ != "-") request.outputs.events = std::filesystem::absolute(events_);
   if (!scheduling_.empty()) request.scheduling = schedulings.at(scheduling_);
+  for (const PortSettings& port : settings.live.ports) request.interfaces.push_back(port.name());
   request.uses_standard_output = prints_packets() || leaving_ == "-" || dump_ == "-" || events_ == "-";
 
   EngineSettings& engine = settings.engine;

@@ -12,6 +12,7 @@ struct ChainRequest {
   chain::ModuleOptions options;
   ChainOutputSettings outputs;
   Scheduling scheduling = Scheduling::automatic;
+  std::vector<std::string> interfaces;
   bool uses_standard_output = false;
 };
 

@@ -111,7 +111,8 @@ int run(const Command& command) {
     std::cout << command.text;
   } else {
     review_rules(load_rules(command), command);
-    if (command.chain) const chain::Chain tried{command.chain->layout, Backend::cpu, command.chain->options};
+    if (command.chain)
+      const chain::Chain tried{command.chain->layout, Backend::cpu, command.chain->options, command.chain->interfaces};
     console::say("The configuration and the rules were loaded");
   }
   return 0;

@@ -59,6 +59,7 @@ int priority_of(Urgency urgency);
 
 // How many threads the card can hold at once.
 u32 resident_threads();
-void check_launch();
+// It takes the status, since a loaded module launches through a runtime of its own, whose errors this one never sees.
+void check_launch(int status);
 
 }  // namespace baleen::gpu

@@ -134,6 +134,8 @@ u32 resident_threads() {
   return threads;
 }
 
-void check_launch() { check(cudaGetLastError(), "launch a kernel"); }
+void check_launch(int status) {
+  if (status != cudaSuccess) check(static_cast<cudaError_t>(status), "launch a kernel");
+}
 
 }  // namespace baleen::gpu

@@ -53,7 +53,7 @@ void start(void (*kernel)(Parameters...), u32 blocks, u32 threads, Stream stream
   cudaLaunchAttribute priority{cudaLaunchAttributePriority};
   priority.val.priority = priority_of(urgency);
   const cudaLaunchConfig_t shape{blocks, threads, 0, static_cast<cudaStream_t>(stream), &priority, 1};
-  cudaLaunchKernelEx(&shape, kernel, arguments...);
+  check_launch(cudaLaunchKernelEx(&shape, kernel, arguments...));
 }
 
 template <class Stage>
@@ -75,7 +75,6 @@ void launch(Stream stream, u32 items, const Stage& stage) {
       start(run_stage<Stage>, blocks_for(0), block_size, stream, urgency, items, spread, stage);
     }
   }
-  check_launch();
 }
 
 }  // namespace baleen::gpu

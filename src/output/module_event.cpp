@@ -23,7 +23,12 @@ void append_module_event(const chain::Emitted& event, const chain::Chain& chain,
   out.open_object();
   out.key("timestamp").word(iso_time(event.stamp.time_us).view());
   if (event.totals.first_packet != 0) out.key("flow_id").number(flow_id(event.totals));
-  if (event.stamp.number != 0) out.key("pcap_cnt").number(event.stamp.number);
+  if (const std::vector<std::string>& interfaces = chain.interfaces(); !interfaces.empty()) {
+    const u64 number = event.stamp.number != 0 ? event.stamp.number : event.totals.first_number();
+    out.key("in_iface").text(bytes_of(interfaces[number % interfaces.size()]));
+  } else if (event.stamp.number != 0) {
+    out.key("pcap_cnt").number(event.stamp.number);
+  }
   out.key("event_type").text(bytes_of(link.kind.name));
   if (ends.ip_version != 0) {
     out.key("src_ip").word(address_text(ends.source, ends.ip_version).view());

@@ -36,6 +36,14 @@ class Chain::ModuleSetup final : public Setup {
     return (known != tables.end() ? *known : tables.emplace_back(backend_, name, capacity, tables.size())).handle();
   }
 
+  LinkId link(const std::string& name) override {
+    if (name.empty()) return {};
+    const std::vector<std::string>& known = chain_.interfaces_;
+    const auto found = std::ranges::find(known, name);
+    if (found == known.end()) throw Error(module_ + " is to work on " + name + ", on which Baleen does not listen");
+    return {static_cast<u32>(found - known.begin()), static_cast<u32>(known.size())};
+  }
+
   ModuleCounter counter(const std::string& text) override { return add_counter(text, false); }
   ModuleCounter fault_counter(const std::string& text) override { return add_counter(text, true); }
 
@@ -62,7 +70,8 @@ class Chain::ModuleSetup final : public Setup {
   std::set<std::string> read_;
 };
 
-Chain::Chain(Layout layout, Backend backend, const ModuleOptions& options) : layout_{std::move(layout)} {
+Chain::Chain(Layout layout, Backend backend, const ModuleOptions& options, std::vector<std::string> interfaces)
+    : layout_{std::move(layout)}, interfaces_{std::move(interfaces)} {
   ModuleSetup setup{*this, backend, options};
   for (const Link& link : layout_.links()) instances_.push_back(link.is_detection() ? nullptr : setup.make(link.kind));
   setup.refuse_unread_options();

@@ -21,9 +21,11 @@ class Chain {
   };
 
   // On a GPU, a card has to be selected. Throws Error.
-  Chain(Layout layout, Backend backend, const ModuleOptions& options);
+  Chain(Layout layout, Backend backend, const ModuleOptions& options, std::vector<std::string> interfaces = {});
 
   const Layout& layout() const { return layout_; }
+  // Of a live sensor. A packet's number, modulo their count, picks its own.
+  const std::vector<std::string>& interfaces() const { return interfaces_; }
   // Not of detection.
   const ModuleInstance& instance(const Link& link) const { return *instances_[link.seat.module]; }
   std::deque<SharedTable>& tables() { return tables_; }
@@ -37,6 +39,7 @@ class Chain {
   class ModuleSetup;
 
   Layout layout_;
+  std::vector<std::string> interfaces_;
   std::vector<std::shared_ptr<void>> kept_;
   std::deque<SharedTable> tables_;
   std::vector<Count> counts_;

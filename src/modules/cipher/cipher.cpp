@@ -17,6 +17,7 @@ u32 key_size_of(const std::string& bits) {
 
 Ciphering::Ciphering(Setup& setup, bool encrypts)
     : salt{fresh_salt()},
+      link{setup.link(setup.option("from"))},
       done{setup.counter(encrypts ? "packets encrypted" : "packets decrypted")},
       left_clear{setup.counter(encrypts ? "packets left in the clear: not IP, or malformed"
                                         : "packets that came in the clear")},

@@ -14,6 +14,7 @@ struct Ciphering {
   Wrapper wrapper;
   InPlace in_place;
   Salt salt{};
+  LinkId link;
   ModuleCounter done;
   ModuleCounter left_clear;
   ModuleCounter failed;
@@ -33,6 +34,7 @@ class Encrypt {
   explicit Encrypt(Setup& setup) : with_{setup, true} {}
 
   BALEEN_HD void on_ethernet(PacketVisit& packet) const {
+    if (!packet.came_by(with_.link)) return;
     const Packet& layers = packet.decoded();
     const bool is_taken = with_.is_in_place ? InPlace::takes(layers) : layers.fault != Counter::ipv6_extension_invalid;
     if (layers.layer == Layer::link || !is_taken) return packet.count(with_.left_clear);
@@ -52,6 +54,7 @@ class Decrypt {
   explicit Decrypt(Setup& setup) : with_{setup, false} {}
 
   BALEEN_HD void on_ethernet(PacketVisit& packet) const {
+    if (!packet.came_by(with_.link)) return;
     const Packet& layers = packet.decoded();
     const bool is_taken = with_.is_in_place ? InPlace::takes(layers) : layers.ends.protocol == ip_protocol::esp;
     if (layers.layer == Layer::link || !is_taken) return packet.count(with_.left_clear);
