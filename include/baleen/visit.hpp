@@ -21,7 +21,6 @@ class Visit {
     bool from_client = true;
     bool is_repeat = false;  // another lane makes the same visit, and only that one counts
     bool is_dropped = false;
-    u8 writes = 0;
   };
 
   BALEEN_HD explicit Visit(Occasion& occasion) : at_{occasion} {}
@@ -91,10 +90,8 @@ class Visit {
   BALEEN_HD void write(const Table& table, const TableKey& key, u64 value, bool replaces) {
     if (at_.is_repeat) return;
     const EventPlace& place = at_.place;
-    const u64 within_packet =
-        u64{at_.turn.seat.module} << 7 | place.tunnels_to_spare << 3 | static_cast<u32>(place.cause);
-    const u64 stamp = place.number << 20 | within_packet << 6 | at_.writes;
-    at_.writes = lesser<u8>(at_.writes + 1, 63);
+    const u32 within_packet = at_.turn.seat.module << 6 | place.tunnels_to_spare << 3 | static_cast<u32>(place.cause);
+    const u64 stamp = place.number << 13 | within_packet;
     effects().writes.push({key, value, stamp, 0, table.index(), replaces});
   }
 

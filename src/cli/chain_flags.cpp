@@ -33,13 +33,6 @@ const std::map<std::string, Scheduling> schedulings{{"auto", Scheduling::automat
                                                     {"bins", Scheduling::bins},
                                                     {"layers", Scheduling::layers}};
 
-bool is_same_file(const std::filesystem::path& one, const std::filesystem::path& other) {
-  std::error_code absent;
-  return !one.empty() && one != "/dev/null" &&
-         (equivalent(one, other, absent) ||
-          weakly_canonical(absolute(one), absent) == weakly_canonical(absolute(other), absent));
-}
-
 }  // namespace
 
 const char* ChainFlags::help_on_commands() {
@@ -128,20 +121,8 @@ chain::ModuleOptions ChainFlags::module_options(const chain::Layout& layout, con
   return options;
 }
 
-void ChainFlags::refuse_clashing_files(const std::string& capture) const {
-  const std::vector<std::string> paths{capture == "-" ? "/dev/stdin" : capture, leaving_, dump_, events_};
-  for (size_t i = 1; i < paths.size(); ++i) {
-    if (paths[i].empty()) continue;
-    for (size_t earlier = 0; earlier < i; ++earlier) {
-      if (is_same_file(paths[earlier], paths[i]))
-        throw Error(paths[i] + (earlier == 0 ? " is the input, and cannot be written to" : " cannot take two outputs"));
-    }
-  }
-}
-
 ChainRequest ChainFlags::request(const chain::Layout& layout, const std::string& expression, const std::string& capture,
                                  Settings& settings) const {
-  refuse_clashing_files(capture);
   if ((command_ == "encrypt" || command_ == "decrypt") && leaving_.empty() && !settings.live.is_inline())
     throw Error(command_ + " needs -w, or an inline pair of links, for its packets");
   if (layout.has("encrypt") && settings.live.fails_open)

@@ -26,7 +26,6 @@ class ChainFlags {
  private:
   chain::ModuleOptions module_options(const chain::Layout& layout, const std::string& expression,
                                       const std::string& capture) const;
-  void refuse_clashing_files(const std::string& capture) const;
   bool prints_packets() const { return command_ == "filter" && leaving_.empty() && !counts_protocols_; }
 
   std::string command_;

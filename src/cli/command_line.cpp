@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "cli/chain_flags.hpp"
 #include "cli/compatibility.hpp"
+#include "cli/file_clashes.hpp"
 #include "cli/flag_kinds.hpp"
 #include "cli/live_flags.hpp"
 #include "config/size.hpp"
@@ -241,9 +242,9 @@ Command parse_command_line(const std::vector<std::string>& arguments) {
                   .explained_sid = flags.explained_sid,
                   .gpu_memory = flags.gpu_memory,
                   .settings = read_settings(flags, live)};
-  if (layout)
-    command.chain =
-        flags.chain.request(*layout, filters ? flags.live.expression() : "", flags.capture, command.settings);
+  if (!layout) return command;
+  command.chain = flags.chain.request(*layout, filters ? flags.live.expression() : "", flags.capture, command.settings);
+  refuse_clashing_files(command);
   return command;
 }
 

@@ -22,7 +22,9 @@ BALEEN_HD inline Endpoints flow_ends(const Packet& packet) {
   answer.destination_port = in.be16();
   answer.source_port = in.be16();
   answer.has_ports = answer.protocol == ip_protocol::tcp || answer.protocol == ip_protocol::udp;
-  return answer.has_ports && !in.overrun ? answer : packet.ends;
+  // One that a module has made lies in the lane of its own addresses, which need not have the flow.
+  const bool can_reach_flow = !packet.is_unshared || answer.pair_hash() == packet.ends.pair_hash();
+  return answer.has_ports && !in.overrun && can_reach_flow ? answer : packet.ends;
 }
 
 BALEEN_HD inline u32 owning_lane(const Packet& packet, u32 lanes) { return flow_ends(packet).pair_hash() % lanes; }

@@ -130,6 +130,11 @@ struct alignas(16) Packet {
   // Which lanes own its parts is known only once it is opened.
   BALEEN_HD bool is_wrapped() const { return is_tunnel || layer == Layer::fragment; }
 
+  // Whether every header that Baleen knows could be read.
+  BALEEN_HD bool is_well_formed() const {
+    return fault == Counter::none || fault == Counter::transport_unknown || fault == Counter::tunnel_too_deep;
+  }
+
   // What its own flow goes by.
   BALEEN_HD u32 own_clock() const { return greater(clock, second_of(time_us)); }
   BALEEN_HD Bytes payload() const { return {frame + payload_offset, payload_size}; }

@@ -40,6 +40,7 @@ struct Load {
 // What one lane made of one batch.
 struct LaneResult {
   std::vector<std::any> module_outputs;
+  std::vector<Verdict> unjudged;  // a live sensor's packets that were too costly, and so must not pass
   Counts counts;
   Load load;  // of a live sensor, as of the last full second
 };

@@ -123,11 +123,12 @@ void Engine::report(Handover& handover, RunResult& run, const Observer& observer
     if (!settle) handover.retire(number);
 
     run.load = {};
+    verdicts.clear();
     for (const LaneResult& result : results) {
+      verdicts.insert(verdicts.end(), result.unjudged.begin(), result.unjudged.end());
       run.counts += result.counts;
       run.load = {run.load.flows + result.load.flows, run.load.stream_bytes + result.load.stream_bytes};
     }
-    verdicts.clear();
     for (size_t module = 0; module < modules_.size(); ++module) {
       outputs[module].clear();
       for (LaneResult& result : results) outputs[module].push_back(std::move(result.module_outputs[module]));

@@ -43,7 +43,7 @@ LaneResult Lane::process(const Batch& batch) {
       load_ = {flows_.count_live(work_), flows_.stored_bytes()};
     }
   }
-  LaneResult result{{}, std::exchange(counts_, {}), load_};
+  LaneResult result{{}, std::exchange(unjudged_, {}), std::exchange(counts_, {}), load_};
   for (const auto& module : modules_) result.module_outputs.push_back(module->take_output());
   return result;
 }
@@ -62,6 +62,8 @@ Span<const Packet* const> Lane::list(const Dealt& dealt, u32 first, u32 count) {
   return merged;
 }
 
+Packet Lane::read_packet(const Dealt& dealt, u32 index) { return work_.read(work_.read(list(dealt, index, 1).data())); }
+
 void Lane::process_packets(const Dealt& dealt, u32 clock) {
   for (u32 first = 0; first < dealt.size();) {
     const u32 count = lesser(dealt.size() - first, slice_limit_);
@@ -74,6 +76,8 @@ void Lane::process_packets(const Dealt& dealt, u32 clock) {
       continue;
     } else {
       ++counts_[Counter::packet_too_costly];
+      work_.reset();
+      if (is_live_) unjudged_.push_back({read_packet(dealt, first).number});
     }
     first += count;
   }
@@ -121,7 +125,7 @@ void Lane::run_modules(FlowBatch flows) {
 
 bool Lane::evict_flows(const Dealt& dealt, u32 next, u32 wanted) {
   work_.reset();
-  const u32 cutoff = flows_.evict(work_, work_.read(work_.read(list(dealt, next, 1).data())), wanted);
+  const u32 cutoff = flows_.evict(work_, read_packet(dealt, next), wanted);
   end_flows(cutoff, EndReason::eviction);
   return cutoff != no_deadline;
 }

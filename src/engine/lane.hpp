@@ -32,6 +32,7 @@ class Lane {
 
   Dealt take_share(const Batch& batch);
   Span<const Packet* const> list(const Dealt& dealt, u32 first, u32 count);
+  Packet read_packet(const Dealt& dealt, u32 index);
   void process_packets(const Dealt& dealt, u32 clock);
   bool try_slice(const Dealt& dealt, u32 first, u32 count, u32 cutoff);
   Arrivals admit(Arrivals arrivals);
@@ -53,6 +54,7 @@ class Lane {
   u32 largest_slice_;
   u32 slice_limit_;
   u32 clock_ = 0;
+  std::vector<Verdict> unjudged_;
   Counts counts_;
   Load load_;
 };

@@ -19,7 +19,7 @@ struct Unwrapping {
 
   // Any other was dealt to its owner, or kept by the round before.
   BALEEN_HD bool keeps_outer(const Packet& packet) const {
-    return packet.layer != Layer::link && (!(packet.is_wrapped() || packet.rebuilt) || owns(packet));
+    return !(packet.is_wrapped() || packet.rebuilt) || (packet.layer != Layer::link && owns(packet));
   }
 
   // Calls keep(inner) from the outermost on.

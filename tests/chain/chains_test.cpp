@@ -113,6 +113,29 @@ TEST_P(Chained, DecryptRestoresWhatEncryptTook) {
   }
 }
 
+TEST_P(Chained, AnIpv6PacketThatStatesNoLengthIsHiddenWhole) {
+  std::string bytes = udp_frame("a telling secret", ipv6_route());
+  bytes[19] = 0;
+  const ChainOutcome hidden = run_cipher("encrypt", ciphers("gcm"), traffic_of({bytes}));
+  EXPECT_THAT(hidden.frames(), testing::ElementsAre(testing::Not(testing::HasSubstr("telling"))));
+  EXPECT_EQ(run_cipher("decrypt", ciphers("gcm"), hidden.leaving).frames(), std::vector{bytes});
+}
+
+TEST_P(Chained, DecryptedErrorsFareAlikeInAnyNumberOfLanes) {
+  Traffic clear = traffic_of({udp_frame("question")});
+  for (u32 router = 1; router <= 8; ++router) {
+    const Route route{"198.51.100." + std::to_string(router), "10.0.0.1"};
+    clear.add(frame(route, icmp(route, 3, 4, clear.frames[0].bytes.substr(14))));
+  }
+  const Traffic hidden = run_cipher("encrypt", ciphers("gcm"), clear).leaving;
+  const ChainTrial trial{"decrypt,firewall",
+                         {{"decrypt.key-file", key}, {"firewall.rules", folder.write("udp", "allow udp")}}};
+  for (const u32 lanes : {1, 3}) {
+    options.set_lanes(lanes);
+    EXPECT_EQ(run_chain(trial, hidden, options).leaving.frames.size(), 1U) << lanes;
+  }
+}
+
 TEST_P(Chained, NoTwoRunsOrPacketsShareACiphertext) {
   const Traffic twice = traffic_of({udp_frame("the same, twice over"), udp_frame("the same, twice over")});
   for (const char* mode : {"gcm", "ctr"}) {

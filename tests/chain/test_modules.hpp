@@ -76,7 +76,7 @@ struct Puppet {
     const Bytes payload = packet.payload();
     if (payload.empty()) return 0;
     packet.add(sizes, {payload.size()});
-    packet.set(sizes, {0, 0, 1}, packet.decoded().number);
+    for (u32 less = 3; less-- > 0;) packet.set(sizes, {0, 0, 1}, packet.decoded().number - less);
     const u8 order = payload[0];
     if (order == sizes.find({0, 0, 9})) packet.drop();
     if (order == 'S') packet.skip_later_modules();

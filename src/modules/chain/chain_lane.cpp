@@ -98,7 +98,8 @@ void ChainLane::run_hooks(Workspace& work, std::span<const Link> links, Scheduli
     flow_order = group_flows(work, mode, slice_.routed, slice_.passages);
 
   // Only the last list that is opened can give its room back, so that for writes is sized by experience.
-  const u64 most_writes = chain_.tables().empty() ? 0 : writes_per_item_ * (frames.size() + slice_.routed.flows.size());
+  const u64 items = frames.size() + slice_.routed.flows.size();
+  const u64 most_writes = chain_.tables().empty() ? 0 : writes_per_item_ * items + 4 * kib;
   const List<TableWrite> writes = work.open_list<TableWrite>(lesser<u64>(most_writes, max_u32 / 2));
   const Effects effects{slice_.passages, slice_.decoding, work.open_heap(), work.open_list<Emitted>(),
                         writes,          slice_.counts,   work.tally()};
@@ -114,7 +115,7 @@ void ChainLane::run_hooks(Workspace& work, std::span<const Link> links, Scheduli
   work.close(effects.frames);
   slice_.events.push_back(work.close(effects.events));
   if (most_writes == 0) return;
-  if (work.read(writes.count) > most_writes) writes_per_item_ *= 2;
+  if (const u64 made = work.read(writes.count); made > most_writes) writes_per_item_ = made / items + 1;
   slice_.writes.push_back(work.close(writes));
 }
 

@@ -19,5 +19,6 @@ BALEEN_KERNEL(baleen::chain::FindChoiceEnds);
 BALEEN_KERNEL(baleen::chain::MeasureDepartures);
 BALEEN_KERNEL(baleen::chain::PackDepartures);
 BALEEN_KERNEL(baleen::chain::ClaimTableSlots);
+BALEEN_KERNEL(baleen::chain::FillTableSlots);
 BALEEN_KERNEL(baleen::chain::SetTableValues);
 BALEEN_KERNEL(baleen::chain::AddTableValues);

@@ -75,7 +75,7 @@ struct TableKey {
 struct TableWrite {
   TableKey key;
   u64 value = 0;
-  u64 stamp = 0;  // orders the writes to one key
+  u64 stamp = 0;  // orders the visits that set one key
   u32 slot = 0;
   u16 table = 0;
   bool replaces = false;

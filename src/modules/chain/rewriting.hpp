@@ -20,10 +20,8 @@ BALEEN_HD inline u32 ip_length_at(const Packet& packet) {
 BALEEN_HD inline Bytes ip_payload_of(const Packet& packet) {
   if (packet.layer == Layer::link) return {};
   const u32 stated = get_be16(packet.frame + ip_length_at(packet));
-  const bool is_v4 = packet.ends.ip_version == 4;
-  const bool is_open_ended = is_v4 || packet.transport_offset > packet.ip_offset + ipv6_header_size ||
-                             packet.ends.protocol == ip_protocol::tcp;
-  const u32 end = stated == 0 && is_open_ended ? max_u32 : packet.ip_offset + stated + (is_v4 ? 0 : ipv6_header_size);
+  const u32 uncounted = packet.ip_offset + (packet.ends.ip_version == 4 ? 0 : ipv6_header_size);
+  const u32 end = stated == 0 ? max_u32 : uncounted + stated;
   return Bytes{packet.frame, packet.frame_size}.first(end).from(packet.transport_offset);
 }
 

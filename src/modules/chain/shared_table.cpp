@@ -22,8 +22,9 @@ SharedTable::SharedTable(Backend backend, std::string name, u32 capacity, u16 in
 
 void SharedTable::apply(Workspace& work, Span<TableWrite> writes) {
   const std::scoped_lock lock{writing_};
-  const TableWrites all{slots_, writes};
+  const TableWrites all{slots_, writes, std::exchange(writes_seen_, writes_seen_ + writes.size())};
   work.for_each(writes.size(), ClaimTableSlots{all, work.tally()});
+  work.for_each(writes.size(), FillTableSlots{all});
   work.for_each(writes.size(), SetTableValues{all});
   work.for_each(writes.size(), AddTableValues{all});
   work.wait();
@@ -36,7 +37,7 @@ void SharedTable::write_from_host(const TableKey& key, u64 value, bool replaces)
   ClaimTableSlots{one}(0);
   TableSlot* slot = one.slot_of(0);
   if (slot == nullptr) throw Error("the table " + name_ + " is full");
-  SetTableValues{one}(0);
+  FillTableSlots{one}(0);
   publish(&slot->value, replaces ? value : slot->value + value);
   publish(&slot->state, TableSlot::filled);
 }

@@ -26,6 +26,7 @@ class SharedTable {
   std::string name_;
   Memory memory_;
   TableSlots slots_;
+  u64 writes_seen_ = 0;
   std::mutex writing_;
 };
 

@@ -14,6 +14,7 @@ struct TableSlot {
   TableKey key;
   u64 value;
   u64 stamp;  // of the latest write that set it
+  u64 turn;   // which of that visit's writes it was
   u32 state;
 };
 

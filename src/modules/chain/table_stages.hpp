@@ -2,7 +2,7 @@
 
 #include "modules/chain/table_slots.hpp"
 
-// Writes are made in three stages, so that no thread waits for another.
+// Writes are made in four stages, so that no thread waits for another.
 namespace baleen::chain {
 
 struct TableWrites {
@@ -10,6 +10,7 @@ struct TableWrites {
 
   TableSlots table;
   Span<TableWrite> writes;  // of all tables
+  u64 earlier_writes = 0;
 
   BALEEN_HD TableSlot* slot_of(u32 i) const {
     return writes[i].table == table.index && writes[i].slot != no_slot ? &table.slots[writes[i].slot] : nullptr;
@@ -39,14 +40,24 @@ struct ClaimTableSlots : TableWrites {
   }
 };
 
-struct SetTableValues : TableWrites {
-  static constexpr const char* name = "table: set";
+// One thread listed all the writes that have one stamp, so their places give their order.
+struct FillTableSlots : TableWrites {
+  static constexpr const char* name = "table: fill";
 
   BALEEN_HD void operator()(u32 i) const {
     TableSlot* slot = slot_of(i);
     if (slot == nullptr) return;
     if (slot->state == (TableSlot::claimed | i)) slot->key = writes[i].key;
-    if (writes[i].replaces && writes[i].stamp == slot->stamp) slot->value = writes[i].value;
+    if (writes[i].replaces && writes[i].stamp == slot->stamp) fetch_max(&slot->turn, earlier_writes + i + 1);
+  }
+};
+
+struct SetTableValues : TableWrites {
+  static constexpr const char* name = "table: set";
+
+  BALEEN_HD void operator()(u32 i) const {
+    TableSlot* slot = slot_of(i);
+    if (slot != nullptr && slot->turn == earlier_writes + i + 1) slot->value = writes[i].value;
   }
 };
 
@@ -56,7 +67,7 @@ struct AddTableValues : TableWrites {
   BALEEN_HD void operator()(u32 i) const {
     TableSlot* slot = slot_of(i);
     if (slot == nullptr) return;
-    if (!writes[i].replaces && writes[i].stamp > slot->stamp) fetch_add(&slot->value, writes[i].value);
+    if (!writes[i].replaces) fetch_add(&slot->value, writes[i].value);
     if (load_published(&slot->state) == (TableSlot::claimed | i)) publish(&slot->state, TableSlot::filled);
   }
 };

@@ -12,10 +12,7 @@ struct InPlace {
   bool uses_time = false;  // which a capture keeps, and a link does not
 
   // Ciphering a header that cannot be read might make it readable, and the other end would then start elsewhere.
-  BALEEN_HD static bool takes(const Packet& packet) {
-    return packet.fault == Counter::none || packet.fault == Counter::transport_unknown ||
-           packet.fault == Counter::tunnel_too_deep;
-  }
+  BALEEN_HD static bool takes(const Packet& packet) { return packet.is_well_formed(); }
 
   BALEEN_HD bool apply(PacketVisit& packet, const Salt& salt, bool encrypts) const {
     const Endpoints& ends = packet.ends();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "baleen/module.hpp"
+#include "decode/icmp_quote.hpp"
 #include "modules/firewall/classifier.hpp"
 
 namespace baleen::firewall {
@@ -17,17 +18,17 @@ class Firewall {
 
   explicit Firewall(Setup& setup);
 
-  // Ports may lie in any fragment, so it is the datagram that is judged. What a tunnel carries is its ends' affair.
+  // What a tunnel carries is its ends' affair.
   BALEEN_HD void on_ip(PacketVisit& packet, Flow& flow) const {
     const Packet& layers = packet.decoded();
-    if (layers.layer == Layer::fragment || layers.ends.depth > 0) return;
-    if (!flow.is_judged) {
-      const u32 icmp_type = layers.layer == Layer::icmp ? layers.icmp.type : no_icmp_type;
-      flow = {true, rules_.action(rules_.first_match(layers.ends, icmp_type))};
-    }
-    packet.count(flow.action == Action::allow ? allowed_ : refused_);
-    if (flow.action == Action::drop) packet.drop();
-    if (flow.action == Action::reject) packet.reject();
+    if (layers.ends.depth > 0 || (layers.layer == Layer::fragment && layers.fragment.offset != 0)) return;
+    // An error belongs to the flow that it quotes only if it goes to the host that sent the quoted packet.
+    const bool is_of_flow = packet.has_flow() && flow_ends(layers).destination == layers.ends.destination;
+    if (is_of_flow && !flow.is_judged) flow = {true, judge(layers)};
+    const Action action = is_of_flow ? flow.action : judge(layers);
+    packet.count(action == Action::allow ? allowed_ : refused_);
+    if (action == Action::drop) packet.drop();
+    if (action == Action::reject) packet.reject();
   }
 
   // ARP and the like pass. What claims to be IP, but cannot be read as that, does not.
@@ -38,6 +39,26 @@ class Firewall {
   }
 
  private:
+  // A first fragment has no flow, and goes by the rules alone. Otherwise a sender could have one datagram judged and
+  // another assembled. Headers that cannot be read here may yet be read by the receiver, so they are dropped.
+  BALEEN_HD Action judge(const Packet& layers) const {
+    Endpoints ends = layers.ends;
+    const bool is_icmp = ends.protocol == (ends.ip_version == 4 ? ip_protocol::icmp : ip_protocol::icmpv6);
+    const bool has_ports =
+        ends.protocol == ip_protocol::tcp || ends.protocol == ip_protocol::udp || ends.protocol == ip_protocol::sctp;
+    Cursor header{layers.layer == Layer::fragment ? layers.payload() : layers.transport_header()};
+    const u32 icmp_type = is_icmp ? header.byte() : no_icmp_type;
+    if (has_ports) {
+      ends.source_port = header.be16();
+      ends.destination_port = header.be16();
+      ends.has_ports = true;
+    }
+    if (!layers.is_well_formed() || header.overrun ||
+        (ends.ip_version == 6 && ipv6_header::is_extension(ends.protocol)))
+      return Action::drop;
+    return rules_.action(rules_.first_match(ends, icmp_type));
+  }
+
   ClassifierView rules_;
   ModuleCounter allowed_;
   ModuleCounter refused_;
