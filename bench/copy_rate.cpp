@@ -34,11 +34,12 @@ double seconds_to_copy(const CaptureFile& file, const Plan& plan) {
 
 }  // namespace
 
-void time_copy(const std::string& path) {
+void time_copy(const std::string& path, u32 repeats) {
   const CaptureFile file{path};
   const Plan plan = make_plan({}, choose_placement({}), file.size(), 0);
-  fmt::print("{{\"to\": \"{}\", \"seconds\": {}}}\n", plan.backend == Backend::gpu ? "gpu" : "cpu",
-             seconds_to_copy(file, plan));
+  for (u32 i = 0; i < repeats; ++i)
+    fmt::print("{{\"to\": \"{}\", \"seconds\": {}}}\n", plan.backend == Backend::gpu ? "gpu" : "cpu",
+               seconds_to_copy(file, plan));
 }
 
 }  // namespace baleen::bench

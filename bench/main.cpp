@@ -24,25 +24,41 @@ int main(int argc, char** argv) {
   trace->callback([&] { make_trace(request); });
 
   std::string capture;
+  baleen::u32 repeats = 1;
   CLI::App* copy =
       app.add_subcommand("copy-rate", "Times reading a file into the GPUs' memory, or without one the CPU's");
   copy->add_option("file", capture)->required();
-  copy->callback([&] { time_copy(capture); });
+  copy->add_option("--repeat", repeats);
+  copy->callback([&] { time_copy(capture, repeats); });
 
   CardRequest card;
   CLI::App* ideal = app.add_subcommand("ideal-card", "Feeds a live sensor from rings that are filled beforehand");
   ideal->add_option("capture", card.capture)->required();
-  ideal->add_option("flags", card.flags, "Baleen's own, after --")->required();
+  ideal->add_option("flags", card.flags, "Baleen's own, after --; they may begin with a command, such as filter")
+      ->required();
   ideal->add_option("--queues", card.queues)->check(CLI::Range(1, 64));
   ideal->add_option("--gbps", card.gbps, "The rates to offer")
       ->delimiter(',')
       ->check(CLI::PositiveNumber)
       ->allow_extra_args(false);
   ideal->add_option("--batch-sizes", card.batch_sizes)->delimiter(',')->allow_extra_args(false);
+  ideal->add_flag("--inline", card.is_inline, "Judge as an inline sensor, which drops and rewrites frames");
   ideal->callback([&] { feed_from_ideal_card(card); });
 
   app.add_subcommand("ring-routes", "Times copying a ring whole against packing its frames, by how full its slots are")
       ->callback(time_ring_routes);
+
+  app.add_subcommand("runs", "Times runs over captures: each line of input has Baleen's arguments, parted by tabs")
+      ->callback(time_runs);
+
+  ExpiryRequest expiry;
+  CLI::App* expire = app.add_subcommand("expiry", "Times the end of flows that all time out in the same second");
+  expire->add_option("flags", expiry.flags, "Baleen's own, after --, such as run --chain drain")->required();
+  expire->add_option("--millions", expiry.millions, "The numbers of flows")
+      ->delimiter(',')
+      ->check(CLI::Range(1e-6, 200.0))
+      ->allow_extra_args(false);
+  expire->callback([&] { time_expiry(expiry); });
 
   std::string rules;
   bool on_cpu = false;

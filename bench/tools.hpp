@@ -23,13 +23,21 @@ struct CardRequest {
   u32 queues = 8;
   std::vector<double> gbps{100};
   std::vector<std::string> batch_sizes{"64M"};
+  bool is_inline = false;
+  std::vector<std::string> flags;  // Baleen's
+};
+
+struct ExpiryRequest {
+  std::vector<double> millions{1, 2, 4, 8, 16};
   std::vector<std::string> flags;  // Baleen's
 };
 
 void make_trace(const TraceRequest& request);
-void time_copy(const std::string& path);
+void time_copy(const std::string& path, u32 repeats);
 void feed_from_ideal_card(const CardRequest& request);
 void time_ring_routes();
+void time_runs();
+void time_expiry(const ExpiryRequest& request);
 void compare_scanners(const std::string& rules, const std::string& capture, bool on_cpu);
 
 }  // namespace baleen::bench

@@ -87,6 +87,37 @@ class Bench(unittest.TestCase):
         self.assertLessEqual(row["median_ms"], row["p99_ms"])
         self.assertGreater((self.folder / "fast.log").read_text().count("\n"), 10)
 
+    def framework(self, *arguments: object, status: int = 0) -> list[list[list[str]]]:
+        """Gives the cells of each table, without its head."""
+        command = [sys.executable, "-B", ROOT / "bench/framework.py", self.capture, "--backend", "cpu", *arguments]
+        command += ["--rules", DEMO_RULES, "--repeat", 1, "--mb", 0.4, "--queues", 2, "--batch-sizes", "1M"]
+        result = subprocess.run(list(map(str, command)), stdout=subprocess.PIPE, text=True)
+        self.assertEqual(result.returncode, status, result.stdout)
+        tables = (part.splitlines()[4:] for part in result.stdout.split("### ")[1:])
+        return [[row[2:-2].split(" | ") for row in table if row.startswith("|")] for table in tables]
+
+    def test_the_parts_of_the_framework_agree_on_their_counts(self) -> None:
+        sizes = ("--firewall-size", 300, "--millions", 0.003, "--ways", 32, "--gbps", 1)
+        rates, stages, expiry, scheduling, layers, forwarding = self.framework(*sizes, "--chains", "filter", "decrypt")
+        outcomes = {row[0]: row[-1] for row in rates}
+        self.assertEqual(outcomes["`encrypt`"], "100.0% written")
+        self.assertIn(outcomes["`detect`"], outcomes["`firewall,detect,classify,encrypt`"])
+        self.assertRegex(stages[-1][0], r" [1-9]\d?% of the bytes")
+        self.assertEqual([row[:3] for row in expiry], [["UDP", "3000", "3000"], ["TCP", "3000", "3000"]])
+        self.assertEqual([row[1] for row in scheduling], ["modules", "branches"])
+        packets, selected = map(int, layers[-1][1:3])
+        self.assertTrue(0 < selected < packets)
+        self.assertEqual(
+            [list(map(int, row[-2:])) for row in forwarding], [[packets, packets - selected], [packets, 0]]
+        )
+
+    def test_the_framework_goes_on_after_a_failure(self) -> None:
+        scheduling, expiry = self.framework(
+            "--parts", "scheduling", "expiry", "--ways", 33, 1, "--millions", 0.001, status=1
+        )
+        self.assertEqual(["split.ways" in row[2] for row in scheduling], [True, True, False])
+        self.assertEqual(len(expiry), 2)
+
     def test_both_routes_from_a_ring_are_timed(self) -> None:
         rows = [json.loads(row) for row in run(TOOLS, "ring-routes").splitlines()]
         self.assertLess(rows[0]["whole_gbps"], rows[-1]["whole_gbps"])
