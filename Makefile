@@ -3,7 +3,11 @@
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 JOBS ?= $(shell nproc)
 FUZZ_SECONDS ?= 20
+# Such as 90, to build for one kind of GPU in place of all.
+GPU_ARCHITECTURES ?=
 
+configure_release = cmake --preset release --log-level=WARNING \
+  $(if $(GPU_ARCHITECTURES),'-DCMAKE_CUDA_ARCHITECTURES=$(GPU_ARCHITECTURES)')
 sources = $(shell find include src tests bench examples -type f \( $(patsubst %,-name '*.%' -o,$(1)) -false \))
 cxx_files = $(call sources,cpp hpp cu cuh)
 python_files = $(call sources,py) $(wildcard .ci/*.py scripts/*.py)
@@ -13,7 +17,7 @@ python_files = $(call sources,py) $(wildcard .ci/*.py scripts/*.py)
 
 baleen:
 	@scripts/install-dependencies
-	cmake --preset release --log-level=WARNING
+	$(configure_release)
 	cmake --build --preset release --parallel $(JOBS) --target baleen
 
 demo: baleen
@@ -24,7 +28,7 @@ demo: baleen
 
 bench:
 	@scripts/install-dependencies --bench
-	cmake --preset release --log-level=WARNING
+	$(configure_release)
 	cmake --build --preset release --parallel $(JOBS) --target baleen baleen_bench
 
 test: baleen
