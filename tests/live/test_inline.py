@@ -1,36 +1,16 @@
 """A sensor between curl and a web server, through each mechanism."""
 
 import os
-import shutil
 import signal
-import subprocess
-import sys
 
-from wire_case import WireCase, alerts, demo_sessions, main, records, wires
+from inline_case import CURL_TIMED_OUT, CURL_WAS_RESET, Pair, Router
+from wire_case import alerts, demo_sessions, main, records, wires
 
 RULES = """
 drop http any any -> any any (http.uri; content:"/forbidden"; sid:1;)
 pass http any any -> any any (http.uri; content:"/forbidden-but-ours"; sid:2;)
 reject http any any -> any any (http.uri; content:"/refused"; sid:3;)
 drop udp any any -> any any (content:"7"; endswith; sid:4;)
-"""
-CURL_TIMED_OUT, CURL_WAS_RESET = 28, 56
-
-LISTEN = """
-import socket
-taken = socket.socket(type=socket.SOCK_DGRAM)
-taken.setsockopt(socket.SOL_SOCKET, 33, 1 << 24)  # SO_RCVBUFFORCE
-taken.bind(("", 9))
-print("ready", flush=True)
-while (text := taken.recv(99).decode()) != "end":
-    print(text)
-"""
-SEND = """
-import os, socket, sys
-os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
-out = socket.socket(type=socket.SOCK_DGRAM)
-for text in [*range(int(sys.argv[2])), "end"]:
-    out.sendto(str(text).encode(), (sys.argv[1], 9))
 """
 
 
@@ -41,25 +21,6 @@ class Mechanism:
         self.rules.write_text(RULES)
         self.connect()
         return self.sensor(*self.flags, *flags, types="alert, drop")
-
-    def serve_pages(self):
-        served = self.folder / "served"
-        self.server.start([sys.executable, "-u", "-m", "http.server", "80", "-b", self.server_address], served)
-        self.eventually(lambda: "Serving" in served.read_text())
-        return served
-
-    def curl(self, page, seconds=30):
-        words = ["curl", "--silent", "--noproxy", "*", "--max-time", str(seconds), f"{self.server_address}/{page}"]
-        return subprocess.run(self.client.command(*words), capture_output=True)
-
-    def listen(self):
-        heard = self.folder / "heard"
-        listener = self.server.start([sys.executable, "-c", LISTEN], heard)
-        self.eventually(heard.read_text)
-        return lambda: (listener.wait(30), heard.read_text().split()[1:])[1]
-
-    def send(self, count):
-        subprocess.run(self.client.command(sys.executable, "-c", SEND, self.server_address, str(count)), check=True)
 
     def test_a_replayed_capture_gives_the_alerts_of_the_file(self):
         frames = demo_sessions(60)
@@ -92,42 +53,15 @@ class Mechanism:
         self.assertEqual(heard(), [str(number) for number in range(3000) if number % 10 != 7])
 
 
-class Pair(Mechanism):
-    server_address = "10.77.0.2"
-
-    def connect(self):
-        self.server.run("ip address add 10.77.0.2/24 dev s0", "ip link set s0 address 02:00:00:00:00:02")
-        self.client.run("ip address add 10.77.0.1/24 dev c0", "ip neigh add 10.77.0.2 lladdr 02:00:00:00:00:02 dev c0")
-
-
-class AfPacket(Pair, WireCase):
+class AfPacket(Mechanism, Pair):
     flags = wires.inline_pair("af-packet", "m0", "m1")
 
 
-class AfXdp(Pair, WireCase):
+class AfXdp(Mechanism, Pair):
     flags = wires.inline_pair("af-xdp", "m0", "m1")
 
 
-class Nfqueue(Mechanism, WireCase):
-    flags = ["-q", "3"]
-    server_address = "10.77.1.2"
-
-    def setUp(self):
-        super().setUp()
-        # Some kernels have only one of the two kinds of table.
-        rule = ["-t", "mangle", "-A", "PREROUTING", "-j", "NFQUEUE", "--queue-num", "3"]
-        programs = filter(shutil.which, ("iptables", "iptables-legacy"))
-        self.assertTrue(any(subprocess.run(self.middle.command(name, *rule)).returncode == 0 for name in programs))
-
-    def connect(self):
-        self.middle.run("ip address add 10.77.0.1/24 dev m0", "ip address add 10.77.1.1/24 dev m1")
-        self.middle.run("sh -c 'echo 1 >/proc/sys/net/ipv4/ip_forward'", "ip link set m1 address 02:00:00:00:00:03")
-        self.middle.run("ip neigh add 10.77.1.2 lladdr 02:00:00:00:00:02 dev m1")
-        self.client.run("ip address add 10.77.0.2/24 dev c0", "ip route add default via 10.77.0.1")
-        self.client.run("ip neigh add 10.77.0.1 lladdr 02:00:00:00:00:01 dev c0")
-        self.server.run("ip link set s0 address 02:00:00:00:00:02", "ip address add 10.77.1.2/24 dev s0")
-        self.server.run("ip route add default via 10.77.1.1")
-
+class Nfqueue(Mechanism, Router):
     def flood_while_stalled(self, *flags):
         """Gives how many datagrams arrived meanwhile, and the drops that the sensor counted."""
         sensor = self.guard(*flags)
