@@ -44,7 +44,8 @@ class PacketVisit : public Visit {
                    [&](const chain::Rewriting& copy) { return copy.state_ip_payload(protocol); });
   }
 
-  // Calls change(Span<u8>) with a copy of the whole frame, as for addresses, ports or the TTL.
+  // Calls change(Span<u8>) with a copy of the whole frame, as for addresses, ports or the TTL. A checksum that it
+  // changes stays as it wrote it.
   template <class Change>
   BALEEN_HD bool edit_frame(const Change& change) {
     const auto fill = [&](Span<u8> room) {

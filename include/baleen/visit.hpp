@@ -63,8 +63,12 @@ class Visit {
     static_assert(std::is_trivially_copyable_v<Event> && sizeof(Event) <= chain::Emitted::largest_body);
     chain::Emitted* slot = at_.is_repeat ? nullptr : effects().events.reserve(1);
     if (slot == nullptr) return;
-    *slot = {
-        at_.place, {time_us(), packet() != nullptr ? packet()->number : 0}, ends(), at_.totals, at_.turn.seat.module};
+    *slot = {at_.place,
+             {time_us(), packet() != nullptr ? packet()->number : 0},
+             ends(),
+             at_.totals,
+             at_.turn.seat.module,
+             at_.from_client};
     memcpy(slot->body, &event, sizeof event);
   }
 

@@ -136,9 +136,9 @@ ChainRequest ChainFlags::request(const chain::Layout& layout, const std::string&
 
   EngineSettings& engine = settings.engine;
   engine.flow = layout.suited(engine.flow);
-  // Only streams go by checksums, which cost a pass over every byte.
-  if (!layout.any(&chain::ModuleKind::looks_at_ip) && engine.checksums == ChecksumPolicy::automatic)
-    engine.checksums = ChecksumPolicy::ignore;
+  // Checksums cost a pass over every byte, and guard only against a sender who would mislead.
+  const bool needs_checksums = layout.any(&chain::ModuleKind::looks_at_ip) && command_ != "classify";
+  if (!needs_checksums && engine.checksums == ChecksumPolicy::automatic) engine.checksums = ChecksumPolicy::ignore;
   engine.decodes_by_layer = request.scheduling == Scheduling::layers;
   for (const chain::Link& link : layout.links()) {
     if (!gpu::built || link.kind.runs_on_gpu || engine.backend != BackendChoice::automatic) continue;

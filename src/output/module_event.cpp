@@ -30,6 +30,7 @@ void append_module_event(const chain::Emitted& event, const chain::Chain& chain,
     out.key("pcap_cnt").number(event.stamp.number);
   }
   out.key("event_type").text(bytes_of(link.kind.name));
+  if (event.totals.first_packet != 0) out.key("direction").word(event.from_client ? "to_server" : "to_client");
   if (ends.ip_version != 0) {
     out.key("src_ip").word(address_text(ends.source, ends.ip_version).view());
     if (ends.has_ports) out.key("src_port").number(ends.source_port);

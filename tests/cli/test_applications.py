@@ -56,7 +56,9 @@ class Classify(ApplicationCase):
         del events[1]["flow_id"]
         wanted = {"timestamp": "2025-01-01T12:00:00.005000+0000", "pcap_cnt": 6, "event_type": "classify"}
         wanted |= {"src_ip": "192.168.1.10", "src_port": 50002, "dest_ip": "203.0.113.80", "dest_port": 80}
-        self.assertEqual(events[1], wanted | {"proto": "TCP", "classify": {"application": "http"}})
+        self.assertEqual(
+            events[1], wanted | {"direction": "to_server", "proto": "TCP", "classify": {"application": "http"}}
+        )
         self.assertRegex(summary, " 3 .*flows of http")
 
     def test_patterns_match_across_segments_and_directions(self):

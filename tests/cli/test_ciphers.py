@@ -137,12 +137,19 @@ class RoundTrips(CipherCase):
         self.decrypt()
         self.assertEqual(self.read("out.pcap"), self.read("in.pcap"))
 
-    def test_nanoseconds_are_restored(self):
+    def test_nanoseconds_are_cut_with_a_warning(self):
         frame = FRAMES["TCP"]
         record = struct.pack("<4I", 1, 123_456_789, len(frame), len(frame)) + frame
         self.write("in.pcap", struct.pack("<I", 0xA1B23C4D) + pcap([])[4:] + record)
-        self.encrypt()
+        self.assertIn(b"cut to microseconds", self.encrypt().stderr)
         self.decrypt()
+        self.assertEqual(self.read("out.pcap")[24:], struct.pack("<2I", 1, 123_456) + record[8:])
+
+    def test_a_tcp_checksum_of_all_ones_is_restored_in_place(self):
+        frame = FRAMES["TCP"]
+        self.write("in.pcap", pcap(recorded([frame[:50] + b"\xff\xff" + frame[52:]])))
+        self.encrypt("--mode ctr")
+        self.decrypt("--mode ctr")
         self.assertEqual(self.read("out.pcap"), self.read("in.pcap"))
 
     def test_through_pipes_and_with_a_fresh_salt_each_time(self):

@@ -115,6 +115,24 @@ class AfPacket(Mechanism, Pair):
         self.stop(receiver)
         self.assertRegex(receiver.messages(), r"\d{3} .*packets decrypted")
 
+    def test_a_page_crosses_two_gateways(self):
+        far = self.splice(self.server, "s0")
+        self.connect()
+        self.middle.run("ip link set m1 mtu 1544")
+        far.run("ip link set m0 mtu 1544")
+        flags = ("--chain", "encrypt,decrypt", "--key-file", self.write("key", "00112233445566778899"), *self.pair)
+        gateways = [
+            application(side, self.folder / inner, "run", "--encrypt-from", inner, "--decrypt-from", outer, *flags)
+            for side, inner, outer in ((self.middle, "m0", "m1"), (far, "m1", "m0"))
+        ]
+        self.serve_pages()
+        page = os.urandom(200_000)
+        (self.folder / "page").write_bytes(page)
+        self.assertEqual(self.curl("page").stdout, page)
+        for gateway in gateways:
+            self.stop(gateway)
+            self.assertRegex(gateway.messages(), r"(?s)packets encrypted.*packets decrypted")
+
 
 class AfXdp(Mechanism, Pair):
     flags = pair = wires.inline_pair("af-xdp", "m0", "m1")

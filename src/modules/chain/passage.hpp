@@ -57,6 +57,7 @@ struct Emitted {
   Endpoints ends;
   FlowTotals totals;
   u8 module = 0;
+  bool from_client = true;
   u8 body[largest_body] = {};
 };
 

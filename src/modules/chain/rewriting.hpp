@@ -64,13 +64,15 @@ struct Checksum {
             fold_sum(more + sum_words(bytes) + (0xffff - get_be16(&bytes[field])))};
   }
 
-  // It moves by the difference (RFC 1624), so a wrong one stays as wrong, and undoing a change restores it. The form of
-  // zero that a sender never computes is left alone: in UDP it stands for no checksum.
+  // It moves by the difference (RFC 1624), so a wrong one stays as wrong. Undoing a change restores it, except that
+  // 0xffff, the rarer form of zero, comes back as 0. In UDP that is the only form, and 0 stands for no checksum.
   BALEEN_HD void follow(const Checksum& before, const u8* old_frame, u8* frame, bool is_udp) const {
     if (at == 0 || before.at == 0) return;
     const u32 stated = get_be16(old_frame + before.at);
+    const bool is_written_by_hook = get_be16(frame + at) != stated;
+    if (is_written_by_hook || sum == before.sum || (is_udp && stated == 0)) return;
     const u32 moved = (stated + before.sum + 0xffff - sum) % 0xffff;
-    set_be16(frame + at, stated == (is_udp ? 0 : 0xffff) ? stated : (is_udp && moved == 0 ? 0xffff : moved));
+    set_be16(frame + at, is_udp && moved == 0 ? 0xffff : moved);
   }
 };
 

@@ -24,8 +24,13 @@ struct InPlace {
     const auto fill = [&](Span<u8> room) {
       return encrypts ? aes_encrypt(key, mode, iv, text, room.data()) : aes_decrypt(key, mode, iv, text, room.data());
     };
-    return has_transport ? packet.rewrite_payload(text.size(), fill)
-                         : packet.rewrite_ip_payload(ends.protocol, text.size(), fill);
+    if (!has_transport) return packet.rewrite_ip_payload(ends.protocol, text.size(), fill);
+    // There is no room to note which form of zero a checksum had, so the rarer one stays, valid or not.
+    const Layer layer = packet.decoded().layer;
+    const u32 checksum_at = packet.decoded().transport_offset + (layer == Layer::tcp ? 16 : 2);
+    const bool stays =
+        (layer == Layer::tcp || layer == Layer::icmp) && Cursor{packet.frame().from(checksum_at)}.be16() == all_ones;
+    return packet.rewrite_payload(text.size(), fill) && (!stays || set_field(packet, checksum_at, all_ones));
   }
 
   BALEEN_HD AesBlock iv_of(const AesKey& key, const PacketVisit& packet, u32 size) const {

@@ -19,6 +19,13 @@ BALEEN_HD inline AesBlock block_of(u64 high, u64 low) {
   return block;
 }
 
+// The form of a zero checksum that no rewriting gives back.
+constexpr u32 all_ones = 0xffff;
+
+BALEEN_HD inline bool set_field(PacketVisit& packet, u32 at, u32 value) {
+  return packet.edit_frame([&](Span<u8> frame) { put_big_endian(&frame[at], value, 2); });
+}
+
 // One step of a CBC-MAC.
 BALEEN_HD BALEEN_OUTLINE inline AesBlock absorb(const AesKey& key, AesBlock state, const AesBlock& block) {
   BALEEN_UNROLL

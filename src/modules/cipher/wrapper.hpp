@@ -10,6 +10,7 @@ enum class Wrapping : u8 { gcm = 1, cbc, ecb };
 struct WrapperHeader {
   static constexpr u32 size = 28;
   static constexpr u8 had_no_length = 0x80;  // the packet left its length to a card
+  static constexpr u8 had_all_ones = 0x40;   // as its IPv4 checksum
 
   u32 index = 0;
   u64 number = 0;
@@ -50,6 +51,7 @@ struct WrapperHeader {
 
 struct Wrapper {
   static constexpr u32 block_size = 16;
+  static constexpr u32 ipv4_checksum_at = 10;
 
   Secrets secrets;
   Wrapping wrapping = Wrapping::gcm;
@@ -62,15 +64,12 @@ struct Wrapper {
     const Bytes plain = packet.ip_payload();
     const Endpoints& ends = packet.ends();
     const u32 size = wrapping == Wrapping::gcm ? plain.size() : round_up(plain.size(), block_size);
-    const bool has_length = Cursor{packet.ip_header().from(length_at(packet))}.be16() != 0;
+    const auto field = [&](u32 at) { return Cursor{packet.ip_header().from(at)}.be16(); };
+    const u32 flags = (size - plain.size()) | (field(length_at(packet)) == 0 ? WrapperHeader::had_no_length : 0) |
+                      (ends.ip_version == 4 && field(ipv4_checksum_at) == all_ones ? WrapperHeader::had_all_ones : 0);
     const WrapperHeader header{
-        secrets.index_of(salt, ends),
-        packet.decoded().number,
-        salt,
-        ends.protocol,
-        wrapping,
-        static_cast<u8>(secrets.key_size),
-        static_cast<u8>((size - plain.size()) | (has_length ? 0 : WrapperHeader::had_no_length))};
+        secrets.index_of(salt, ends),      packet.decoded().number, salt, ends.protocol, wrapping,
+        static_cast<u8>(secrets.key_size), static_cast<u8>(flags)};
     const AesKey key = secrets.key_of(salt, header.index, ends);
     return packet.rewrite_ip_payload(ip_protocol::esp, WrapperHeader::size + size + tag_size(), [&](Span<u8> room) {
       header.write(room.data());
@@ -99,9 +98,10 @@ struct Wrapper {
           Team{}.copy(tag.bytes.data(), in.rest);
           return gcm_open(key, header.nonce(ends), header_bytes, body, tag, room.data());
         });
-    if (!is_opened || (header.flags & WrapperHeader::had_no_length) == 0) return is_opened;
-    const u32 at = packet.decoded().ip_offset + length_at(packet);
-    return packet.edit_frame([&](Span<u8> frame) { put_big_endian(&frame[at], 0, 2); });
+    const u32 ip = packet.decoded().ip_offset;
+    return is_opened &&
+           ((header.flags & WrapperHeader::had_no_length) == 0 || set_field(packet, ip + length_at(packet), 0)) &&
+           ((header.flags & WrapperHeader::had_all_ones) == 0 || set_field(packet, ip + ipv4_checksum_at, all_ones));
   }
 
   BALEEN_HD static AesBlock iv_of(const AesKey& key, const WrapperHeader& header) {
