@@ -21,9 +21,6 @@ list(FILTER host_sources EXCLUDE REGEX "src/cli/main.cpp$")
 if(BALEEN_FUZZ)
   list(FILTER host_sources EXCLUDE REGEX "src/(cli|control|sensor)/") # The fuzzers do not reach these.
 endif()
-if(BALEEN_FUZZ)
-  list(FILTER host_sources EXCLUDE REGEX "src/(cli|control|sensor)/") # The fuzzers do not reach these.
-endif()
 # These run once, and take far longer to optimise than to run.
 file(GLOB setup_sources src/cli/*.cpp src/config/*.cpp src/control/*.cpp src/sensor/*.cpp)
 if(NOT CMAKE_UNITY_BUILD)

@@ -39,7 +39,8 @@ class Setup {
   // It is `yes` or `no`, and by default the latter.
   bool flag(const std::string& key);
 
-  // A copy that hooks and the host can read.
+  // A copy that hooks and the host can read. Each card has its own, to which the pointers in the module's struct are
+  // led. Those among the items are not, so items refer to each other by index.
   template <class T>
   Span<const T> place(const std::vector<T>& items) {
     static_assert(std::is_trivially_copyable_v<T>);

@@ -21,7 +21,7 @@ ChainRun::ChainRun(const Command& command, const Placement& placement, Module& d
                    CaptureShape input)
     : request_{*command.chain},
       log_folder_{command.settings.output.folder},
-      chain_{request_.layout, placement.backend, request_.options, request_.interfaces},
+      chain_{request_.layout, placement.backend, placement.cards, request_.options, request_.interfaces},
       outputs_{request_.outputs, log_folder_, input, std::move(tap),
                command.kind == Command::Kind::watch_links ? console::warn : nullptr},
       module_{chain_, chain_settings_of(request_, command.settings), request_.layout.detects() ? &detection : nullptr,

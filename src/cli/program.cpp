@@ -112,7 +112,8 @@ int run(const Command& command) {
   } else {
     review_rules(load_rules(command), command);
     if (command.chain)
-      const chain::Chain tried{command.chain->layout, Backend::cpu, command.chain->options, command.chain->interfaces};
+      const chain::Chain tried{
+          command.chain->layout, Backend::cpu, {0}, command.chain->options, command.chain->interfaces};
     console::say("The configuration and the rules were loaded");
   }
   return 0;

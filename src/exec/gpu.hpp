@@ -33,8 +33,6 @@ void wait(Stream stream);
 
 void* allocate(u64 size);
 void release(void* memory) noexcept;
-void* allocate_shared(u64 size);
-void expect_only_reads(const void* shared, u64 size);
 void* allocate_pinned(u64 size);
 void release_pinned(void* memory) noexcept;
 void pin(void* memory, u64 size);

@@ -82,21 +82,6 @@ void* allocate(u64 size) {
 
 void release(void* memory) noexcept { cudaFree(memory); }
 
-void* allocate_shared(u64 size) {
-  void* memory = nullptr;
-  check(cudaMallocManaged(&memory, size), "share " + std::to_string(size) + " bytes with the host");
-  check(cudaMemset(memory, 0, size), "fill memory");
-  wait(nullptr);
-  return memory;
-}
-
-void expect_only_reads(const void* shared, u64 size) {
-  const cudaMemLocation card{cudaMemLocationTypeDevice, static_cast<int>(selected_device())};
-  check(cudaMemAdvise(shared, size, cudaMemAdviseSetReadMostly, card), "share memory with the host");
-  check(cudaMemPrefetchAsync(shared, size, card, 0), "share memory with the host");
-  wait(nullptr);
-}
-
 void* allocate_pinned(u64 size) {
   void* memory = nullptr;
   check(cudaMallocHost(&memory, size), "pin " + std::to_string(size) + " bytes of host memory");

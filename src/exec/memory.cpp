@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <sys/mman.h>
 
-#include <algorithm>
-
 #include "base/error.hpp"
 #include "exec/gpu.hpp"
 
@@ -42,27 +40,6 @@ Memory Memory::pinned(u64 size) {
   Memory memory;
   if constexpr (gpu::built) memory.block_ = {static_cast<u8*>(gpu::allocate_pinned(size)), gpu::release_pinned};
   memory.size_ = size;
-  return memory;
-}
-
-Memory Memory::shared(Backend backend, u64 size) {
-  if constexpr (gpu::built) {
-    if (backend == Backend::gpu && size != 0) {
-      Memory memory;
-      memory.block_ = {static_cast<u8*>(gpu::allocate_shared(round_up<u64>(size, 16))), gpu::release};
-      memory.size_ = size;
-      return memory;
-    }
-  }
-  return {backend, size};
-}
-
-Memory Memory::shared_copy(Backend backend, const void* bytes, u64 size) {
-  Memory memory = shared(backend, size);
-  std::copy_n(static_cast<const u8*>(bytes), size, memory.data());
-  if constexpr (gpu::built) {
-    if (backend == Backend::gpu && size != 0) gpu::expect_only_reads(memory.data(), size);
-  }
   return memory;
 }
 

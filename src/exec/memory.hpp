@@ -25,11 +25,6 @@ class Memory {
   // Makes pages that are there already into such memory, for as long as this lasts. Stages can then read them too.
   static Memory pin(Span<u8> pages);
 
-  // Memory that the host and every card can use, whose pages move to whoever touches them.
-  static Memory shared(Backend backend, u64 size);
-  // The same for bytes that never change, of which each card then keeps a copy.
-  static Memory shared_copy(Backend backend, const void* bytes, u64 size);
-
   u8* data() const { return block_.get(); }
   u64 size() const { return size_; }
 

@@ -64,7 +64,8 @@ std::string ChainOutcome::notes() const {
 
 ChainOutcome run_chain(const ChainTrial& trial, const Traffic& traffic, Options options) {
   std::vector<chain::ModuleKind> kinds = builtin_modules();
-  kinds.insert(kinds.end(), {chain::kind_of<FrameProbe>(), chain::kind_of<FlowProbe>(), chain::kind_of<Puppet>()});
+  kinds.insert(kinds.end(), {chain::kind_of<FrameProbe>(), chain::kind_of<FlowProbe>(), chain::kind_of<Puppet>(),
+                             chain::kind_of<Relay>()});
   const chain::Layout layout{trial.layout, kinds};
   options.engine.flow = layout.suited(options.engine.flow);
   options.engine.decodes_by_layer = trial.scheduling == Scheduling::layers;
@@ -76,7 +77,7 @@ ChainOutcome run_chain(const ChainTrial& trial, const Traffic& traffic, Options 
   const PlacedRules placed{rules, placement.backend, {0}};
   LogsInMemory logs{options.output.eve.front(), facts_of(rules), outcome.detected};
   DetectModule detect{placed, detect_settings_of(options), logs};
-  chain::Chain chain{layout, placement.backend, trial.options};
+  chain::Chain chain{layout, placement.backend, placement.cards, trial.options};
   ChainInMemory sink{outcome};
   chain::ChainModule module{chain,
                             {trial.scheduling, {.leaving = true}, options.prevention.is_on},

@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "chain/chain_harness.hpp"
+#include "modules/chain/relocation.hpp"
 
 namespace baleen::test {
 namespace {
@@ -110,6 +111,24 @@ TEST_P(Hooks, AFullTableCountsWhatItRefuses) {
   const ChainOutcome seen = run_chain({"puppet", {{"puppet.capacity", "1"}}}, datagrams({"a", "bb", "ccc"}), options);
   EXPECT_GE(seen.detected.counts[Counter::table_full], 3U);
   EXPECT_EQ(std::ranges::count(seen.closing_text, '='), 1);
+}
+
+TEST_P(Hooks, AndTheHostShareWhatIsPlacedAndTheTables) {
+  const ChainOutcome seen = run_chain({"relay"}, datagrams({"a", "b"}), options);
+  EXPECT_EQ(seen.notes(), "1:seaa42 2:seaa42");
+  EXPECT_EQ(seen.closing_text, "sea 22 0 100000");
+}
+
+TEST(Relocation, MovesPointersIntoABlockAndNoOtherWord) {
+  const Memory block{Backend::cpu, 100};
+  const Memory copy{Backend::cpu, 100};
+  const auto from = reinterpret_cast<u64>(block.data());
+  const auto to = reinterpret_cast<u64>(copy.data());
+  std::array<u64, 5> words{0, from - 1, from, from + 99, from + 100};
+  chain::Relocation relocation;
+  relocation.add(block, copy);
+  relocation.apply({reinterpret_cast<u8*>(words.data()), sizeof words});
+  EXPECT_THAT(words, testing::ElementsAre(0, from - 1, to, to + 99, from + 100));
 }
 
 TEST(Chains, ThatCannotRunAreRefusedWithTheCause) {

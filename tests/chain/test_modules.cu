@@ -3,3 +3,4 @@
 BALEEN_KERNEL(baleen::chain::HookStage<baleen::test::FrameProbe>);
 BALEEN_KERNEL(baleen::chain::HookStage<baleen::test::FlowProbe>);
 BALEEN_KERNEL(baleen::chain::HookStage<baleen::test::Puppet>);
+BALEEN_KERNEL(baleen::chain::HookStage<baleen::test::Relay>);

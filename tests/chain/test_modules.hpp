@@ -104,4 +104,36 @@ struct Puppet {
   }
 };
 
+// Its hook and its host functions each read what it has placed, and what the other has put into a table.
+struct Relay : Noting {
+  static constexpr const char* name = "relay";
+
+  Span<const u8> word;
+  const u8* last_letter;
+  const u8* end;
+  Table table;
+
+  explicit Relay(Setup& setup)
+      : word{setup.place(std::vector<u8>{'s', 'e', 'a'})},
+        last_letter{&word.back()},
+        end{word.end()},
+        table{setup.table("relay", 100'000)} {
+    for (u64 key = 0; key < 100'000 - 1; ++key) table.set({key}, 2 * key);
+  }
+
+  BALEEN_HD void on_udp(PacketVisit& packet) const {
+    packet.emit(Note{} << word << Bytes{last_letter, static_cast<u32>(end - last_letter)}
+                       << table.find({21}).value_or(0));
+    packet.add(table, {0, 1}, 10);
+    packet.to_host();
+  }
+
+  void on_host(const Packet& /*packet*/) const { table.add({0, 1}, 1); }
+
+  void finish(std::ostream& out) const {
+    out << text_of(word) << ' ' << table.find({0, 1}).value_or(0) << ' ' << table.find({0, 2}).has_value() << ' '
+        << table.entries().size();
+  }
+};
+
 }  // namespace baleen::test

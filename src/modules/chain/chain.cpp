@@ -58,7 +58,10 @@ class Chain::ModuleSetup final : public Setup {
   }
 
   const void* place_bytes(const void* bytes, u64 size) override {
-    return keep(Memory::shared_copy(backend_, bytes, size))->data();
+    // One byte more, so that a pointer to the end is relocated too.
+    u8* block = chain_.placed_.emplace_back(Backend::cpu, size + 1).data();
+    std::copy_n(static_cast<const u8*>(bytes), size, block);
+    return block;
   }
 
   void keep_alive(std::shared_ptr<void> object) override { chain_.kept_.push_back(std::move(object)); }
@@ -70,11 +73,36 @@ class Chain::ModuleSetup final : public Setup {
   std::set<std::string> read_;
 };
 
-Chain::Chain(Layout layout, Backend backend, const ModuleOptions& options, std::vector<std::string> interfaces)
+Chain::Chain(Layout layout, Backend backend, const std::vector<u32>& cards, const ModuleOptions& options,
+             std::vector<std::string> interfaces)
     : layout_{std::move(layout)}, interfaces_{std::move(interfaces)} {
   ModuleSetup setup{*this, backend, options};
   for (const Link& link : layout_.links()) instances_.push_back(link.is_detection() ? nullptr : setup.make(link.kind));
   setup.refuse_unread_options();
+
+  const std::set<u32> distinct{cards.begin(), cards.end()};
+  Relocation of_tables;
+  select_card(backend, cards.front());
+  for (SharedTable& table : tables_) table.open_to_lanes(distinct.size(), of_tables);
+  for (const u32 card : distinct) {
+    select_card(backend, card);
+    on_cards_[selected_card(backend)] = copy_to_selected_card(backend, of_tables);
+  }
+  select_card(backend, cards.front());
+}
+
+// The CPU gets copies too, so that it runs the code that a GPU does.
+Chain::Instances Chain::copy_to_selected_card(Backend backend, Relocation relocation) {
+  Executor executor{backend};
+  for (const Memory& block : placed_) {
+    const Memory& copy = copies_.emplace_back(backend, block.size());
+    executor.copy(copy.data(), block.data(), block.size());
+    relocation.add(block, copy);
+  }
+  executor.wait();
+  Instances instances;
+  for (const auto& instance : instances_) instances.push_back(instance ? instance->relocated(relocation) : nullptr);
+  return instances;
 }
 
 void Chain::start() const {

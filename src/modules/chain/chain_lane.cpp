@@ -10,6 +10,7 @@ ChainLane::ChainLane(Chain& chain, const ChainSettings& settings, BlockPool& poo
                      std::unique_ptr<ModuleLane> detection)
     : chain_{chain},
       layout_{chain.layout()},
+      card_{selected_card(backend)},
       settings_{settings},
       pool_{pool},
       detection_{std::move(detection)},
@@ -110,7 +111,7 @@ void ChainLane::run_hooks(Workspace& work, std::span<const Link> links, Scheduli
       turn.order = link.follows_flows() ? flow_order : frames_by_choice[link.seat.choice];
       turn.items = turn.order.size();
     }
-    chain_.instance(link).run(work, turn);
+    chain_.instance_on(card_, link).run(work, turn);
   }
   work.close(effects.frames);
   slice_.events.push_back(work.close(effects.events));

@@ -63,6 +63,7 @@ class ChainLane final : public ModuleLane {
 
   Chain& chain_;
   const Layout& layout_;
+  u32 card_;
   ChainSettings settings_;
   BlockPool& pool_;
   std::unique_ptr<ModuleLane> detection_;

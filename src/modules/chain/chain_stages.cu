@@ -22,3 +22,4 @@ BALEEN_KERNEL(baleen::chain::ClaimTableSlots);
 BALEEN_KERNEL(baleen::chain::FillTableSlots);
 BALEEN_KERNEL(baleen::chain::SetTableValues);
 BALEEN_KERNEL(baleen::chain::AddTableValues);
+BALEEN_KERNEL(baleen::chain::ServeHost);

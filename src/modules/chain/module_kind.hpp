@@ -4,6 +4,7 @@
 
 #include "exec/executor.hpp"
 #include "modules/chain/hook_stages.hpp"
+#include "modules/chain/relocation.hpp"
 
 // A module's struct as the engine sees it, which has never seen its type.
 namespace baleen::chain {
@@ -12,6 +13,7 @@ class ModuleInstance {
  public:
   virtual ~ModuleInstance() = default;
 
+  virtual std::unique_ptr<ModuleInstance> relocated(const Relocation& relocation) const = 0;
   virtual void run(Executor& executor, const Turn& turn) const = 0;
   virtual void report(const Emitted& event, EventRecord& record) const = 0;
   virtual void on_host(const Packet& packet) const = 0;
@@ -56,6 +58,12 @@ class InstanceOf final : public ModuleInstance {
     } else {
       return std::make_unique<InstanceOf>(M{setup});
     }
+  }
+
+  std::unique_ptr<ModuleInstance> relocated(const Relocation& relocation) const override {
+    auto copy = std::make_unique<InstanceOf>(module_);
+    relocation.apply({reinterpret_cast<u8*>(&copy->module_), sizeof(M)});
+    return copy;
   }
 
   void run(Executor& executor, const Turn& turn) const override {

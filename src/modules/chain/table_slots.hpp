@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "modules/chain/passage.hpp"
 
 namespace baleen::chain {
@@ -32,14 +34,14 @@ struct TableSlots {
   }
   BALEEN_HD u32 slot_at(u32 place) const { return place & (slots.size() - 1); }
 
-  BALEEN_HD const TableSlot* find(const TableKey& key) const {
+  BALEEN_HD std::optional<u64> find(const TableKey& key) const {
     for (u32 start = home(key), i = 0; i < probes(); ++i) {
       const TableSlot& slot = slots[slot_at(start + i)];
       const u32 state = load_published(&slot.state);
       if (state == TableSlot::empty) break;
-      if (state == TableSlot::filled && slot.key == key) return &slot;
+      if (state == TableSlot::filled && slot.key == key) return load_published(&slot.value);
     }
-    return nullptr;
+    return {};
   }
 };
 

@@ -72,4 +72,32 @@ struct AddTableValues : TableWrites {
   }
 };
 
+// One request of the host's. It is a stage, since the slots may lie on a card.
+struct ServeHost {
+  enum class Request : u8 { find, set, add };
+
+  static constexpr const char* name = "table: host";
+  TableSlots table;
+  Request request;
+  TableKey key;
+  u64 value;
+  std::optional<u64>* found;  // afterwards
+
+  BALEEN_HD void operator()(u32 /*only*/) const {
+    if (request != Request::find) write();
+    *found = table.find(key);
+  }
+
+  BALEEN_HD void write() const {
+    TableWrite claim{.key = key, .table = table.index};
+    const TableWrites one{table, {&claim, 1}};
+    ClaimTableSlots{one}(0);
+    TableSlot* slot = one.slot_of(0);
+    if (slot == nullptr) return;
+    FillTableSlots{one}(0);
+    publish(&slot->value, request == Request::set ? value : slot->value + value);
+    publish(&slot->state, TableSlot::filled);
+  }
+};
+
 }  // namespace baleen::chain
