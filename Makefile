@@ -35,15 +35,16 @@ test: baleen
 	cmake --build --preset release --parallel $(JOBS)
 	ctest --preset release --parallel $(JOBS)
 
+# The sanitized tests and the fuzzers share a build, which takes minutes.
 sanitize:
-	@scripts/install-dependencies --no-cuda
+	@scripts/install-dependencies --no-cuda --fuzz
 	cmake --preset sanitize --log-level=WARNING
 	cmake --build --preset sanitize --parallel $(JOBS)
 	ctest --preset sanitize --parallel $(JOBS)
 
 fuzz:
 	@scripts/install-dependencies --no-cuda --fuzz
-	cmake --preset fuzz --log-level=WARNING
+	cmake --preset sanitize --log-level=WARNING
 	cmake --build --preset fuzz --parallel $(JOBS)
 	scripts/run-fuzzers $(FUZZ_SECONDS)
 
@@ -65,4 +66,4 @@ format:
 	ruff format --no-cache $(python_files)
 
 clean:
-	rm -rf build build-dev build-lint build-sanitize build-fuzz
+	rm -rf build build-dev build-lint build-sanitize

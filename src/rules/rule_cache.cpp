@@ -115,9 +115,10 @@ void describe(const SetSettings& sets, cereal::BinaryOutputArchive& archive) {
 std::string name_for(const std::vector<RuleText>& texts, const RuleSettings& settings) {
   const auto& [files, address_groups, port_groups, classification_file, threshold_file, action_order, recursion_limit,
                trusts_checksums, allows_ja3, allows_ja4, sets] = settings;
+  static const std::string program = digest_of(read_file("/proc/self/exe", "program"));
   std::ostringstream inputs;
   cereal::BinaryOutputArchive archive{inputs};
-  archive(digest_of(read_file("/proc/self/exe", "program")), address_groups, port_groups, action_order, recursion_limit,
+  archive(program, address_groups, port_groups, action_order, recursion_limit,
           classification_file.empty() ? "" : digest_of(read_file(classification_file, "classification file")));
   archive(trusts_checksums, allows_ja3, allows_ja4);
   describe(sets, archive);

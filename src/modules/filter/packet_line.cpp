@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <iterator>
-
 #include "baleen/setup.hpp"
 #include "modules/filter/layer_names.hpp"
 #include "modules/filter/link_payload.hpp"
@@ -12,14 +10,9 @@
 namespace baleen::filter {
 namespace {
 
-template <class... Arguments>
-void append_formatted(std::string& text, fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  fmt::format_to(std::back_inserter(text), format, std::forward<Arguments>(arguments)...);
-}
-
 void append_end(const Endpoints& ends, Address address, u16 port, std::string& text) {
   text += to_text(address, ends.ip_version);
-  if (ends.has_ports) append_formatted(text, ".{}", port);
+  if (ends.has_ports) text += fmt::format(".{}", port);
 }
 
 void append_tcp(const TcpSummary& tcp, u32 length, std::string& text) {
@@ -28,10 +21,10 @@ void append_tcp(const TcpSummary& tcp, u32 length, std::string& text) {
   for (u32 bit = 0; bit < letters.size(); ++bit) {
     if ((tcp.flags >> bit & 1) != 0) text += letters[bit];
   }
-  append_formatted(text, "], seq {}", tcp.sequence);
-  if (length > 0) append_formatted(text, ":{}", tcp.sequence + length);
-  if ((tcp.flags & tcp_flag::ack) != 0) append_formatted(text, ", ack {}", tcp.acknowledgement);
-  append_formatted(text, ", win {}", tcp.window);
+  text += fmt::format("], seq {}", tcp.sequence);
+  if (length > 0) text += fmt::format(":{}", tcp.sequence + length);
+  if ((tcp.flags & tcp_flag::ack) != 0) text += fmt::format(", ack {}", tcp.acknowledgement);
+  text += fmt::format(", win {}", tcp.window);
 }
 
 const char* icmp_type_name(u8 ip_version, u8 type) {
@@ -59,16 +52,16 @@ const char* icmp_type_name(u8 ip_version, u8 type) {
 void append_icmp(const Packet& packet, std::string& text) {
   const char* name = icmp_type_name(packet.ends.ip_version, packet.icmp.type);
   if (name == nullptr) {
-    append_formatted(text, " type {}", packet.icmp.type);
+    text += fmt::format(" type {}", packet.icmp.type);
   } else {
-    append_formatted(text, " {}", name);
+    text += fmt::format(" {}", name);
   }
   if (name != nullptr && std::string_view{name}.starts_with("echo")) {
     Cursor in{packet.transport_header().from(4)};
-    append_formatted(text, ", id {}", in.be16());
-    append_formatted(text, ", seq {}", in.be16());
+    text += fmt::format(", id {}", in.be16());
+    text += fmt::format(", seq {}", in.be16());
   } else {
-    append_formatted(text, ", code {}", packet.icmp.code);
+    text += fmt::format(", code {}", packet.icmp.code);
   }
 }
 
@@ -95,17 +88,17 @@ void append_ip(const Packet& packet, std::string& text) {
     text += transport_name(ends.protocol);
   }
   if (packet.layer == Layer::icmp) append_icmp(packet, text);
-  if (packet.layer == Layer::esp) append_formatted(text, ", spi {:#010x}", packet.security_parameters_index);
+  if (packet.layer == Layer::esp) text += fmt::format(", spi {:#010x}", packet.security_parameters_index);
   if (packet.layer == Layer::fragment) {
     const FragmentSummary& fragment = packet.fragment;
-    append_formatted(text, " fragment, id {}, offset {}, {}", fragment.id, fragment.offset,
-                     fragment.more ? "more" : "last");
+    text +=
+        fmt::format(" fragment, id {}, offset {}, {}", fragment.id, fragment.offset, fragment.more ? "more" : "last");
   }
-  append_formatted(text, ", length {}", length);
+  text += fmt::format(", length {}", length);
 }
 
 void append_hardware_address(Bytes address, std::string& text) {
-  for (u32 i = 0; i < address.size(); ++i) append_formatted(text, "{}{:02x}", i == 0 ? "" : ":", address[i]);
+  for (u32 i = 0; i < address.size(); ++i) text += fmt::format("{}{:02x}", i == 0 ? "" : ":", address[i]);
 }
 
 // RFC 826. It adds nothing unless this is a request or a reply for IPv4 over Ethernet.
@@ -118,9 +111,9 @@ void append_arp(Cursor in, std::string& text) {
   in.skip(6);
   const ShortText target = address_text({0, in.be32()}, 4);
   if (in.overrun || !is_usual) return;
-  if (operation == 1) append_formatted(text, ", Request who-has {} tell {}", target.view(), sender.view());
+  if (operation == 1) text += fmt::format(", Request who-has {} tell {}", target.view(), sender.view());
   if (operation == 2) {
-    append_formatted(text, ", Reply {} is-at ", sender.view());
+    text += fmt::format(", Reply {} is-at ", sender.view());
     append_hardware_address(sender_hardware, text);
   }
 }
@@ -137,7 +130,7 @@ void append_other(const Packet& packet, std::string& text) {
   text += is_known ? network_name(payload.type) : link_name(packet.link_type);
   if (payload.type == arp_type) append_arp({payload.bytes}, text);
   const u32 header_size = is_known ? packet.frame_size - payload.bytes.size() : 0;
-  append_formatted(text, ", length {}", greater(packet.wire_size, packet.frame_size) - header_size);
+  text += fmt::format(", length {}", greater(packet.wire_size, packet.frame_size) - header_size);
 }
 
 }  // namespace
@@ -146,7 +139,7 @@ void append_packet_line(const Packet& packet, std::string& text) {
   const ShortText time = fast_time(packet.time_us);
   text += time.view().substr(time.view().rfind('-') + 1);
   text += ' ';
-  for (u32 i = 0; i < packet.ends.vlan_count; ++i) append_formatted(text, "vlan {}, ", packet.ends.vlans[i]);
+  for (u32 i = 0; i < packet.ends.vlan_count; ++i) text += fmt::format("vlan {}, ", packet.ends.vlans[i]);
   if (packet.ends.ip_version != 0) {
     append_ip(packet, text);
   } else {
