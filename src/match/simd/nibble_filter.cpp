@@ -25,16 +25,20 @@ struct Bucket {
     return other;
   }
 
-  // How often it admits traffic, times what that costs.
+  // How often it admits traffic, times what that costs. Traffic is text, or binary records, which are mostly zeros
+  // between small numbers.
   double cost() const {
-    static constexpr u32 odds_of_high[16] = {4, 1, 4, 3, 2, 2, 8, 6, 1, 1, 1, 1, 1, 1, 1, 1};
-    double cost = 8 + std::popcount(members);
+    static constexpr u32 odds_of_high[16] = {2, 1, 5, 4, 3, 3, 10, 8, 1, 1, 1, 1, 1, 1, 1, 1};
+    double in_text = 1;
+    double in_records = 0.25;
     for (u32 i = 0; i < width; ++i) {
       u32 odds = 0;
       for (u32 bits = high[i]; bits != 0; bits &= bits - 1) odds += odds_of_high[lowest_bit(bits)];
-      cost *= odds * (std::popcount(low[i]) + 2 * (low[i] & high[i] & 1));
+      const double lows = std::popcount(low[i]) / 16.0;
+      in_text *= odds / 44.0 * lows;
+      in_records *= 0.6 * (low[i] & high[i] & 1) + (0.2 * (high[i] & 1) + 0.2 * std::popcount(high[i]) / 16) * lows;
     }
-    return cost;
+    return (in_text + in_records) * (8 + std::popcount(members));
   }
 };
 
