@@ -13,6 +13,12 @@ struct IndexTile {
   Block::Kind stop = Block::Kind::packet;  // packet: it did not stop
 };
 
+struct TileWalk {
+  u32 tile = 0;
+  IndexTile so_far;
+  u32 count = 0;
+};
+
 // Where indexing ended, and on what. `packet` means at the end of the bytes, or with the record table full.
 struct IndexEnd {
   u32 tiles = 0;
@@ -31,20 +37,30 @@ struct Tiling {
     return static_cast<u32>(lesser<u64>(u64{tile + 1} * tile_size, bytes.size()));
   }
 
-  BALEEN_HD void walk(u32 tile, u32 entry) const {
-    IndexTile result{entry, entry};
-    u32 count = 0;
-    while (result.exit < end_of(tile)) {
-      const Block block = format.read(bytes.from(result.exit));
-      if (block.size == 0) {
-        result.stop = block.kind;
-        break;
-      }
-      count += block.kind == Block::Kind::packet ? 1 : 0;
-      result.exit += block.size;
+  BALEEN_HD Block read_at(u32 offset) const {
+    const Block block = format.read(bytes.from(offset));
+#ifndef __CUDA_ARCH__
+    __builtin_prefetch(bytes.from(offset + block.size).data() + sizeof(u64));
+#endif
+    return block;
+  }
+
+  // False once the walk has ended, and is noted.
+  BALEEN_HD bool step(TileWalk& walk) const {
+    if (walk.so_far.exit < end_of(walk.tile)) {
+      const Block block = read_at(walk.so_far.exit);
+      walk.count += block.kind == Block::Kind::packet ? 1 : 0;
+      walk.so_far.exit += block.size;
+      if (block.size != 0) return true;
+      walk.so_far.stop = block.kind;
     }
-    tiles[tile] = result;
-    counts[tile] = count;
+    tiles[walk.tile] = walk.so_far;
+    counts[walk.tile] = walk.count;
+    return false;
+  }
+
+  BALEEN_HD void walk(u32 tile, u32 entry) const {
+    for (TileWalk state{tile, {entry, entry}}; step(state);) continue;
   }
 
   BALEEN_HD bool follows_on(u32 tile) const {
@@ -57,12 +73,23 @@ struct GuessTiles {
   Tiling tiling;
 
   BALEEN_HD void operator()(u32 tile, Team team) const {
+    const u32 entry = guess_entry(tile, team);
+    if (team.leads()) tiling.walk(tile, entry);
+  }
+
+  TileWalk begin(u32 tile) const {
+    const u32 entry = guess_entry(tile, {});
+    return {tile, {entry, entry}};
+  }
+  bool step(TileWalk& walk) const { return tiling.step(walk); }
+
+  BALEEN_HD u32 guess_entry(u32 tile, Team team) const {
     const u32 end = tiling.end_of(tile);
     const u32 entry = tile == 0 ? 0 : team.find_first(tile * tiling.tile_size, end, 1, [&](u32 at, u32 to) {
       while (at < to && !tiling.format.plausible(tiling.bytes.from(at))) ++at;
       return at < to ? at : max_u32;
     });
-    if (team.leads()) tiling.walk(tile, lesser(entry, end));
+    return lesser(entry, end);
   }
 };
 
@@ -128,17 +155,30 @@ struct ListRecords {
   Span<Record> records;
   IndexEnd* end;
 
+  struct Place {
+    u32 tile;
+    u32 offset;
+    u32 index;
+  };
+
   BALEEN_HD void operator()(u32 tile) const {
-    u32 index = tile == 0 ? 0 : tiling.counts[tile - 1];
-    for (u32 at = tiling.tiles[tile].entry; index < tiling.counts[tile] && index <= records.size();) {
-      const Block block = tiling.format.read(tiling.bytes.from(at));
-      if (block.kind == Block::Kind::packet) {
-        if (index == records.size()) *end = {tile, at, Block::Kind::packet};
-        if (index < records.size()) records[index] = block.record;
-        ++index;
-      }
-      at += block.size;
+    for (Place place = begin(tile); step(place);) continue;
+  }
+
+  BALEEN_HD Place begin(u32 tile) const {
+    return {tile, tiling.tiles[tile].entry, tile == 0 ? 0 : tiling.counts[tile - 1]};
+  }
+
+  BALEEN_HD bool step(Place& at) const {
+    if (at.index >= tiling.counts[at.tile] || at.index > records.size()) return false;
+    const Block block = tiling.read_at(at.offset);
+    if (block.kind == Block::Kind::packet) {
+      if (at.index == records.size()) *end = {at.tile, at.offset, Block::Kind::packet};
+      if (at.index < records.size()) records[at.index] = block.record;
+      ++at.index;
     }
+    at.offset += block.size;
+    return true;
   }
 };
 

@@ -32,6 +32,8 @@ struct DecodePackets {
   Span<u64> labels;  // the lane above the index; `lanes` for a packet that all take
   Tally tally;
 
+  void warm(u32 i) const { prefetch_start(records[i].frame.first(128)); }
+
   BALEEN_HD void operator()(u32 i) const {
     Packet packet = undecoded(i);
     decode_layers(packet, settings);

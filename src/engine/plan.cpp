@@ -41,7 +41,8 @@ void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 cap
   plan.fronts = static_cast<u32>(std::min<u64>(usual_fronts, capture_size / plan.piece_size + 1));
   // The lanes and the front whose turn it is need cores too, since they spin while they wait for the card.
   plan.readers_per_seat = std::max(1U, threads * 13 / 16 / plan.seats());
-  plan.index_tile_size = on_gpu ? 16 * kib : gib;
+  // A guess costs a CPU as much as a few hundred records.
+  plan.index_tile_size = on_gpu ? 16 * kib : std::max(plan.piece_size / chased_at_once + kib, 256 * kib);
 
   // Sorting, tiles and interfaces take the rest.
   const u64 bytes_per_packet =

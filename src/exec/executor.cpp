@@ -7,8 +7,8 @@ namespace baleen {
 Executor::Executor(Backend backend, bool profile) : backend_{backend}, profile_{profile} {
   if constexpr (gpu::built) {
     if (backend_ != Backend::gpu) return;
-    mailbox_ = Memory::pinned(mailbox_size);
     stream_ = gpu::create_stream();
+    mailbox_ = Mailbox{stream_};
   }
 }
 
@@ -21,7 +21,7 @@ Executor::~Executor() {
 void Executor::copy(void* target, const void* source, u64 size) {
   if (size == 0) return;
   if constexpr (gpu::built) {
-    if (backend_ == Backend::gpu) return gpu::copy(stream_, target, source, size);
+    if (backend_ == Backend::gpu) return gpu::copy(stream_for_work(), target, source, size);
   }
   std::memcpy(target, source, size);
 }
@@ -29,7 +29,7 @@ void Executor::copy(void* target, const void* source, u64 size) {
 void Executor::fill(void* target, u8 byte, u64 size) {
   if (size == 0) return;
   if constexpr (gpu::built) {
-    if (backend_ == Backend::gpu) return gpu::fill(stream_, target, byte, size);
+    if (backend_ == Backend::gpu) return gpu::fill(stream_for_work(), target, byte, size);
   }
   std::memset(target, byte, size);
 }
@@ -40,13 +40,13 @@ void Executor::wait() {
   }
 }
 
-void Executor::read(void* target, const void* source, u32 size) {
-  if (backend_ == Backend::gpu) {
-    copy(mailbox_.data(), source, size);
-    wait();
-    source = mailbox_.data();
+void Executor::read(void* target, const void* source, u64 size) {
+  if (backend_ == Backend::gpu && size > 0 && size <= Mailbox::largest_letter) {
+    std::memcpy(target, mailbox_.fetch({static_cast<const u8*>(source), static_cast<u32>(size)}), size);
+    return;
   }
-  std::memcpy(target, source, size);
+  copy(target, source, size);
+  wait();
 }
 
 Memory Executor::upload(Bytes bytes) {

@@ -5,9 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "exec/gpu.hpp"
-#include "exec/memory.hpp"
-#include "exec/stage.hpp"
+#include "exec/loop.hpp"
+#include "exec/mailbox.hpp"
 
 namespace baleen {
 
@@ -29,7 +28,6 @@ class Executor {
   Executor& operator=(const Executor&) = delete;
 
   Backend backend() const { return backend_; }
-  gpu::Stream stream() const { return stream_; }
   const StageTimes& times() const { return times_; }
 
   // How many cores its caller may keep busy, while other executors leave theirs idle.
@@ -42,20 +40,9 @@ class Executor {
     if (items == 0) return;
     timed(Stage::name, [&] {
       if constexpr (gpu::built) {
-        if (backend_ == Backend::gpu) return gpu::launch(stream_, items, stage);
+        if (backend_ == Backend::gpu) return gpu::launch(stream_for_work(), items, stage);
       }
-      for (u32 item = 0; item < items; ++item) {
-        if constexpr (WarmingStage<Stage>) {
-          if (item + items_ahead < items) stage.warm(item + items_ahead);
-        }
-        if constexpr (TeamStage<Stage>) {
-          stage(item, Team{});
-        } else if constexpr (CrewStage<Stage>) {
-          stage(item, Crew{});
-        } else {
-          stage(item);
-        }
-      }
+      run_loop(items, stage);
     });
   }
 
@@ -79,7 +66,6 @@ class Executor {
   template <class T>
   T read(const T* source) {
     T value;
-    static_assert(sizeof(T) <= mailbox_size);
     read(static_cast<void*>(&value), static_cast<const void*>(source), sizeof(T));
     return value;
   }
@@ -89,25 +75,29 @@ class Executor {
     const size_t start = appended_to.size();
     timed("download", [&] {
       appended_to.resize(start + source.size());
-      copy(appended_to.data() + start, source.data(), u64{source.size()} * sizeof(T));
-      wait();
+      read(appended_to.data() + start, source.data(), u64{source.size()} * sizeof(T));
     });
   }
 
   Memory upload(Bytes bytes);
 
- private:
-  static constexpr u32 mailbox_size = kib;
-  static constexpr u32 items_ahead = 6;
+ protected:
+  gpu::Stream stream_for_work() {
+    mailbox_.outdate();
+    return stream_;
+  }
+  // Only this executor's work may change them.
+  void expect_reads(Bytes counters) { mailbox_.watch(counters); }
 
-  void read(void* target, const void* source, u32 size);
+ private:
+  void read(void* target, const void* source, u64 size);
   std::chrono::steady_clock::time_point idle_time();
 
   Backend backend_;
   bool profile_;
   u32 cores_ = 1;
   gpu::Stream stream_ = nullptr;
-  Memory mailbox_;  // pinned, which makes the small copies between stages quicker
+  Mailbox mailbox_;
   StageTimes times_;
 };
 

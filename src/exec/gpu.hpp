@@ -41,6 +41,13 @@ void unpin(void* memory) noexcept;
 void copy(Stream stream, void* target, const void* source, u64 size);
 void fill(Stream stream, void* target, u8 byte, u64 size);
 
+struct Delivery {
+  Bytes on_card;
+  u8* pinned;  // aligned for words
+};
+// A kernel makes both deliveries, and then sets the pinned stamp to a number that it did not hold. This waits for that.
+void post(Stream stream, Delivery first, Delivery second, u32* stamp, u32 number);
+
 // With null scratch, these only give the size of the scratch that they need.
 u64 sort(Stream stream, Span<const u64> keys, u64* sorted, u32 low_bit, u32 high_bit, void* scratch, u64 scratch_size);
 u64 inclusive_sum(Stream stream, Span<u32> values, void* scratch, u64 scratch_size);

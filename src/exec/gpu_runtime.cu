@@ -1,5 +1,6 @@
 #include <cuda_runtime.h>
 
+#include <chrono>
 #include <cstdlib>
 #include <string>
 
@@ -22,6 +23,27 @@ void check(cudaError_t status, const std::string& action) {
 }
 
 cudaStream_t native(Stream stream) { return static_cast<cudaStream_t>(stream); }
+
+constexpr u32 couriers = 256;
+
+// Each store is a transaction on the link, so they are as wide as the source allows.
+__device__ void deliver(Delivery delivery) {
+  const Bytes source = delivery.on_card;
+  const u32 words =
+      reinterpret_cast<std::uintptr_t>(source.data()) % sizeof(u64) == 0 ? source.size() / sizeof(u64) : 0;
+  for (u32 i = threadIdx.x; i < words; i += couriers)
+    reinterpret_cast<u64*>(delivery.pinned)[i] = reinterpret_cast<const u64*>(source.data())[i];
+  for (u32 i = words * sizeof(u64) + threadIdx.x; i < source.size(); i += couriers) delivery.pinned[i] = source[i];
+}
+
+__global__ void deliver_and_stamp(Delivery first, Delivery second, volatile u32* stamp, u32 number) {
+  deliver(first);
+  deliver(second);
+  __syncthreads();
+  if (threadIdx.x != 0) return;
+  __threadfence_system();
+  *stamp = number;
+}
 
 }  // namespace
 
@@ -102,6 +124,16 @@ void copy(Stream stream, void* target, const void* source, u64 size) {
 
 void fill(Stream stream, void* target, u8 byte, u64 size) {
   check(cudaMemsetAsync(target, byte, size, native(stream)), "fill memory");
+}
+
+// Watching the stamp is quicker than waiting through the driver, which is left for long work and for a failed kernel.
+void post(Stream stream, Delivery first, Delivery second, u32* stamp, u32 number) {
+  deliver_and_stamp<<<1, couriers, 0, native(stream)>>>(first, second, stamp, number);
+  check_launch(cudaPeekAtLastError());
+  const auto long_work = std::chrono::steady_clock::now() + std::chrono::microseconds{500};
+  while (__atomic_load_n(stamp, __ATOMIC_ACQUIRE) != number) {
+    if (std::chrono::steady_clock::now() > long_work) return wait(stream);
+  }
 }
 
 // CUDA counts down from 0, and clamps to what the card has.

@@ -51,4 +51,10 @@ concept MixedStage =
 template <class Stage>
 concept WarmingStage = requires(const Stage& stage) { stage.warm(0); };
 
+// Each step of an item waits for memory that the step before has named, so the CPU takes several items by turns.
+// begin(item) gives a state, and step(state) is called until it gives false.
+template <class Stage>
+concept ChasingStage = requires(const Stage& stage) { stage.begin(0); };
+constexpr u32 chased_at_once = 12;
+
 }  // namespace baleen

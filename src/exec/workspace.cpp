@@ -34,7 +34,7 @@ Workspace::Workspace(Backend backend, u64 arena_size, bool profile)
 void Workspace::reset() {
   bottom_ = 0;
   top_ = arena_.size();
-  zeros_ = allocate<u8>(lesser<u64>(4 * kib, arena_.size() / 16 / alignment * alignment));
+  zeros_ = allocate<u8>(lesser<u64>(Mailbox::most_watched, arena_.size() / 16 / alignment * alignment));
   zero(zeros_);
   tally_ = {allocate_zeroed<u64>(counter_count).data()};
 }
@@ -45,8 +45,13 @@ u8* Workspace::take(u64 size) {
 }
 
 u8* Workspace::take_zeroed(u64 size) {
-  const u64 lines = round_up<u64>(size, 64);
-  if (lines <= zeros_.size()) return std::exchange(zeros_, zeros_.from(static_cast<u32>(lines))).data();
+  // An array of middling size would crowd the counters out.
+  const u64 lines = round_up<u64>(size, 32);
+  if (lines <= lesser(zeros_.size(), kib)) {
+    u8* start = std::exchange(zeros_, zeros_.from(static_cast<u32>(lines))).data();
+    expect_reads({arena_.data(), static_cast<u32>(zeros_.data() - arena_.data())});
+    return start;
+  }
   u8* start = take(size);
   fill(start, 0, size);
   return start;
@@ -78,8 +83,8 @@ Span<u64> Workspace::sort(Span<u64> keys, u32 low_bit, u32 high_bit) {
   timed("sort", [&] {
     if constexpr (gpu::built) {
       if (backend() == Backend::gpu) {
-        const u64 size = gpu::sort(stream(), keys, sorted.data(), low_bit, high_bit, nullptr, 0);
-        gpu::sort(stream(), keys, sorted.data(), low_bit, high_bit, take(size), size);
+        const u64 size = gpu::sort(stream_for_work(), keys, sorted.data(), low_bit, high_bit, nullptr, 0);
+        gpu::sort(stream_for_work(), keys, sorted.data(), low_bit, high_bit, take(size), size);
         return;
       }
     }
@@ -91,8 +96,8 @@ Span<u64> Workspace::sort(Span<u64> keys, u32 low_bit, u32 high_bit) {
 void Workspace::inclusive_sum(Span<u32> values) {
   if constexpr (gpu::built) {
     if (backend() == Backend::gpu) {
-      const u64 size = gpu::inclusive_sum(stream(), values, nullptr, 0);
-      gpu::inclusive_sum(stream(), values, take(size), size);
+      const u64 size = gpu::inclusive_sum(stream_for_work(), values, nullptr, 0);
+      gpu::inclusive_sum(stream_for_work(), values, take(size), size);
       return;
     }
   }
@@ -102,8 +107,8 @@ void Workspace::inclusive_sum(Span<u32> values) {
 void Workspace::running_maximum(Span<u32> values) {
   if constexpr (gpu::built) {
     if (backend() == Backend::gpu) {
-      const u64 size = gpu::running_maximum(stream(), values, nullptr, 0);
-      gpu::running_maximum(stream(), values, take(size), size);
+      const u64 size = gpu::running_maximum(stream_for_work(), values, nullptr, 0);
+      gpu::running_maximum(stream_for_work(), values, take(size), size);
       return;
     }
   }

@@ -49,6 +49,7 @@ struct TileScanner {
 
 struct ScanShortTiles {
   static constexpr const char* name = "scan: short";
+  static constexpr bool diverges = true;
   TileScanner scanner;
   Span<const u64> labels;
 
