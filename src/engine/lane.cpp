@@ -138,7 +138,8 @@ void Lane::end_flows(u32 cutoff, EndReason reason) {
 }
 
 void Lane::end_streams(u32 cutoff, EndReason reason) {
-  for (u32 limit = 1 << 20;;) {
+  // Each round looks at every deadline, but a small one stays within a CPU's cache.
+  for (u32 limit = lesser(greater(flows_.id_limit() / 32, largest_slice_), 1U << 20);;) {
     try {
       work_.reset();
       const FlowBatch flows = flows_.end_due(work_, cutoff, limit, reason);
