@@ -39,6 +39,8 @@ Engine::Engine(const EngineSettings& settings, const Plan& plan, std::vector<Mod
     if (seat == loaders_.size()) loaders_.emplace_back(plan.backend, plan.readers_per_seat, plan.piece_size);
     fronts_.emplace_back(plan, seat, loaders_[seat], settings.profile);
   }
+  // A front's next batch overlaps with the report of its last.
+  for (Module* module : modules_) module->reserve({plan.backend, plan.lanes, plan.fronts + 1, plan.piece_size});
   for (u32 i = 0; i < plan.lanes; ++i) {
     take_seat(plan.seat_of_lane(i));
     lanes_.emplace_back(plan, i, settings, modules_);

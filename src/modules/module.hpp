@@ -42,6 +42,14 @@ class ModuleLane {
   virtual void revise(Executor& /*executor*/, const std::any& /*revision*/, u32 /*flow_limit*/) {}
 };
 
+// How much the lanes can have worked on that has not been reported yet.
+struct Unreported {
+  Backend backend = Backend::cpu;
+  u32 lanes = 1;
+  u32 batches = 1;
+  u64 batch_size = 0;
+};
+
 // A network function on top of decoding, flows and streams.
 class Module {
  public:
@@ -54,6 +62,9 @@ class Module {
   virtual bool wants_flows() const { return true; }
   // Whether it needs a FlowEnd for each flow. Without that, only TCP sessions are seen to end.
   virtual bool wants_flow_ends() const { return false; }
+
+  // Before the lanes are made, for memory that would be slow to get while packets wait.
+  virtual void reserve(const Unreported& /*most*/) {}
 
   // The lane's card is selected. Flow ids are below `flow_capacity`.
   virtual std::unique_ptr<ModuleLane> make_lane(Backend backend, u32 flow_capacity) = 0;

@@ -14,6 +14,11 @@ bool ChainModule::wants_flow_ends() const {
   return chain_.layout().any(&ModuleKind::wants_flow_ends) || (detection_ != nullptr && detection_->wants_flow_ends());
 }
 
+void ChainModule::reserve(const Unreported& most) {
+  if (settings_.needs.leaving || (settings_.needs.changes && chain_.layout().any(&ModuleKind::rewrites)))
+    pool_.stock(most.backend, most.lanes * most.batches, most.batch_size / most.lanes);
+}
+
 std::unique_ptr<ModuleLane> ChainModule::make_lane(Backend backend, u32 flow_capacity) {
   return std::make_unique<ChainLane>(chain_, settings_, pool_, backend, flow_capacity,
                                      detection_ != nullptr ? detection_->make_lane(backend, flow_capacity) : nullptr);
@@ -24,11 +29,11 @@ void ChainModule::revise(const std::any& revision) {
 }
 
 void ChainModule::judge(std::span<std::any> outputs, Counts& counts, std::vector<Verdict>& verdicts) {
-  std::vector<const std::vector<DepartureBlock>*> departures;
+  std::vector<const DepartureBlock*> departures;
   detection_outputs_.clear();
   for (std::any& output : outputs) {
     auto& lane = std::any_cast<LaneOutput&>(output);
-    departures.push_back(&lane.departures);
+    for (const DepartureBlock& block : lane.departures) departures.push_back(&block);
     detection_outputs_.push_back(std::move(lane.of_detection));
   }
   merge_departures(departures, leavers_);

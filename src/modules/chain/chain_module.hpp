@@ -22,6 +22,7 @@ class ChainModule final : public Module {
   u64 bytes_per_flow() const override;
   bool wants_flows() const override { return chain_.layout().follows_flows(); }
   bool wants_flow_ends() const override;
+  void reserve(const Unreported& most) override;
   std::unique_ptr<ModuleLane> make_lane(Backend backend, u32 flow_capacity) override;
   void revise(const std::any& revision) override;
   void judge(std::span<std::any> outputs, Counts& counts, std::vector<Verdict>& verdicts) override;

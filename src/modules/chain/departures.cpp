@@ -1,26 +1,75 @@
 #include "modules/chain/departures.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+
+#include "base/search.hpp"
+#include "exec/host_threads.hpp"
 
 namespace baleen::chain {
 namespace {
 
-bool leaves_before(const Leaver& a, const Leaver& b) { return a.number < b.number; }
+// A batch's numbers lie close together, so a bit for each puts them in order sooner than comparing does.
+class Ranks {
+ public:
+  explicit Ranks(std::span<const DepartureBlock* const> blocks) {
+    u64 last = 0;
+    for (const DepartureBlock* block : blocks) {
+      first_ = lesser(first_, block->departures[0].number);
+      last = greater(last, block->departures.back().number);
+    }
+    words_.resize(blocks.empty() ? 0 : (last - first_) / 64 + 1);
+    for (const DepartureBlock* block : blocks) {
+      for (const Departure& frame : block->departures)
+        words_[(frame.number - first_) / 64].bits |= u64{1} << (frame.number - first_) % 64;
+    }
+    for (Word& word : words_) word.bits_before = std::exchange(count_, count_ + std::popcount(word.bits));
+  }
+
+  size_t count() const { return count_; }
+  size_t of(u64 number) const {
+    const Word& word = words_[(number - first_) / 64];
+    return word.bits_before + std::popcount(word.bits & ((u64{1} << (number - first_) % 64) - 1));
+  }
+
+ private:
+  struct Word {
+    u64 bits = 0;
+    size_t bits_before = 0;
+  };
+
+  u64 first_ = max_u64;
+  size_t count_ = 0;
+  std::vector<Word> words_;
+};
 
 // Several lanes can mark a tunnel's frame.
-void join_repeats(std::vector<Leaver>& leavers) {
-  size_t kept = 0;
-  for (const Leaver& next : leavers) {
-    if (kept == 0 || leavers[kept - 1].number != next.number) {
-      leavers[kept++] = next;
-      continue;
+void join(Leaver& known, const Leaver& next) {
+  if (!next.record.empty() && (known.record.empty() || !next.has(mark::foreign))) known.record = next.record;
+  known.marks = ((known.marks | next.marks) & ~mark::foreign) | (known.marks & next.marks);
+}
+
+void place_in_part(const DepartureBlock& block, const Ranks& ranks, size_t first_rank, std::span<Leaver> part) {
+  const Span<const Departure> frames = block.departures;
+  for (u32 i = partition_point(frames, [&](const Departure& frame) { return ranks.of(frame.number) < first_rank; });
+       i < frames.size(); ++i) {
+    const size_t place = ranks.of(frames[i].number) - first_rank;
+    if (place >= part.size()) return;
+    const Bytes record = block.records.first(frames[i].end).from(i == 0 ? 0 : frames[i - 1].end);
+    const Leaver next{frames[i].number, record, frames[i].marks, frames[i].link_type};
+    if (part[place].number == 0) {
+      part[place] = next;
+    } else {
+      join(part[place], next);
     }
-    Leaver& last = leavers[kept - 1];
-    if (!next.record.empty() && (last.record.empty() || !next.has(mark::foreign))) last.record = next.record;
-    last.marks = ((last.marks | next.marks) & ~mark::foreign) | (last.marks & next.marks);
   }
-  leavers.resize(kept);
+}
+
+// Lanes' shares differ, and frames may grow.
+std::unique_ptr<Memory> make_block(Backend backend, u64 size) {
+  const u64 roomy = greater<u64>(size + size / 4, 256 * kib);
+  return std::make_unique<Memory>(backend == Backend::gpu ? Memory::pinned(roomy) : Memory{backend, roomy});
 }
 
 }  // namespace
@@ -31,6 +80,11 @@ Record Leaver::as_captured() const {
   return {frame(), header.seconds * microseconds_per_second + header.microseconds, header.wire_size, link_type};
 }
 
+void BlockPool::stock(Backend backend, u32 blocks, u64 size) {
+  const std::scoped_lock lock{mutex_};
+  while (free_.size() < blocks) free_.push_back(make_block(backend, size));
+}
+
 std::shared_ptr<Memory> BlockPool::take(Backend backend, u64 size) {
   std::unique_ptr<Memory> block;
   if (const std::scoped_lock lock{mutex_}; !free_.empty()) {
@@ -39,10 +93,7 @@ std::shared_ptr<Memory> BlockPool::take(Backend backend, u64 size) {
     block = std::move(free_.back());
     free_.pop_back();
   }
-  if (!block || block->size() < size) {
-    const u64 roomy = greater<u64>(size + size / 4, 256 * kib);
-    block = std::make_unique<Memory>(backend == Backend::gpu ? Memory::pinned(roomy) : Memory{backend, roomy});
-  }
+  if (!block || block->size() < size) block = make_block(backend, size);
   return {block.release(), [this](Memory* used) {
             const std::scoped_lock lock{mutex_};
             free_.emplace_back(used);
@@ -80,24 +131,21 @@ DepartureBlock download_departures(Executor& executor, const DepartureBlock& blo
           std::move(memory)};
 }
 
-void merge_departures(std::span<const std::vector<DepartureBlock>* const> lanes, std::vector<Leaver>& leavers) {
-  leavers.clear();
-  std::vector<size_t> starts{0};
-  for (const std::vector<DepartureBlock>* blocks : lanes) {
-    for (const DepartureBlock& block : *blocks) {
-      for (u32 start = 0; const Departure& frame : block.departures) {
-        const Bytes record = block.records.first(frame.end).from(std::exchange(start, frame.end));
-        leavers.push_back({frame.number, record, frame.marks, frame.link_type});
-      }
+// One thread could not keep up with a GPU. The parts are small enough for a core's cache.
+void merge_departures(std::span<const DepartureBlock* const> blocks, std::vector<Leaver>& leavers) {
+  constexpr size_t part_size = 8 * kib;
+  constexpr size_t parts_to_repay_a_thread = 8;
+  const Ranks ranks{blocks};
+  leavers.resize(ranks.count());
+  std::atomic<size_t> next{0};
+  const size_t threads = std::clamp<size_t>(leavers.size() / part_size / parts_to_repay_a_thread, 1, usable_cores());
+  run_on_all_cores(threads, [&](size_t /*thread*/) {
+    for (size_t first = 0; (first = next.fetch_add(part_size)) < leavers.size();) {
+      const std::span<Leaver> part = std::span{leavers}.subspan(first, std::min(part_size, leavers.size() - first));
+      std::ranges::fill(part, Leaver{});
+      for (const DepartureBlock* block : blocks) place_in_part(*block, ranks, first, part);
     }
-    starts.push_back(leavers.size());
-  }
-  const auto start_of = [&](size_t lane) { return leavers.begin() + starts[std::min(lane, lanes.size())]; };
-  for (size_t width = 1; width < lanes.size(); width *= 2) {
-    for (size_t lane = 0; lane < lanes.size(); lane += 2 * width)
-      std::inplace_merge(start_of(lane), start_of(lane + width), start_of(lane + 2 * width), leaves_before);
-  }
-  join_repeats(leavers);
+  });
 }
 
 }  // namespace baleen::chain

@@ -34,6 +34,7 @@ struct Leaver {
 // the batches under way need.
 class BlockPool {
  public:
+  void stock(Backend backend, u32 blocks, u64 size);
   // The pool has to outlast the block.
   std::shared_ptr<Memory> take(Backend backend, u64 size);
 
@@ -46,7 +47,8 @@ class BlockPool {
 DepartureBlock pack_departures(Workspace& work, DepartureNeeds needs, Span<const Passage> frames);
 DepartureBlock download_departures(Executor& executor, const DepartureBlock& block, BlockPool& pool);
 
-// Takes each lane's blocks, which have to outlast the result. It has one entry for each frame, in capture order.
-void merge_departures(std::span<const std::vector<DepartureBlock>* const> lanes, std::vector<Leaver>& leavers);
+// Takes a batch's blocks, which are not empty and have to outlast the result. It has one entry for each frame, in
+// capture order.
+void merge_departures(std::span<const DepartureBlock* const> blocks, std::vector<Leaver>& leavers);
 
 }  // namespace baleen::chain
