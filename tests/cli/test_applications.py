@@ -24,6 +24,21 @@ class Firewall(ApplicationCase):
         self.assertEqual(self.passed_by(rules), WEB)
         self.assertRegex(self.summary, r" 30 .*allowed\n +24 .*dropped")
 
+    def test_several_files_count_as_one(self):
+        self.write("block", "drop tcp port 80\n")
+        self.write("rest", "default allow\n")
+        self.baleen("firewall --rules block --rules rest -r in.pcap -w out.pcap")
+        self.assertEqual(self.records(), DNS + TLS + BACKDOOR)
+        self.refuses("firewall --rules rest --rules rest -r in.pcap", "rest:1 has set the default already")
+
+    def test_an_answer_before_its_syn_settles_nothing(self):
+        syn, answer, *rest = session(80, [b"a"], [b"b"])
+        records = recorded([answer, syn, *rest])
+        self.write("in.pcap", pcap(records))
+        self.assertEqual(self.passed_by("drop tcp port 80\ndefault allow"), [])
+        self.assertEqual(self.passed_by("allow tcp port 80"), records[1:])
+        self.assertEqual(self.passed_by("default allow"), records)
+
     def test_a_file_as_an_editor_saves_it(self):
         rules = "\ufeff# Office\r\nDROP tcp port 80, \\\r\n  443  # the web\r\n\r\ndefault allow"
         self.assertEqual(self.passed_by(rules), DNS + BACKDOOR)

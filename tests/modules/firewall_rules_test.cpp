@@ -268,7 +268,7 @@ TEST(FirewallFile, NamesTheLineAndTheCauseOfAMistake) {
                                                        {"allow from 10.0.0.1 to ::1", "no packet can match"},
                                                        {"allow icmp to ::1", "icmp is for IPv4"},
                                                        {"default", "write default allow"},
-                                                       {"default allow", "line 1 has set the default already"}};
+                                                       {"default allow", "edge.rules:1 has set the default already"}};
   for (const auto& [line, cause] : cases) {
     try {
       parse_policy("default drop\n" + line, "edge.rules");
@@ -277,7 +277,7 @@ TEST(FirewallFile, NamesTheLineAndTheCauseOfAMistake) {
       EXPECT_TRUE(std::string{error.what()}.starts_with("edge.rules:2: " + cause)) << error.what();
     }
   }
-  EXPECT_THROW(read_policy("no/such/file"), Error);
+  EXPECT_THROW(read_policy({"no/such/file"}), Error);
 }
 
 }  // namespace

@@ -24,8 +24,8 @@ class Firewall {
     if (layers.ends.depth > 0 || (layers.layer == Layer::fragment && layers.fragment.offset != 0)) return;
     // An error belongs to the flow that it quotes only if it goes to the host that sent the quoted packet.
     const bool is_of_flow = packet.has_flow() && flow_ends(layers).destination == layers.ends.destination;
-    if (is_of_flow && !flow.is_judged) flow = {true, judge(layers)};
-    const Action action = is_of_flow ? flow.action : judge(layers);
+    if (is_of_flow && !flow.is_judged && !answers_syn(layers)) flow = {true, judge(layers)};
+    const Action action = is_of_flow && flow.is_judged ? flow.action : judge(layers);
     packet.count(action == Action::allow ? allowed_ : refused_);
     if (action == Action::drop) packet.drop();
     if (action == Action::reject) packet.reject();
@@ -39,6 +39,13 @@ class Firewall {
   }
 
  private:
+  // Where its SYN is still to come, or was missed, nothing shows who opened the flow. So it settles nothing, and passes
+  // only if either end might have.
+  BALEEN_HD static bool answers_syn(const Packet& layers) {
+    constexpr u8 syn_ack = tcp_flag::syn | tcp_flag::ack;
+    return layers.layer == Layer::tcp && (layers.tcp.flags & syn_ack) == syn_ack;
+  }
+
   // A first fragment has no flow, and goes by the rules alone. Otherwise a sender could have one datagram judged and
   // another assembled. Headers that cannot be read here may yet be read by the receiver, so they are dropped.
   BALEEN_HD Action judge(const Packet& layers) const {
@@ -56,7 +63,10 @@ class Firewall {
     if (!layers.is_well_formed() || header.overrun ||
         (ends.ip_version == 6 && ipv6_header::is_extension(ends.protocol)))
       return Action::drop;
-    return rules_.action(rules_.first_match(ends, icmp_type));
+    for (bool has_other_way = answers_syn(layers);; has_other_way = false, ends = ends.reversed()) {
+      const Action action = rules_.action(rules_.first_match(ends, icmp_type));
+      if (action != Action::allow || !has_other_way) return action;
+    }
   }
 
   ClassifierView rules_;

@@ -163,24 +163,17 @@ class RuleReader {
   Rule rule_;
 };
 
-}  // namespace
-
-Policy read_policy(const std::filesystem::path& path) {
-  return parse_policy(read_text_file(path, "firewall rule file"), path.string());
-}
-
-Policy parse_policy(std::string_view text, std::string_view file_name) {
-  Policy policy;
-  u32 default_line = 0;
+// `default_place` is where the default was set, if it was.
+void add_file(std::string_view text, std::string_view file_name, Policy& policy, std::string& default_place) {
   for (const TextLine& line : logical_lines(without_trailing_comments(text))) {
     const std::vector<std::string> words = words_of(line.text);
     if (words.empty()) continue;
     try {
       if (words[0] == "default" || words[0] == "policy") {
         if (words.size() != 2) refuse("write default allow, default drop or default reject");
-        if (default_line != 0) refuse("line {} has set the default already", default_line);
+        if (!default_place.empty()) refuse("{} has set the default already", default_place);
         policy.default_action = parse_action(words[1]);
-        default_line = line.number;
+        default_place = fmt::format("{}:{}", file_name, line.number);
       } else {
         policy.rules.push_back(RuleReader{words}.read());
         policy.rules.back().line = line.number;
@@ -189,6 +182,22 @@ Policy parse_policy(std::string_view text, std::string_view file_name) {
       refuse("{}:{}: {}", file_name, line.number, printable(error.what()));
     }
   }
+}
+
+}  // namespace
+
+Policy read_policy(const std::vector<std::string>& paths) {
+  Policy policy;
+  std::string default_place;
+  for (const std::string& path : paths)
+    add_file(read_text_file(path, "firewall rule file"), path, policy, default_place);
+  return policy;
+}
+
+Policy parse_policy(std::string_view text, std::string_view file_name) {
+  Policy policy;
+  std::string default_place;
+  add_file(text, file_name, policy, default_place);
   return policy;
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <filesystem>
-#include <string_view>
+#include <string>
 
 #include "modules/firewall/policy.hpp"
 
@@ -9,8 +8,8 @@
 //   ACTION [ipv4|ipv6] [PROTOCOLS] [from ADDRESSES [port PORTS]] [to ADDRESSES] [port PORTS] [type ICMP_TYPES]
 namespace baleen::firewall {
 
-// Both throw Error with the file, the line and the cause.
-Policy read_policy(const std::filesystem::path& path);
+// Both throw Error with the file, the line and the cause. Several files count as one.
+Policy read_policy(const std::vector<std::string>& paths);
 Policy parse_policy(std::string_view text, std::string_view file_name);
 
 }  // namespace baleen::firewall
