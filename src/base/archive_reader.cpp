@@ -4,6 +4,7 @@
 #include <archive_entry.h>
 
 #include <system_error>
+#include <vector>
 
 #include "base/error.hpp"
 
@@ -39,6 +40,16 @@ u32 ArchiveReader::read_some(Span<u8> target) {
   const la_ssize_t size = archive_read_data(archive_.get(), target.data(), target.size());
   if (size < 0) fail();
   return static_cast<u32>(size);
+}
+
+std::string ArchiveReader::read_rest() {
+  std::string text;
+  std::vector<u8> block(mib);
+  while (const u32 size = read_some(span_of(block))) {
+    text += text_of(span_of(block).first(size));
+    if (text.size() > gib) throw Error("it holds over 1 GiB");
+  }
+  return text;
 }
 
 void ArchiveReader::fail() const {

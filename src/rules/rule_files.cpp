@@ -9,8 +9,6 @@
 namespace baleen {
 namespace {
 
-constexpr u64 largest_rule_file = gib;
-
 // macOS leaves a hidden twin of each file in the archives and on the disks that it writes.
 bool names_rules(const std::filesystem::path& path) {
   const auto is_named = [&](std::string_view end) { return path.string().ends_with(".rules" + std::string{end}); };
@@ -18,23 +16,13 @@ bool names_rules(const std::filesystem::path& path) {
          std::ranges::any_of(std::array{"", ".gz", ".zst", ".lz4", ".xz", ".bz2"}, is_named);
 }
 
-std::string read_member(ArchiveReader& reader) {
-  std::string text;
-  std::vector<u8> block(mib);
-  while (const u32 size = reader.read_some(span_of(block))) {
-    text += text_of(span_of(block).first(size));
-    if (text.size() > largest_rule_file) refuse("it holds over 1 GiB");
-  }
-  return text;
-}
-
 std::vector<RuleText> read_members(const std::filesystem::path& path) try {
   ArchiveReader reader{path, true};
   std::vector<RuleText> texts;
   while (const std::optional<std::string> member = reader.next_member()) {
-    if (!reader.is_tar()) return {{path.string(), read_member(reader)}};
+    if (!reader.is_tar()) return {{path.string(), reader.read_rest()}};
     if (member->ends_with(".rules") && names_rules(*member))
-      texts.push_back({(path / *member).string(), read_member(reader)});
+      texts.push_back({(path / *member).string(), reader.read_rest()});
   }
   if (texts.empty() && reader.is_tar()) refuse("the archive holds no .rules file");
   std::ranges::sort(texts, {}, &RuleText::file);

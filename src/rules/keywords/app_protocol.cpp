@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "rules/keywords/protocol_rules.hpp"
+#include "rules/rule_protocols.hpp"
 
 namespace baleen {
 namespace {
@@ -22,6 +23,9 @@ void compile_app_protocol(RuleDraft& draft, std::string_view value) {
                                                                     {"to_server", false},
                                                                     {"to_client", false}});
   const auto protocol = known.find(lowered(parts[0]));
+  if (protocol == known.end() && lowered(parts[0]) != "failed" &&
+      std::ranges::count(protocols_not_parsed(), lowered(parts[0])) == 0)
+    refuse("'{}' is not a protocol", parts[0]);
   if (protocol == known.end() || !by_flow) throw Unsupported(fmt::format("{} is not supported", value));
   if (negated && protocol->second == AppProtocol::unknown) refuse("unknown cannot be negated");
   const auto code = static_cast<u64>(protocol->second);

@@ -16,6 +16,8 @@ void apply_flow_option(RuleDraft& draft, const std::string& option) {
     rule.on_stream = rule.only_stream = true;
   } else if (option == "no_stream") {
     rule.on_payload = true;
+  } else if (option.starts_with("to_") || option.starts_with("from_")) {
+    refuse("'{}' is not one of to_server, to_client, from_server, from_client", option);
   } else {
     draft.step_tests.emplace_back(
         FlowCondition{choose<FlowCondition::Kind>(option, {{"stateless", any_state},

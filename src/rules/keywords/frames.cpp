@@ -29,6 +29,8 @@ void compile_frame(RuleDraft& draft, std::string_view value) {
   const auto* frame = std::ranges::find_if(named_frames, [&](const NamedFrame& each) {
     return is_short ? each.kind.protocol == draft.rule.app_protocol && type_of(each) == name : each.name == name;
   });
+  const bool may_exist = !is_short || name == "stream" || draft.rule.app_protocol == AppProtocol::tls;
+  if (frame == std::end(named_frames) && !may_exist) refuse("'{}' is no frame of the rule's protocol", name);
   if (frame == std::end(named_frames)) throw Unsupported(fmt::format("the frame {} is not supported", name));
   draft.select_buffer(frame->kind);
   draft.info.frame = type_of(*frame);

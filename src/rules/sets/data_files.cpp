@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "base/archive_reader.hpp"
 #include "base/error.hpp"
 #include "base/span.hpp"
 #include "rules/text_file.hpp"
@@ -12,9 +13,29 @@
 namespace baleen {
 namespace {
 
+// The path of a rule in an archive leads through that, and so do those of the files beside it.
+std::optional<std::string> read_archived(const std::filesystem::path& path) try {
+  std::error_code absent;
+  std::filesystem::path archive = path;
+  while (archive.has_relative_path() && !exists(archive, absent)) archive = archive.parent_path();
+  if (archive == path || !is_regular_file(archive, absent)) return std::nullopt;
+  ArchiveReader reader{archive, true};
+  while (const std::optional<std::string> member = reader.next_member()) {
+    if (reader.is_tar() && (archive / *member).lexically_normal() == path.lexically_normal()) return reader.read_rest();
+  }
+  return std::nullopt;
+} catch (const Error& error) {
+  throw Error("cannot read " + path.string() + ": " + error.what());
+}
+
 bool can_read(const std::filesystem::path& path) {
   std::error_code ignored;
-  return is_regular_file(path, ignored) && access(path.c_str(), R_OK) == 0;
+  return (is_regular_file(path, ignored) && access(path.c_str(), R_OK) == 0) || read_archived(path);
+}
+
+std::string read_anywhere(const std::filesystem::path& path, std::string_view role) {
+  std::optional<std::string> archived = read_archived(path);
+  return archived ? std::move(*archived) : read_file(path, role);
 }
 
 }  // namespace
@@ -37,7 +58,7 @@ std::string DataFiles::read(const std::filesystem::path& path, std::string_view 
   if (!is_readable(path) && is_other(path, ignored)) {
     throw Error("cannot read the " + std::string{role} + ' ' + path.string() + ": it is not a plain file");
   }
-  std::string bytes = read_file(path, role);
+  std::string bytes = read_anywhere(path, role);
   digests[path.string()] = digest_of(bytes);
   return bytes;
 }
@@ -50,7 +71,7 @@ std::string DataFiles::read_text(const std::filesystem::path& path, std::string_
 
 bool DataFiles::are_unchanged() const {
   return std::ranges::all_of(digests, [](const auto& file) {
-    return file.second == (can_read(file.first) ? digest_of(read_file(file.first, "data file")) : "");
+    return file.second == (can_read(file.first) ? digest_of(read_anywhere(file.first, "data file")) : "");
   });
 }
 
