@@ -57,6 +57,8 @@ void Indexer::read_header(Executor& executor) {
   header.clear();
   executor.download(rest_.first(size), header);
   headers_.read(span_of(header));
+  for (const Interface& interface : headers_.interfaces())
+    has_finer_stamps_ = has_finer_stamps_ || interface.ticks_per_second > microseconds_per_second;
   advance(size);
   header_next_ = false;
 }

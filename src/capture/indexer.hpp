@@ -23,6 +23,8 @@ class Indexer {
   Span<Record> next_records(Workspace& work, u32 capacity);
 
   bool has_header() const { return !headers_.empty(); }
+  // Than microseconds.
+  bool has_finer_stamps() const { return has_finer_stamps_; }
   // After the last piece: how many bytes at the end were no whole record.
   u64 unfinished_size() const { return unfinished_.size() + to_skip_; }
 
@@ -38,6 +40,7 @@ class Indexer {
   u64 to_skip_ = 0;      // of a block that began in an earlier piece
   bool header_next_ = true;
   bool corrupt_next_ = false;
+  bool has_finer_stamps_ = false;
   std::vector<u8> unfinished_;
 };
 

@@ -46,7 +46,6 @@ void count_alert(const nlohmann::json& event, size_t log, AlertsByRule& rules) {
 void read_alerts(std::filesystem::path path, size_t log, AlertsByRule& rules) {
   if (std::error_code ignored; is_directory(path, ignored)) path /= "eve.json";
   std::ifstream file{path};
-  if (!file) throw Error(fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
   std::string line;
   for (u64 number = 1; std::getline(file, line); ++number) {
     if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
@@ -60,6 +59,8 @@ void read_alerts(std::filesystem::path path, size_t log, AlertsByRule& rules) {
       console::warn(path.string() + " ends in the middle of a record");
     }
   }
+  if (!file.eof())
+    throw Error(fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
 }
 
 struct AlertTotals {

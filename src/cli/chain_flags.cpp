@@ -44,13 +44,14 @@ const char* ChainFlags::help_on_commands() {
   run --chain A,B...               Run any of these, detect and loaded modules in one pass)";
 }
 
+bool ChainFlags::is_command(std::string_view word) {
+  return std::ranges::count(std::array{"filter", "firewall", "classify", "encrypt", "decrypt", "run"}, word) != 0;
+}
+
 void ChainFlags::take_command(std::vector<std::string>& arguments) {
-  for (const char* command : {"filter", "firewall", "classify", "encrypt", "decrypt", "run"}) {
-    if (arguments.empty() || arguments.front() != command) continue;
-    command_ = command;
-    arguments.erase(arguments.begin());
-    return;
-  }
+  if (arguments.empty() || !is_command(arguments.front())) return;
+  command_ = arguments.front();
+  arguments.erase(arguments.begin());
 }
 
 void ChainFlags::add_to(CLI::App& app) {
@@ -103,8 +104,10 @@ chain::ModuleOptions ChainFlags::module_options(const chain::Layout& layout, con
   if (counts_protocols_ && !offer("filter", "stats", "yes"))
     throw Error("--stats is for filter, which is not in the chain");
   if (!capture.empty()) offer("encrypt", "use-time", "yes");
-  if (!leaving_.empty() && leaving_ != "-") offer("encrypt", "salt-file", leaving_ + ".salt");
-  if (!capture.empty() && capture != "-") offer("decrypt", "salt-file", capture + ".salt");
+  if (!leaving_.empty() && leaving_ != "-") offer("encrypt", "capture", leaving_);
+  if (!capture.empty() && capture != "-") offer("decrypt", "capture", capture);
+  const auto encrypts = [](const chain::Link& link) { return std::string_view{link.kind.name} == "encrypt"; };
+  if (std::ranges::count_if(layout.links(), encrypts) > 1) offer("encrypt", "twice", "yes");
   for (const ModuleFlag& known : module_flags) {
     for (const std::string& value : by_flag_.at(known.flag)) {
       if (std::ranges::count_if(known.modules,

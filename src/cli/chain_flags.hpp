@@ -11,6 +11,7 @@ namespace baleen {
 class ChainFlags {
  public:
   static const char* help_on_commands();
+  static bool is_command(std::string_view word);
 
   // Takes the command off the arguments, if they start with one of these.
   void take_command(std::vector<std::string>& arguments);

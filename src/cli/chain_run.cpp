@@ -25,9 +25,7 @@ ChainRun::ChainRun(const Command& command, const Placement& placement, Module& d
       outputs_{request_.outputs, log_folder_, input, std::move(tap),
                command.kind == Command::Kind::watch_links ? console::warn : nullptr},
       module_{chain_, chain_settings_of(request_, command.settings), request_.layout.detects() ? &detection : nullptr,
-              outputs_} {
-  if (input.has_nanoseconds && !request_.outputs.leaving.empty()) console::warn("time stamps are cut to microseconds");
-}
+              outputs_} {}
 
 Descriptor ChainRun::open_requested_tap(const Command& command) {
   return command.chain && !command.chain->outputs.tap.empty() ? open_tap(command.chain->outputs.tap) : Descriptor{};
@@ -38,10 +36,8 @@ CaptureShape ChainRun::shape_of(const CaptureList& captures) {
   if (first.is_stream || first.path.empty()) return {};
   std::array<u32, 6> header{};
   std::ifstream{first.path, std::ios::binary}.read(reinterpret_cast<char*>(header.data()), sizeof header);
-  const bool has_nanoseconds = header[0] == 0xa1b23c4d;
-  const bool is_pcap = header[0] == 0xa1b2c3d4 || has_nanoseconds;
-  return is_pcap && header[4] != 0 ? CaptureShape{static_cast<u16>(header[5]), header[4], has_nanoseconds}
-                                   : CaptureShape{};
+  const bool is_pcap = header[0] == 0xa1b2c3d4 || header[0] == 0xa1b23c4d;
+  return is_pcap && header[4] != 0 ? CaptureShape{static_cast<u16>(header[5]), header[4]} : CaptureShape{};
 }
 
 Counts ChainRun::relevant(Counts counts) const {

@@ -61,6 +61,7 @@ struct Flags {
   bool dump_config = false;
   bool list_keywords = false;
   bool compatibility = false;
+  bool compares = false;
   bool lists_all_flows = false;
 };
 
@@ -115,7 +116,8 @@ void add_baleen_flags(CLI::App& app, Flags& flags) {
 void add_other_commands(CLI::App& app, Flags& flags) {
   add_replay_command(app, flags.capture, flags.replay);
   CLI::App* diff = app.add_subcommand("diff", "Show the alerts on which two EVE logs disagree");
-  diff->add_option("logs", flags.logs, "Two files, or folders that hold eve.json")->expected(2)->required();
+  diff->add_option("logs", flags.logs, "Two files, or folders that hold eve.json")->take_all();
+  diff->callback([&flags] { flags.compares = true; });
   diff->add_flag("-v", flags.lists_all_flows, "List every flow");
 }
 
@@ -218,7 +220,7 @@ Settings read_settings(const Flags& flags, const config::LiveRequest& live) {
 Command parse_command_line(const std::vector<std::string>& arguments) {
   Flags flags;
   if (auto text = read_flags(arguments, flags)) return {.kind = Command::Kind::print_text, .text = std::move(*text)};
-  if (!flags.logs.empty())
+  if (flags.compares)
     return {.kind = Command::Kind::compare_logs, .logs = flags.logs, .verbosity = flags.lists_all_flows ? 1U : 0U};
   if (!flags.replay.interface.empty())
     return {.kind = Command::Kind::replay, .capture = flags.capture, .replay = flags.replay};
@@ -242,9 +244,12 @@ Command parse_command_line(const std::vector<std::string>& arguments) {
                   .explained_sid = flags.explained_sid,
                   .gpu_memory = flags.gpu_memory,
                   .settings = read_settings(flags, live)};
-  if (!layout) return command;
-  command.chain = flags.chain.request(*layout, filters ? flags.live.expression() : "", flags.capture, command.settings);
-  refuse_clashing_files(command);
+  if (layout)
+    command.chain =
+        flags.chain.request(*layout, filters ? flags.live.expression() : "", flags.capture, command.settings);
+  std::vector<std::filesystem::path> read = flags.sources.includes;
+  read.insert(read.end(), {flags.sources.file, flags.live.expression_file()});
+  refuse_clashing_files(command, std::move(read));
   return command;
 }
 

@@ -16,7 +16,7 @@ struct Command {
   Kind kind = Kind::inspect;
   std::vector<std::string> arguments;
   std::string text;               // print_text: such as the help or the version
-  std::vector<std::string> logs;  // compare_logs: two
+  std::vector<std::string> logs;  // compare_logs
   std::filesystem::path capture;
   std::filesystem::path rule_cache;  // a folder; empty for none
   u32 verbosity = 0;

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "base/error.hpp"
+#include "cli/chain_flags.hpp"
 #include "cli/flag_kinds.hpp"
 #include "rules/text_file.hpp"
 
@@ -31,6 +32,13 @@ CLI::Option* add_rate(CLI::App& app, const std::string& flag, double& target, co
     target = *rate;
   };
   return app.add_option_function<std::string>(flag, store, help)->option_text("RATE");
+}
+
+const char* why_stray(const std::string& word) {
+  std::error_code absent;
+  return std::filesystem::exists(word, absent)
+             ? "a flag takes one path, so name the folder, or put a pattern for rules in quotes"
+             : "it is no command, and an expression is for live capture or for `baleen filter` (see baleen --help)";
 }
 
 }  // namespace
@@ -90,9 +98,11 @@ config::LiveRequest LiveFlags::request(bool with_filter) const {
   if (request.section.empty() && !interfaces_.empty()) request.section = "af-packet";
   if (!request.section.empty() && !netfilter_queues_.empty()) throw Error("-q cannot go with an interface");
   if (with_filter) request.filter = expression();
+  if (with_filter && !filter_words_.empty() && ChainFlags::is_command(filter_words_.front()))
+    throw Error("a command comes first, as in `baleen " + filter_words_.front() + " -r ...`");
   if (request.empty() && !request.filter.empty()) {
-    throw Error("unknown argument " + request.filter.substr(0, request.filter.find(' ')) +
-                ": an expression is for live capture or for `baleen filter` (see baleen --help)");
+    if (filter_words_.empty()) throw Error("-F is for live capture or for `baleen filter`");
+    throw Error("unknown argument " + filter_words_.front() + ": " + why_stray(filter_words_.front()));
   }
   return request;
 }

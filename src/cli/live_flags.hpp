@@ -16,6 +16,7 @@ class LiveFlags {
   // The rest throw Error. This gives the settings that flags stand for, as --set takes them.
   std::vector<std::string> assignments() const;
   std::string expression() const;
+  const std::string& expression_file() const { return filter_file_; }
   // The expression is the links' filter, unless a module takes it.
   config::LiveRequest request(bool with_filter) const;
   bool is_daemon() const { return is_daemon_; }

@@ -19,8 +19,8 @@ namespace baleen {
 namespace {
 
 void warn_of_likely_silence(const RunResult& result) {
-  const Counts& counts = result.counts;
-  if (counts[Counter::capture_cut] != 0) console::warn("a capture ends in the middle of a record");
+  for (const std::string& name : result.cut_captures)
+    console::warn("the capture " + name + " ends in the middle of a record");
   if (result.gave_up_checksums) {
     console::warn(
         "over a tenth of the first 1000 packets had bad TCP checksums, so later ones were not checked; -k none checks "
@@ -78,6 +78,9 @@ bool inspect(const Command& command) {
   if (ladder && explainer)
     explain(*ladder, explainer->take_attempts(), explainer->alerts_by_flow(), command.verbosity > 0);
   warn_of_likely_silence(result);
+  if (result.had_finer_stamps && chain &&
+      !(command.chain->outputs.leaving.empty() && command.chain->outputs.dump.empty()))
+    console::warn("time stamps are cut to microseconds");
   if (logs.lost_lines() != 0)
     console::warn(std::to_string(logs.lost_lines()) +
                   " records were too long for a datagram and are not logged; unix_stream has no limit");
@@ -87,6 +90,7 @@ bool inspect(const Command& command) {
 
 // It has the exit statuses of diff(1).
 int compare_logs(const Command& command) try {
+  if (command.logs.size() != 2) throw Error("diff takes two logs, not " + std::to_string(command.logs.size()));
   return compare_alerts(command.logs[0], command.logs[1], command.verbosity > 0) ? 0 : 1;
 } catch (const Error& error) {
   console::error(error.what());

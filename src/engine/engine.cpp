@@ -63,6 +63,8 @@ RunResult Engine::run(const CaptureList& captures) {
       settings_.checksums == ChecksumPolicy::automatic && input.decoding.checksums == ChecksumTest::none;
   result.first_time_us = input.first_time_us;
   result.last_time_us = input.last_time_us;
+  result.had_finer_stamps = input.had_finer_stamps;
+  result.cut_captures = std::move(input.cut_captures);
   result.faults = captures.faults;
   result.faults.insert(result.faults.end(), input.faults.begin(), input.faults.end());
   return result;

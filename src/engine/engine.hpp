@@ -14,7 +14,9 @@ struct RunResult {
   StageTimes times;       // when profiling; summed over the threads that run side by side
   u64 first_time_us = 0;  // of the packets
   u64 last_time_us = 0;
-  bool gave_up_checksums = false;   // since too many were bad
+  bool gave_up_checksums = false;  // since too many were bad
+  bool had_finer_stamps = false;   // than microseconds
+  std::vector<std::string> cut_captures;
   std::vector<std::string> faults;  // each says why a capture was not read to its end
 };
 

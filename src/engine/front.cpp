@@ -86,8 +86,12 @@ bool Front::index_piece(const CapturePiece& piece, Span<u8> bytes, InputProgress
 void Front::end_turn(const CapturePiece& piece, InputProgress& input, Handover& handover) const {
   if (piece.ends_capture) {
     const Indexer ended = std::exchange(input.indexer, Indexer{plan_.index_tile_size});
+    input.had_finer_stamps = input.had_finer_stamps || ended.has_finer_stamps();
     if (!std::exchange(input.is_corrupt, false)) {
-      if (ended.has_header()) input.cut_bytes += ended.unfinished_size();
+      if (ended.has_header() && ended.unfinished_size() != 0) {
+        input.cut_bytes += ended.unfinished_size();
+        input.cut_captures.push_back(piece.capture->name);
+      }
       if (!piece.fault.empty()) {
         input.faults.push_back(piece.fault);
       } else if (!ended.has_header()) {

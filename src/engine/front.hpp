@@ -20,6 +20,8 @@ struct InputProgress {
   u64 last_time_us = 0;
   u32 clock = 0;
   u64 cut_bytes = 0;
+  std::vector<std::string> cut_captures;
+  bool had_finer_stamps = false;
   bool is_corrupt = false;          // the capture at hand, whose other pieces are passed over
   std::vector<std::string> faults;  // each says why a capture could not be read to its end
 };

@@ -16,7 +16,6 @@ struct CaptureShape {
 
   u16 link_type = 1;
   u32 snap_length = usual_snap_length;
-  bool has_nanoseconds = false;
 };
 
 // Writes frames as pcap, or as pcapng if the name ends so. `-` is standard output. Throws Error.

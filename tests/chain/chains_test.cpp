@@ -15,7 +15,7 @@ class Chained : public EngineTest {
       all.insert({{module + ".key-file", key},
                   {module + ".mode", mode},
                   {module + ".key-bits", key_bits},
-                  {module + ".salt-file", key + ".salt"}});
+                  {module + ".capture", key}});
     }
     return all;
   }

@@ -221,6 +221,19 @@ class SaltFiles(CipherCase):
         ):
             self.refuses(f"decrypt -r sealed.pcap -w out.pcap {flags}", cause)
 
+    def test_a_named_one_is_never_replaced(self):
+        self.encrypt("--mode ctr --salt-file salt")
+        self.refuses("encrypt -r in.pcap -w more.pcap --key-file key --mode ctr --salt-file salt", "salt exists")
+        self.refuses("run --chain encrypt,encrypt -r in.pcap -w more.pcap --key-file key --mode ctr", "only once")
+        self.decrypt("--mode ctr --salt-file salt")
+        self.assertEqual(self.records(), DEMO)
+
+    def test_it_goes_with_the_capture_that_was_written_last(self):
+        self.encrypt("--mode ctr")
+        self.refuses("decrypt -r sealed.pcap -w out.pcap --key-file key", "are in ctr-128, so --mode")
+        self.encrypt()
+        self.refuses("decrypt -r sealed.pcap -w out.pcap --key-file key --mode ctr", "sealed.pcap.salt: No such file")
+
     def test_a_refused_run_leaves_the_earlier_salt(self):
         self.write("sealed.pcap.salt", "earlier")
         self.refuses("encrypt -r absent.pcap -w sealed.pcap --key-file key --mode ctr", "absent.pcap")

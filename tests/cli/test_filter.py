@@ -107,6 +107,23 @@ class Refusals(ApplicationCase):
         self.refuses("filter -r ring -w ring/b.pcap", "input")
         self.assertEqual(self.records("ring/b.pcap"), TLS)
 
+    def test_no_output_goes_into_another_kind_of_input(self):
+        self.write("ring/a.pcap", pcap(DNS))
+        self.write("udp.bpf", "udp")
+        self.write("c.yaml", "%YAML 1.1\n---\nstats: {enabled: no}\n")
+        self.write("none.rules", "")
+        for line in (
+            "classify -r ring --events ring/a.pcap",
+            "filter -F udp.bpf -r in.pcap -w udp.bpf",
+            "filter -c c.yaml -r in.pcap -w c.yaml",
+            "-r in.pcap -S none.rules --set outputs.1.eve-log.filename=in.pcap",
+        ):
+            self.refuses(line, "is the input")
+        self.refuses("run --chain detect -S none.rules -r in.pcap -w eve.json", "cannot take two outputs")
+        for _ in range(2):
+            self.baleen("classify -r ring -l ring")
+        self.assertEqual((self.records("ring/a.pcap"), self.records("in.pcap")), (DNS, DEMO))
+
     def test_a_refused_run_leaves_an_earlier_output(self):
         self.write("out.pcap", "earlier")
         self.refuses("filter -r in.pcap -w out.pcap tcp prot 80", "the filter 'tcp prot 80' is invalid")

@@ -71,6 +71,12 @@ class Inputs(DemoCase):
         self.assertRegex(errors, "a.pcap: the record at byte 24 is corrupt")
         self.assertRegex(errors, "c.pcap.gz: it is cut short")
 
+    def test_a_cut_capture_of_a_folder_is_named(self):
+        self.write("ring/a.pcap", self.bytes + bytes(5))
+        status, alerts, errors = self.inspect(self.folder / "ring")
+        self.assertEqual((status, alerts), (0, self.wanted))
+        self.assertIn("a.pcap ends in the middle of a record", errors)
+
     def test_a_cut_archive_keeps_what_was_read(self):
         filler = struct.pack("<4I", 0, 0, 1000, 1000)
         whole = self.bytes + b"".join(filler + os.urandom(1000) for _ in range(1000))
@@ -91,6 +97,17 @@ class Inputs(DemoCase):
         for name in ("rules", "download.tar.gz", "packed", "packed/all.rules.gz"):
             with self.subTest(name):
                 self.assertEqual(self.inspect(rules=self.folder / name), (0, self.wanted, ""))
+
+    def test_a_dataset_in_an_archive_of_rules(self):
+        self.write(
+            "rules/a.rules", b"alert ip any any -> any any (ip.dst; dataset:isset,hosts,type ipv4,load h.lst; sid:7;)"
+        )
+        for address, alerts in ((b"203.0.113.80", True), (b"203.0.113.81", False)):
+            self.write("rules/h.lst", address)
+            with tarfile.open(self.folder / "download.tar.gz", "w:gz") as archive:
+                archive.add(self.folder / "rules", "./rules")
+            status, log, errors = self.inspect(rules=self.folder / "download.tar.gz")
+            self.assertEqual((status, errors, '"signature_id":7' in log), (0, "", alerts))
 
     def test_a_folder_or_archive_without_rules_is_an_error(self):
         self.write("nothing/LICENSE", b"not a rule")

@@ -93,8 +93,15 @@ class Pipeline(DemoCase):
         self.assertRegex(text, rf"A 1, B 0: UDP .*{first['dest_ip']}:53")
         self.assertIn(f"Alerts: {len(others)} in both, 1 only in A, 1 only in B", text)
         self.assertIn("ends in the middle of a record", text)
-        for wrong, cause in (("missing", "No such file"), ("fast.log", "fast.log:1: this is no EVE record")):
-            status, text = self.diff(".", wrong)
+        (self.folder / "odd/eve.json").mkdir(parents=True)
+        for wrong, cause in (
+            (["missing"], "No such file"),
+            (["odd"], "Is a directory"),
+            (["fast.log"], "fast.log:1: this is no EVE record"),
+            ([], "two logs, not 1"),
+            ([".", "."], "two logs, not 3"),
+        ):
+            status, text = self.diff(".", *wrong)
             self.assertEqual(status, 2)
             self.assertIn(cause, text)
 

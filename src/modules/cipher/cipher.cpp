@@ -13,6 +13,37 @@ u32 key_size_of(const std::string& bits) {
   return std::stoul(bits) / 8;
 }
 
+// The one beside a capture goes with that, and is replaced with it. One that was named may be another capture's.
+struct SaltFile {
+  explicit SaltFile(Setup& setup) : path{setup.option("salt-file")} {
+    const std::string capture = setup.option("capture");
+    if (!capture.empty()) beside = capture + ".salt";
+    if (path.empty()) path = beside;
+  }
+
+  void write_at_start(Setup& setup, const SaltNote& note) const {
+    if (std::error_code absent; path != beside && std::filesystem::is_regular_file(path, absent))
+      throw Error(path + " exists, and what was encrypted with it would be lost: remove it, or name another");
+    setup.before_start([*this, note] {
+      if (path != beside) remove_stale();
+      write_salt_file(path, note);
+    });
+  }
+
+  void remove_stale() const {
+    if (std::error_code absent; !beside.empty()) std::filesystem::remove(beside, absent);
+  }
+
+  void refuse_if_present() const {
+    if (std::error_code absent; std::filesystem::exists(path, absent))
+      throw Error(path + " says that the packets are in " + read_salt_file(path).cipher +
+                  ", so --mode has to name that");
+  }
+
+  std::string path;
+  std::string beside;
+};
+
 }  // namespace
 
 Ciphering::Ciphering(Setup& setup, bool encrypts)
@@ -30,21 +61,25 @@ Ciphering::Ciphering(Setup& setup, bool encrypts)
   const std::string mode = setup.option("mode", "gcm");
   const u32 key_size = key_size_of(setup.option("key-bits", "128"));
   wrapper.secrets = in_place.secrets = {read_master_key(setup.required_option("key-file", "--key-file")), key_size};
-  const std::string salt_file = setup.option("salt-file");
+  const SaltFile file{setup};
+  const std::string& salt_file = file.path;
+  const bool stands_twice = setup.flag("twice");
   in_place.uses_time = setup.flag("use-time");
   if (wrappings.contains(mode)) {
     wrapper.wrapping = wrappings.at(mode);
+    encrypts ? setup.before_start([file] { file.remove_stale(); }) : file.refuse_if_present();
     return;
   }
   if (!stream_modes.contains(mode)) throw Error("--mode takes gcm, cbc, ecb, ctr, cfb or ofb, not '" + mode + "'");
   if (salt_file.empty())
     throw Error("packets have no room for the salt in " + mode + ", so --salt-file has to name a file for it");
+  if (stands_twice) throw Error("a chain has one salt file, so it can encrypt only once in " + mode);
   is_in_place = true;
   in_place.mode = stream_modes.at(mode);
   const SaltNote note{salt, in_place.uses_time, mode + '-' + std::to_string(8 * key_size),
                       key_check(in_place.secrets, salt)};
   if (encrypts) {
-    setup.before_start([=] { write_salt_file(salt_file, note); });
+    file.write_at_start(setup, note);
     return;
   }
   const SaltNote found = read_salt_file(salt_file);
