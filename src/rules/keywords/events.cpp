@@ -12,9 +12,7 @@ Anomaly anomaly_named(const std::string& name) {
   for (u32 code = 1; code < static_cast<u32>(Anomaly::count); ++code) {
     if (name_of(static_cast<Anomaly>(code)) == name) return static_cast<Anomaly>(code);
   }
-  const bool has_family = name.find('.') != std::string::npos || name.starts_with("applayer_");
-  if (!has_family || name.back() == '.')
-    refuse("it takes the name of an event, such as ipv4.trunc_pkt, not '{}'", name);
+  if (name.empty() || name.back() == '.') refuse("it takes the name of an event");
   throw Unsupported(fmt::format("the event {} is not detected", name));
 }
 
