@@ -65,7 +65,8 @@ void SimdLiteralSet::scan(ScanText text, FoundLiterals& found) const {
   for (u32 start = 0; start < size; start += Block::most_bytes) {
     const u32 lead = lesser(start, Block::lead);
     const Bytes copied = text.bytes.slice(start - lead, lead + lesser(size - start, Block::most_bytes) + sizeof(u64));
-    std::memcpy(copy - lead, copied.data(), copied.size());
+    // GCC turns a memcpy of bounded size into string instructions, which are slower than the library.
+    std::memmove(copy - lead, copied.data(), copied.size());
     const Block block{copy, start, lesser(size - start, Block::most_bytes)};
     near_start_.scan(search, block);
     anywhere_.scan(search, block);
