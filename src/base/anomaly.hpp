@@ -186,6 +186,11 @@ enum class Anomaly : u8 { none, BALEEN_ANOMALIES(BALEEN_ANOMALY_ID) count };
 constexpr Anomaly first_of_streams = Anomaly::fin_but_no_session;
 constexpr Anomaly first_of_messages = Anomaly::http_request_line_leading_whitespace;
 
+// Each dialogue numbers its own events after these.
+BALEEN_HD constexpr Anomaly own_anomaly(u32 number) {
+  return static_cast<Anomaly>(static_cast<u32>(Anomaly::count) + number);
+}
+
 inline std::string_view name_of(Anomaly anomaly) {
 #define BALEEN_ANOMALY_NAME(id, name) std::string_view{name},
   static constexpr std::array names{std::string_view{}, BALEEN_ANOMALIES(BALEEN_ANOMALY_NAME)};

@@ -45,6 +45,10 @@
   X(tls_invalid, "TLS streams that are malformed or have a gap") \
   X(tls_handshake_limit, "TLS handshakes beyond the size limit") \
   X(certificate_invalid, "malformed certificates") \
+  X(dialogue_unparsed, "bytes of mail, file transfer, Windows, SSH, HTTP/2 or QUIC flows outside any message") \
+  X(dialogue_crowded, "transactions, names and announced connections given up: too many were open") \
+  X(transaction_overfull, "transactions with more than 96 KiB of fields") \
+  X(file_undecodable, "bytes of compressed HTTP/2 bodies after the first MiB, or after a gap") \
   X(recursion_limit, "rule evaluations ended by the recursion limit") \
   X(regex_limit, "rule evaluations ended by a regular expression's limits") \
   X(flow_passed, "flows from where a rule passed them") \

@@ -44,6 +44,10 @@ struct Cursor {
     const Bytes b = take(4);
     return b.empty() ? 0 : u32{b[0]} << 24 | u32{b[1]} << 16 | u32{b[2]} << 8 | b[3];
   }
+  BALEEN_HD u16 le16() {
+    const Bytes b = take(2);
+    return b.empty() ? u16{0} : static_cast<u16>(b[1] << 8 | b[0]);
+  }
   BALEEN_HD u32 le32() {
     const Bytes b = take(4);
     return b.empty() ? 0 : u32{b[3]} << 24 | u32{b[2]} << 16 | u32{b[1]} << 8 | b[0];
@@ -66,6 +70,9 @@ struct Writer {
     const u32 count = lesser(bytes.size(), buffer.size() - size);
     Team{}.copy(buffer.data() + size, bytes.first(count));
     size += count;
+  }
+  BALEEN_HD void put_big_endian(u64 value, u32 width) {
+    while (width-- > 0) put(static_cast<u8>(value >> 8 * width));
   }
   template <class Unsigned>
   BALEEN_HD void put_decimal(Unsigned value) {

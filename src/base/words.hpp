@@ -31,6 +31,14 @@ BALEEN_HD inline u32 lowest_bit(u64 bits) {
 #endif
 }
 
+BALEEN_HD inline u32 bit_count(u32 bits) {
+#ifdef __CUDA_ARCH__
+  return __popc(bits);
+#else
+  return std::popcount(bits);
+#endif
+}
+
 // Some bit is set.
 BALEEN_HD inline u32 highest_bit(u32 bits) {
 #ifdef __CUDA_ARCH__

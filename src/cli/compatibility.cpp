@@ -4,6 +4,7 @@
 
 #include "base/anomaly.hpp"
 #include "config/survey.hpp"
+#include "proto/description.hpp"
 #include "rules/keywords/keyword_table.hpp"
 #include "rules/keywords/missing_keywords.hpp"
 #include "rules/rule_protocols.hpp"
@@ -45,9 +46,10 @@ std::string compatibility_tables() {
   text += heading("Protocols") + status_row("Supported", supported_protocols()) +
           status_row("Not parsed", protocols_not_parsed());
 
-  std::vector<std::string_view> events;
+  std::vector<std::string> events;
   for (u32 code = 1; code < static_cast<u32>(Anomaly::count); ++code)
-    events.push_back(name_of(static_cast<Anomaly>(code)));
+    events.emplace_back(name_of(static_cast<Anomaly>(code)));
+  for (const AppProtocol dialogue : dialogues()) std::ranges::move(events_of(dialogue), std::back_inserter(events));
   text += heading("Events") + status_rows("Detected", events);
 
   text += heading("Settings") + status_rows("Honoured", config::honoured_keys());

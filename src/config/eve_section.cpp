@@ -104,6 +104,18 @@ EveAnomalySettings read_anomaly_type(const Node& options, Omissions& omitted) {
           .applayer = options["types.applayer"].flag_or(true)};
 }
 
+// False if no dialogue has that kind of record.
+bool read_dialogue_type(const std::string& kind, const Node& options, EveSettings& eve) {
+  bool is_known = false;
+  for (const AppProtocol dialogue : dialogues()) {
+    if (describe(dialogue).section != kind) continue;
+    LogOptions& own = eve.transactions[dialogue];
+    for (const Node& option : options.children) own[option.name] = option.texts();
+    is_known = true;
+  }
+  return is_known;
+}
+
 void read_record_type(const std::string& kind, const Node& options, EveSettings& eve, Omissions& omitted) {
   if (kind == "alert") {
     eve.alerts = true;
@@ -127,7 +139,7 @@ void read_record_type(const std::string& kind, const Node& options, EveSettings&
   } else if (kind == "stats") {
     eve.stats = true;
     omitted.note_if_on(options, "stats", {"threads", "deltas"});
-  } else {
+  } else if (!read_dialogue_type(kind, options, eve)) {
     omitted.record_types.push_back(kind);
   }
 }

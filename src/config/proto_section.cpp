@@ -21,13 +21,6 @@ const Node& protocol_option(const Node& protocol, std::string_view transport, st
   return protocol[option].is_empty() ? protocol[transport][option] : protocol[option];
 }
 
-bool read_enabled(const Node& protocol, std::string_view transport, Notices& notices) {
-  const Node& enabled = protocol_option(protocol, transport, "enabled");
-  if (!enabled.is("detection-only")) return enabled.flag_or(true);
-  notices.push_back(enabled.key + " is detection-only; using no");
-  return false;
-}
-
 BodyLimits read_body_limits(const Node& options, const std::string& side, Notices& notices) {
   const Node& limit = options[side + "-body-limit"];
   const u64 wanted = limit.size_or(4 * kib);
@@ -41,7 +34,7 @@ HttpSettings read_http(const Node& protocol, bool prevention, Notices& notices) 
   const Node& body_inline = options["http-body-inline"];
   const Node& layers = options["response-body-decompress-layer-limit"];
   HttpSettings http;
-  http.enabled = read_enabled(protocol, "tcp", notices);
+  http.enabled = read_protocol_switch(protocol, "tcp", notices);
   http.request = read_body_limits(options, "request", notices);
   http.response = read_body_limits(options, "response", notices);
   http.body_inline = body_inline.is_set() && body_inline.flag_or_auto().value_or(prevention);
@@ -62,8 +55,8 @@ DnsSettings::Ports read_dns_ports(const Node& root, std::string_view transport, 
 
 DnsSettings read_dns(const Node& root, Notices& notices) {
   const Node& protocol = root["app-layer.protocols.dns"];
-  return {.over_udp = read_enabled(protocol, "udp", notices),
-          .over_tcp = read_enabled(protocol, "tcp", notices),
+  return {.over_udp = read_protocol_switch(protocol, "udp", notices),
+          .over_tcp = read_protocol_switch(protocol, "tcp", notices),
           .udp_ports = read_dns_ports(root, "udp", notices),
           .tcp_ports = read_dns_ports(root, "tcp", notices)};
 }
@@ -71,12 +64,19 @@ DnsSettings read_dns(const Node& root, Notices& notices) {
 TlsSettings read_tls(const Node& protocol, Notices& notices) {
   using enum EncryptionHandling;
   const EncryptionHandling legacy = protocol["no-reassemble"].flag_or(false) ? bypass : track_only;
-  return {.enabled = read_enabled(protocol, "tcp", notices),
+  return {.enabled = read_protocol_switch(protocol, "tcp", notices),
           .encryption = protocol["encryption-handling"].choice_or(
               legacy, {{"track-only", track_only}, {"default", track_only}, {"full", full}, {"bypass", bypass}})};
 }
 
 }  // namespace
+
+bool read_protocol_switch(const Node& protocol, std::string_view transport, Notices& notices) {
+  const Node& enabled = protocol_option(protocol, transport, "enabled");
+  if (!enabled.is("detection-only")) return enabled.flag_or(true);
+  notices.push_back(enabled.key + " is detection-only; using no");
+  return false;
+}
 
 ProtoSettings read_proto_settings(const Node& root, bool prevention, Notices& notices) {
   const Node& reassembly = root["stream.reassembly"];
@@ -84,6 +84,7 @@ ProtoSettings read_proto_settings(const Node& root, bool prevention, Notices& no
   proto.http = read_http(root["app-layer.protocols.http"], prevention, notices);
   proto.dns = read_dns(root, notices);
   proto.tls = read_tls(root["app-layer.protocols.tls"], notices);
+  read_dialogue_settings(root, proto, notices);
   proto.chunk_size_to_server = read_size(reassembly["toserver-chunk-size"], proto.chunk_size_to_server, 1, notices);
   proto.chunk_size_to_client = read_size(reassembly["toclient-chunk-size"], proto.chunk_size_to_client, 1, notices);
   return proto;

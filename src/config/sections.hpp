@@ -16,6 +16,8 @@ using Notices = std::vector<std::string>;
 Settings read_settings(const Node& root, bool simulates_prevention, const LiveSettings& live = {});
 
 EngineSettings read_engine_settings(const Node& root, bool prevention, Notices& notices);
+bool read_protocol_switch(const Node& protocol, std::string_view transport, Notices& notices);
+void read_dialogue_settings(const Node& root, ProtoSettings& proto, Notices& notices);
 ProtoSettings read_proto_settings(const Node& root, bool prevention, Notices& notices);
 RuleSettings read_rule_settings(const Node& root, Notices& notices);
 OutputSettings read_output_settings(const Node& root, Notices& notices);

@@ -4,6 +4,7 @@
 #include "config/sections.hpp"
 #include "config/survey.hpp"
 #include "config/text.hpp"
+#include "proto/description.hpp"
 
 namespace baleen::config {
 namespace {
@@ -22,6 +23,7 @@ constexpr auto fixed_values = std::to_array<FixedSetting>({
     {"app-layer.protocols.http.libhtp.default-config.path-u-encoding-decode", "yes"},
     {"app-layer.protocols.http.libhtp.default-config.query-plusspace-decode", "no"},
     {"app-layer.protocols.http.libhtp.server-config", ""},
+    {"app-layer.protocols.smtp.raw-extraction", "no"},
     {"defrag.host-config", ""},
     {"detect.guess-applayer-tx", "no"},
     {"firewall.enabled", "no"},
@@ -70,6 +72,7 @@ Names unparsed_protocols(const Node& root) {
   Names names;
   for (const Node& protocol : root["app-layer.protocols"].children) {
     if (protocol.name == "http" || protocol.name == "dns" || protocol.name == "tls") continue;
+    if (std::ranges::any_of(dialogues(), [&](AppProtocol own) { return describe(own).section == protocol.name; })) continue;
     if (differs(protocol["enabled"], "no") || differs(protocol["tcp.enabled"], "no") ||
         differs(protocol["udp.enabled"], "no")) {
       names.push_back(protocol.name);

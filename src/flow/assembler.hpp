@@ -20,6 +20,19 @@ struct Carry {
   u32 held_count = 0;
 };
 
+// Beside its streams, a flow of any protocol can have a run of bytes kept: the state of a parser that has no fixed size.
+// It may be left over from an earlier flow with the same id, so the owner has to know whether it has saved one.
+struct Memos {
+  Span<const Carry> carries;
+  const u8* store = nullptr;
+
+  BALEEN_HD Bytes of(u32 flow) const { return {store + carries[flow].offset, carries[flow].kept}; }
+
+  BALEEN_HD static Stream to_keep(u32 flow, Bytes memo) {
+    return {const_cast<u8*>(memo.data()), 0, memo.size(), 0, {}, flow};  // NOLINT(*-const-cast): it is only read
+  }
+};
+
 struct CopyOrder {
   const u8* source;
   const Stream* stream;

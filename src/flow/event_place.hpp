@@ -43,7 +43,7 @@ struct Stamp {
 };
 
 // It fits the 53 bits that readers in JavaScript keep.
-inline u64 flow_id(const FlowTotals& totals) {
+BALEEN_HD inline u64 flow_id(const FlowTotals& totals) {
   return hash_word(hash_word(0, totals.start_us), totals.first_packet) >> 12;
 }
 

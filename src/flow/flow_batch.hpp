@@ -121,6 +121,8 @@ struct FlowWork {
   }
 };
 
+class StreamStore;
+
 struct FlowBatch : Span<const FlowWork> {
   // Stretches of the steps of long flows, for a module that would share one flow among threads. Some are empty. The
   // others have `run_length` packets of an established TCP session, and no gap.
@@ -128,6 +130,7 @@ struct FlowBatch : Span<const FlowWork> {
   u32 run_length = 0;
   bool has_streams = false;
   u32 packet_count = 0;
+  StreamStore* store = nullptr;  // for the host alone
 };
 
 }  // namespace baleen

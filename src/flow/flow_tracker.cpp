@@ -14,7 +14,7 @@ FlowTracker::FlowTracker(Backend backend, const FlowSettings& settings, u32 capa
       table_{backend, capacity, {.with_vlans = settings.vlan_in_key, .with_depth = settings.depth_in_key}},
       records_{backend, capacity},
       tcp_records_{backend, capacity},
-      store_{backend, 2 * capacity, store_size} {}
+      store_{backend, 2 * capacity, store_size, capacity} {}
 
 FlowBatch FlowTracker::track(Workspace& work, Span<const Packet* const> packets, u32 cutoff) {
   return walk(work, table_.group(work, packets, {cutoff, !lists_ends_}), EndReason::timeout);
@@ -78,7 +78,7 @@ FlowBatch FlowTracker::walk(Workspace& work, const Groups& groups, EndReason rea
                                           lists_ends_, reason});
   work.for_each(run_count, TrackRuns{settings_, groups, runs, work.tally()});
   store_.gather(work, assembly);
-  return {flows, runs.steps, run_length, store_.has_streams(), groups.packets.size()};
+  return {flows, runs.steps, run_length, store_.has_streams(), groups.packets.size(), &store_};
 }
 
 void FlowTracker::commit(Workspace& work) {

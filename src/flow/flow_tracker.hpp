@@ -10,7 +10,7 @@ namespace baleen {
 class FlowTracker {
  public:
   static constexpr u64 bytes_per_flow =
-      FlowTable::bytes_per_flow + sizeof(FlowRecord) + sizeof(TcpRecord) + 2 * sizeof(Carry);
+      FlowTable::bytes_per_flow + sizeof(FlowRecord) + sizeof(TcpRecord) + 3 * sizeof(Carry);
 
   // With a `longest_run` of 0, one thread walks all of a flow's packets.
   FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size, u32 longest_run);
@@ -36,7 +36,7 @@ class FlowTracker {
   u32 evict(Workspace& work, const Packet& next, u32 wanted);
 
   // After the modules have said what they keep. Only the first can throw.
-  void prepare_commit(Workspace& work) { store_.prepare_commit(work, 2 * table_.id_limit()); }
+  void prepare_commit(Workspace& work) { store_.prepare_commit(work, 2 * table_.id_limit(), table_.deadlines().first(table_.id_limit())); }
   void commit(Workspace& work);
 
  private:

@@ -5,10 +5,11 @@
 
 namespace baleen {
 
-StreamStore::StreamStore(Backend backend, u32 slots, u64 size)
-    : carries_{backend, slots}, spaces_{Memory{backend, size / 2}, Memory{backend, size / 2}} {}
+StreamStore::StreamStore(Backend backend, u32 slots, u64 size, u32 memos)
+    : carries_{backend, slots}, memos_{backend, memos}, spaces_{Memory{backend, size / 2}, Memory{backend, size / 2}} {}
 
 Assembly StreamStore::open(Workspace& work, u32 most_streams) {
+  fresh_memos_ = {};
   const List<Stream> streams = work.open_list<Stream>(most_streams);
   const Heap heap = work.open_heap();
   return {carries(), spaces_[0].data(), streams, work.open_list<CopyOrder>(), heap};
@@ -21,15 +22,17 @@ void StreamStore::gather(Workspace& work, const Assembly& assembly) {
   work.for_each(orders.size(), GatherStreams{orders});
 }
 
-void StreamStore::prepare_commit(Workspace& work, u32 slot_limit) {
+void StreamStore::prepare_commit(Workspace& work, u32 slot_limit, Span<const u32> deadlines) {
   measured_ = work.allocate<Carry>(streams_.size());
   u64* total = work.allocate_zeroed<u64>(1).data();
   work.for_each(streams_.size(), MeasureCarries{streams_, measured_, total});
+  measured_memos_ = work.allocate<Carry>(fresh_memos_.size());
+  work.for_each(fresh_memos_.size(), MeasureCarries{fresh_memos_, measured_memos_, total});
   needed_ = work.read(total);
   if (needed_ == 0 || used_ + needed_ <= compact_at_) return;
 
   // Held segments still point into the space that this leaves, which stays intact until the next compaction.
-  compact(work, slot_limit);
+  compact(work, slot_limit, deadlines);
   const u64 capacity = spaces_[0].size();
   if (used_ + needed_ > capacity - capacity / 16) throw StateFull{used_, capacity};
   // A compaction reads every slot and copies every live byte, so about as much is written between two.
@@ -41,12 +44,19 @@ void StreamStore::prepare_commit(Workspace& work, u32 slot_limit) {
 
 void StreamStore::commit(Workspace& work) {
   work.for_each(streams_.size(), WriteCarries{streams_, measured_, spaces_[0].data(), used_, carries()});
+  work.for_each(fresh_memos_.size(),
+                WriteCarries{fresh_memos_, measured_memos_, spaces_[0].data(), used_, memos_.span()});
+  has_had_memos_ = has_had_memos_ || !fresh_memos_.empty();
   used_ += needed_;
 }
 
-void StreamStore::compact(Workspace& work, u32 slot_limit) {
+void StreamStore::compact(Workspace& work, u32 slot_limit, Span<const u32> deadlines) {
   u64* used = work.allocate_zeroed<u64>(1).data();
   work.for_each(slot_limit, CompactCarries{carries(), spaces_[0].data(), spaces_[1].data(), used});
+  if (has_had_memos_) {
+    work.for_each(deadlines.size(), DropOrphanedMemos{deadlines, memos_.span()});
+    work.for_each(deadlines.size(), CompactCarries{memos_.span(), spaces_[0].data(), spaces_[1].data(), used});
+  }
   std::swap(spaces_[0], spaces_[1]);
   used_ = work.read(used);
 }

@@ -5,3 +5,4 @@ BALEEN_KERNEL(baleen::GatherStreams);
 BALEEN_KERNEL(baleen::MeasureCarries);
 BALEEN_KERNEL(baleen::WriteCarries);
 BALEEN_KERNEL(baleen::CompactCarries);
+BALEEN_KERNEL(baleen::DropOrphanedMemos);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "flow/assembler.hpp"
+#include "flow/flow_table.hpp"
 
 namespace baleen {
 
@@ -61,6 +62,17 @@ struct WriteCarries {
       team.copy(bytes, {segment.data, segment.size});
       bytes += segment.size;
     }
+  }
+};
+
+// Flows other than TCP end unseen.
+struct DropOrphanedMemos {
+  static constexpr const char* name = "carry: drop memos";
+  Span<const u32> deadlines;
+  Span<Carry> memos;
+
+  BALEEN_HD void operator()(u32 flow) const {
+    if (deadlines[flow] == no_deadline && memos[flow].size != 0) memos[flow] = {};
   }
 };
 

@@ -2,7 +2,7 @@
 
 #include "modules/chain/chain_module.hpp"
 #include "output/capture_writer.hpp"
-#include "output/json_writer.hpp"
+#include "base/json_writer.hpp"
 #include "output/log_writer.hpp"
 
 namespace baleen {

@@ -12,7 +12,7 @@ namespace baleen {
 bool FileStore::offer(const LogEntry& entry, bool is_requested) {
   if (entry.event->kind != Event::Kind::file || !(is_requested || stores_all_)) return false;
   const Details details = Details::unpack(entry.packed_details);
-  exchange_.read(details);
+  if (!is_dialogue(entry.event->protocol)) exchange_.read(details);
   for (const SeenFile& file : files_of(entry, details, exchange_)) {
     if (!file.contents.empty()) write(file.contents);
   }

@@ -12,6 +12,8 @@
 
 #include "capture/record.hpp"
 
+#include "base/json_writer.hpp"
+
 namespace baleen {
 namespace {
 

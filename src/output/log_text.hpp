@@ -8,8 +8,6 @@
 // The spellings that the logs share.
 namespace baleen {
 
-constexpr std::string_view hex_digits = "0123456789abcdef";
-
 // It spares the many addresses and times of a log an allocation each.
 struct ShortText {
   std::array<char, 40> letters{};

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "modules/chain/chain.hpp"
-#include "output/json_writer.hpp"
+#include "base/json_writer.hpp"
 
 namespace baleen {
 

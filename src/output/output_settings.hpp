@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "base/types.hpp"
+#include "proto/description.hpp"
 
 namespace baleen {
 
@@ -116,6 +116,7 @@ struct EveSettings {
   std::optional<EveDnsSettings> dns;
   std::optional<EveHttpSettings> http;
   std::optional<EveTlsSettings> tls;
+  std::map<AppProtocol, LogOptions> transactions;  // of dialogues
   std::optional<EveFileSettings> files;
   std::optional<EveAnomalySettings> anomalies;
   bool flows = false;

@@ -13,10 +13,10 @@ struct SeenFile {
   Bytes contents;  // empty unless the body came along
   u64 size;
   bool is_cut;
-  bool is_joined = false;  // from ranges, whose contents are gone
+  bool is_joined = false;  // from ranges or windows, whose contents are gone
 };
 
-// The files of a form are found only if the body came along.
+// The files of a form are found only if the body came along. The exchange is ignored for a dialogue.
 std::vector<SeenFile> files_of(const LogEntry& entry, const Details& details, const eve::HttpExchange& exchange);
 
 // In hexadecimal. The algorithm is md5, sha1 or sha256.

@@ -1,11 +1,17 @@
 #pragma once
 
-#include "base/types.hpp"
+#include "proto/app_protocol.hpp"
 
 namespace baleen {
 
-enum class AppProtocol : u8 { unknown, failed, http, dns, tls };
-constexpr u32 app_protocol_count = static_cast<u32>(AppProtocol::tls) + 1;
+namespace direction {
+constexpr u8 to_server = 1;
+constexpr u8 to_client = 2;
+constexpr u8 both = 3;
+
+// Side 0 is the true client.
+BALEEN_HD constexpr u8 of_side(u32 side) { return side == 0 ? to_server : to_client; }
+}  // namespace direction
 
 // How far a message has come. A field can be inspected from its milestone on.
 namespace milestone {
@@ -14,7 +20,7 @@ constexpr u8 head = 2;      // HTTP: the headers. TLS: the certificates
 constexpr u8 body = 4;      // reached again with each window of the body
 constexpr u8 complete = 8;  // nothing more of it will be inspected
 constexpr u8 oddity = 16;   // by itself: bytes that belong to no message, but are to be audited
-constexpr u8 record = 32;   // by itself: one record of TLS
+constexpr u8 record = 32;   // by itself: one record of TLS, or one frame of a dialogue
 }  // namespace milestone
 
 // The named parts of traffic that rules can inspect. Numbers are big-endian.
@@ -34,6 +40,7 @@ enum class Field : u8 {
   message_anomalies,
   app_protocol,      // of a packet's flow
   new_app_protocol,  // the same, but only with the first packet of each side that has one
+  first_app_protocol,  // before any STARTTLS, upgrade or tunnel
   http_request_frame,
   http_response_frame,
   http_method,
@@ -102,17 +109,32 @@ enum class Field : u8 {
   tls_not_before,  // in seconds, as tls::moment_of counts them
   tls_not_after,
   tls_standing,
-  count,
+  rpc_interface,  // its UUID as it is written, and its major version
+  rpc_operation,
+  rpc_stub,
+  first_own,  // each dialogue numbers its own fields from here
+  count = first_own + 16,
 };
+
+BALEEN_HD constexpr Field own_field(u32 number) {
+  return static_cast<Field>(static_cast<u32>(Field::first_own) + number);
+}
+
+constexpr u32 longest_file_start = 16 * kib;
 
 constexpr u32 field_count = static_cast<u32>(Field::count);
 
 struct FieldSet {
-  static_assert(field_count <= 128);
+  static constexpr u32 capacity = 128;
+  static_assert(field_count <= capacity);
+
   u64 words[2] = {};
 
   BALEEN_HD bool has(Field field) const { return (words[static_cast<u32>(field) / 64] & bit_of(field)) != 0; }
   BALEEN_HD void add(Field field) { words[static_cast<u32>(field) / 64] |= bit_of(field); }
+  void add(const FieldSet& other) {
+    for (u32 i = 0; i < 2; ++i) words[i] |= other.words[i];
+  }
 
   BALEEN_HD bool has_any(Field first, Field last) const {
     for (auto field = static_cast<u32>(first); field <= static_cast<u32>(last); ++field) {

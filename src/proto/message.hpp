@@ -6,13 +6,13 @@
 #include "proto/field.hpp"
 #include "proto/proto_settings.hpp"
 
-// A protocol has two parts. Its parser walks a flow, finds where messages begin and end, and skips bulk bytes by their
+// HTTP/1, DNS and TLS each have two parts. The parser walks a flow, finds where messages begin and end, and skips bulk bytes by their
 // length. Its field extractor then takes each message apart, with all messages running in parallel.
 namespace baleen {
 
 enum class Probe : u8 { no, unsure, yes, reversed };  // reversed: yes, but the side taken for the client is the server
 
-enum class ContentCoding : u8 { identity, gzip, deflate, unknown };
+enum class ContentCoding : u8 { identity, gzip, deflate, base64, quoted_printable, unknown };
 
 struct BodyLayout {
   u32 size = 0;         // without chunk framing, but still in its content coding
@@ -25,13 +25,22 @@ struct BodyLayout {
   BALEEN_HD bool is_plain() const { return !chunked && codings[0] == ContentCoding::identity; }
 };
 
-// One side of a transaction, as far as it has come.
+// What a dialogue's message is beyond its milestones.
+namespace mark {
+constexpr u8 logs = 1;        // its transaction is to be logged
+constexpr u8 broken = 2;      // its body lacks some bytes
+constexpr u8 big_endian = 4;  // as a remote call's numbers may be
+}  // namespace mark
+
+// One side of a transaction, as far as it has come. In a dialogue, the wire is its notes.
 struct Message {
   Bytes wire;
   u32 head_size = 0;
   u32 transaction = 0;
   BodyLayout body;
   u8 milestones = 0;  // those newly reached
+  u8 marks = 0;
+  Field body_field = Field::count;  // of a dialogue's, if it has a body
   bool knows_request = false;
   u32 request_at = 0;  // of a response: the low bits of its request's position in the other stream
 };
@@ -85,7 +94,7 @@ struct Extraction {
   BALEEN_HD void add_number(Sink& sink, Field field, u64 value, u32 size) const {
     if (!wanted.has(field)) return;
     Writer out{scratch(size)};
-    while (size-- > 0) out.put(static_cast<u8>(value >> 8 * size));
+    out.put_big_endian(value, size);
     sink.add(field, FieldValue{out.written()});
   }
 };

@@ -26,6 +26,14 @@ struct HttpSettings {
   bool names_files = false;   // a request's first line is kept until its response ends
 };
 
+template <size_t Count>
+BALEEN_HD bool is_listed(const std::array<u16, Count>& ports, u16 port) {
+  for (const u16 listed : ports) {
+    if (listed != 0 && listed == port) return true;
+  }
+  return false;
+}
+
 struct DnsSettings {
   using Ports = std::array<u16, 8>;  // unused entries are 0
 
@@ -44,15 +52,41 @@ struct TlsSettings {
   bool reports_records = false;
 };
 
+// Its protocol's Description says what the options are.
+struct DialogueSettings {
+  bool enabled = true;
+  std::array<u16, 4> ports{};  // unused entries are 0
+  std::array<u32, 8> options{};
+
+  static std::array<DialogueSettings, dialogue_count> stock();
+};
+
 struct ProtoSettings {
   HttpSettings http;
   DnsSettings dns;
   TlsSettings tls;
+  std::array<DialogueSettings, dialogue_count> dialogues = DialogueSettings::stock();
+  std::array<u8, 64> words{};  // an option that is a list gives 1 more than where it starts, or 0 for its stock value
   u32 chunk_size_to_server = 2560;
   u32 chunk_size_to_client = 2560;
+  bool is_inline = false;
+
+  // What the rules and the logs ask of dialogues.
+  FieldSet wanted;
+  ProtocolSet watched;
+  ProtocolSet logged;
+  bool keeps_files = false;  // whole, for their hashes or to be stored
+
+  BALEEN_HD const DialogueSettings& of(AppProtocol dialogue) const {
+    return dialogues[static_cast<u32>(dialogue) - first_dialogue];
+  }
+  DialogueSettings& of(AppProtocol dialogue) { return dialogues[static_cast<u32>(dialogue) - first_dialogue]; }
 
   // Turns on what the parsers do only for rules on these fields. It stays on, since open flows may count on it.
-  void provide(const FieldSet& fields) {
+  void provide(const FieldSet& fields, ProtocolSet inspected) {
+    wanted.add(fields);
+    watched |= inspected;
+    keeps_files = keeps_files || fields.has(Field::whole_file);
     http.names_files = http.names_files || fields.has(Field::file_name);
     tls.reports_records = tls.reports_records || fields.has_any(Field::tls_record, Field::tls_record_data);
   }

@@ -3,6 +3,17 @@
 #include <new>
 
 #include "decode/packet.hpp"
+#include "proto/dcerpc/probe.hpp"
+#include "proto/dialogue/fields.hpp"
+#include "proto/ftp/probe.hpp"
+#include "proto/http2/fields.hpp"
+#include "proto/http2/probe.hpp"
+#include "proto/krb5/probe.hpp"
+#include "proto/quic/fields.hpp"
+#include "proto/quic/probe.hpp"
+#include "proto/smb/probe.hpp"
+#include "proto/smtp/probe.hpp"
+#include "proto/ssh/probe.hpp"
 #include "proto/dns/anomalies.hpp"
 #include "proto/dns/fields.hpp"
 #include "proto/dns/parser.hpp"
@@ -13,7 +24,7 @@
 #include "proto/tls/fields.hpp"
 #include "proto/tls/parser.hpp"
 
-// The one place that lists the application protocols.
+// Which protocol some bytes are, and the way to its parser and its fields.
 namespace baleen {
 
 struct Recognition {
@@ -21,18 +32,36 @@ struct Recognition {
   bool reversed = false;
 };
 
+// Unknown while some probe is unsure.
+BALEEN_HD BALEEN_OUTLINE inline Recognition recognise_dialogue(const ProtoSettings& settings, u16 server_port,
+                                                               Probing probing) {
+  AppProtocol fallback = AppProtocol::failed;
+#define BALEEN_TRY_PROBE(name)                                                                     \
+  if (const DialogueSettings& own = settings.of(AppProtocol::name); own.enabled) {                 \
+    probing.on_own_port = is_listed(own.ports, server_port);                                       \
+    const Probe probe = name::probe(probing);                                                      \
+    if (probe >= Probe::yes) return {AppProtocol::name, probe == Probe::reversed};                 \
+    if (probe == Probe::unsure && !probing.is_datagram) fallback = AppProtocol::unknown;           \
+  }
+  BALEEN_DIALOGUES(BALEEN_TRY_PROBE)
+#undef BALEEN_TRY_PROBE
+  return {fallback};
+}
+
 // `ends` are those of the bytes' direction.
 BALEEN_HD inline Recognition recognise_datagram(const ProtoSettings& settings, const Endpoints& ends, Bytes payload,
                                                 bool to_server) {
   const DnsSettings::Ports& ports = settings.dns.udp_ports;
-  const bool on_port = dns::is_listed(ports, ends.source_port) || dns::is_listed(ports, ends.destination_port);
+  const bool on_port = is_listed(ports, ends.source_port) || is_listed(ports, ends.destination_port);
   const Probe probe = settings.dns.over_udp && on_port ? dns::probe_message(payload, to_server) : Probe::no;
-  return {probe == Probe::no ? AppProtocol::failed : AppProtocol::dns, probe == Probe::reversed};
+  if (probe != Probe::no) return {AppProtocol::dns, probe == Probe::reversed};
+  return recognise_dialogue(settings, to_server ? ends.destination_port : ends.source_port,
+                            {payload, {}, to_server, true});
 }
 
 // Only a flow that was picked up midstream can have its sides the wrong way round.
 BALEEN_HD BALEEN_OUTLINE inline Recognition recognise_stream(const ProtoSettings& settings, const Endpoints& ends,
-                                                             Bytes start, bool to_server, bool midstream) {
+                                                             Bytes start, Bytes peer_start, bool to_server, bool midstream) {
   Recognition result{AppProtocol::failed};
   for (u32 reversed = 0; reversed <= (midstream ? 1 : 0); ++reversed) {
     const bool from_client = to_server != (reversed != 0);
@@ -42,16 +71,19 @@ BALEEN_HD BALEEN_OUTLINE inline Recognition recognise_stream(const ProtoSettings
     };
     if (settings.http.enabled && fits(http::probe(start, from_client))) return {AppProtocol::http, reversed != 0};
     if (settings.tls.enabled && fits(tls::probe(start, from_client))) return {AppProtocol::tls, reversed != 0};
-    if (settings.dns.over_tcp &&
-        dns::is_listed(settings.dns.tcp_ports, from_client ? ends.destination_port : ends.source_port) &&
+    const u16 server_port = from_client ? ends.destination_port : ends.source_port;
+    if (settings.dns.over_tcp && is_listed(settings.dns.tcp_ports, server_port) &&
         fits(dns::probe_stream(start, from_client))) {
       return {AppProtocol::dns, reversed != 0};
     }
+    const Recognition found = recognise_dialogue(settings, server_port, {start, peer_start, from_client, false});
+    if (found.protocol > AppProtocol::failed) return {found.protocol, midstream && found.reversed != (reversed != 0)};
+    if (found.protocol == AppProtocol::unknown) result.protocol = AppProtocol::unknown;
   }
   return result;
 }
 
-// The state of whichever parser a TCP flow has. Its sides are the true client's and the true server's.
+// The state of whichever parser a TCP flow has, unless it is a dialogue. Its sides are the true client's and the true server's.
 class StreamParser {
  public:
   BALEEN_HD void start(AppProtocol protocol, u64 request_position, u64 response_position) {
@@ -117,6 +149,8 @@ BALEEN_HD inline void audit_message(Heap heap, AppProtocol protocol, const Messa
   if (protocol == AppProtocol::http) http::Audit{to_server, found}.check(message);
   if (protocol == AppProtocol::dns) dns::audit(message.wire.from(message.head_size), to_server, found);
   if (protocol == AppProtocol::tls) tls::audit(message, [&](u32 size) { return scratch_in(heap, size); }, found);
+  if (is_dialogue(protocol) && message.milestones == milestone::oddity)
+    found.note(static_cast<Anomaly>(Notes{message.wire}.number(Field::message_anomalies)));
 }
 
 // When a message is known to have an anomaly.
@@ -133,6 +167,11 @@ BALEEN_HD void extract_fields(const Extraction& job, AppProtocol protocol, const
   if (protocol == AppProtocol::http) http::FieldExtractor<Sink>{job, to_server, sink}.extract(message, body, request);
   if (protocol == AppProtocol::dns) dns::FieldExtractor<Sink>{job, to_server, sink}.extract(message);
   if (protocol == AppProtocol::tls) tls::FieldExtractor<Sink>{job, sink}.extract(message);
+  if (!is_dialogue(protocol)) return;
+  dialogue::extract(job, message, body, to_server, sink);
+  // These two make many fields of few notes.
+  if (protocol == AppProtocol::http2) http2::FieldExtractor<Sink>{job, to_server, sink}.extract(message, body);
+  if (protocol == AppProtocol::quic) quic::extract(job, message, to_server, sink);
 }
 
 }  // namespace baleen

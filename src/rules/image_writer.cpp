@@ -45,6 +45,7 @@ class ImageWriter {
     });
     rule.session_tags = write_tags(draft.info.tags);
     layout_.defers_lookups = layout_.defers_lookups || rule.defers_lookups;
+    if (rule.milestones != 0) layout_.inspected |= rule.protocols;
     if (rule.on_stream) layout_.fields.add(Field::stream);
     for (const DraftClause& clause : draft.clauses) want(clause.buffer.field, draft);
     prefilter_.add(static_cast<u32>(rules_.size()), draft, views);
@@ -76,7 +77,9 @@ class ImageWriter {
     AuditScope& audits = layout_.audits;
     if (field == Field::packet_anomalies && draft.ip_version != 6) audits.ipv4 = true;
     if (field != Field::message_anomalies) return;
-    audits.milestones[static_cast<u32>(draft.rule.app_protocol)] |= draft.rule.milestones;
+    for (u32 protocol = 0; protocol < first_dialogue; ++protocol) {
+      if (draft.rule.protocols.has(static_cast<AppProtocol>(protocol))) audits.milestones[protocol] |= draft.rule.milestones;
+    }
     audits.directions |= draft.rule.directions;
   }
 
@@ -125,6 +128,8 @@ class ImageWriter {
     if (flowint.operand_is_counter) flowint.operand = number_of(draft.operand_name);
     return flowint;
   }
+
+  FieldNumber operation_of(const DraftNumber& draft) { return {image_.add(draft.ranges), draft.negated}; }
 
   static SetLookup operation_of(const DraftSetLookup& draft) { return draft.operation; }
 

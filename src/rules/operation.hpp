@@ -49,6 +49,7 @@ struct BufferMatch {
   Span<RegexFrame> frames;
   Team team;                                       // its members all run the rule, and share the long searches
   RegexOutcome regex_fault = RegexOutcome::match;  // `match` while there has been none
+  bool call_is_big_endian = false;
 
   BALEEN_HD i64 operator[](Number number) const {
     return number.is_constant() ? number.value : static_cast<i64>(variables[number.variable]);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "proto/description.hpp"
 #include "rules/keywords/protocol_rules.hpp"
 #include "rules/rule_checks.hpp"
 #include "rules/text.hpp"
@@ -29,7 +30,7 @@ bool is_relative(const BufferTest& test) {
 bool moves_cursor(const BufferTest& test) {
   if (const auto* content = std::get_if<DraftContent>(&test)) return !content->operation.negated;
   if (const auto* pcre = std::get_if<DraftPcre>(&test)) return !pcre->operation.negated;
-  return std::holds_alternative<ByteJump>(test) || std::holds_alternative<ByteMath>(test);
+  return std::holds_alternative<ByteJump>(test) || std::holds_alternative<ByteMath>(test) || std::holds_alternative<BerStep>(test);
 }
 
 // A content that only has to come later is served best by the earliest match before it.
@@ -99,7 +100,7 @@ bool is_payload(const DraftClause& clause) { return clause.buffer.field == Field
 bool is_packet_header(const DraftClause& clause) {
   const Field field = clause.buffer.field;
   return clause.buffer.milestone == 0 && !is_payload(clause) && field != Field::source_address &&
-         field != Field::destination_address && field != Field::app_protocol;
+         field != Field::destination_address && field != Field::app_protocol && field != Field::first_app_protocol;
 }
 
 void check_completeness(const DraftClause& clause) {
@@ -114,7 +115,7 @@ void plan_message_rule(RuleDraft& draft) {
     // Raw bytes may lie anywhere in the message, and only its end shows that it has no body.
     const bool awaits_end =
         is_payload(clause) || (clause.absence != Absence::fails && clause.buffer.milestone == milestone::body);
-    if (awaits_end && rule.app_protocol == AppProtocol::http) rule.milestones = milestone::body | milestone::complete;
+    if (awaits_end && rule.protocols.has(AppProtocol::http)) rule.milestones = milestone::body | milestone::complete;
     if (is_payload(clause)) clause.buffer.field = Field::message_stream;
   }
 }
@@ -146,9 +147,14 @@ void plan_address_rule(RuleDraft& draft) {
   });
   rule.acts_on_flow = only_tests_ends && only_sets_bits && draft.flowints.empty() && draft.info.flowvar_tests.empty() &&
                       !draft.info.bypasses && rule.directions == direction::both &&
-                      rule.app_protocol == AppProtocol::unknown;
+                      rule.protocols.empty();
   rule.once_per_direction =
       rule.acts_on_flow && !draft.source.addresses->has_negation && !draft.destination.addresses->has_negation;
+}
+
+bool needs_tcp(ProtocolSet protocols) {
+  const auto is_over_udp = [&](AppProtocol own) { return protocols.has(own) && describe(own).takes_datagrams; };
+  return !protocols.empty() && !protocols.has(AppProtocol::dns) && std::ranges::none_of(dialogues(), is_over_udp);
 }
 
 void analyse_one_way(RuleDraft& draft) {
@@ -174,7 +180,7 @@ void analyse_one_way(RuleDraft& draft) {
   }
   if (rule.directions == 0) refuse("its buffers and its flow keyword do not share a direction");
   if (rule.milestones != 0 && has_header_buffer) refuse("it mixes packet headers with protocol buffers");
-  if (rule.app_protocol == AppProtocol::http || rule.app_protocol == AppProtocol::tls) {
+  if (needs_tcp(rule.protocols)) {
     draft.require_ip_protocol(ip_protocol::tcp);
   }
   rule.on_payload = rule.on_payload || has_header_buffer;
@@ -187,7 +193,7 @@ void analyse_one_way(RuleDraft& draft) {
     plan_address_rule(draft);
   }
   rule.acts_on_flow =
-      rule.acts_on_flow || rule.milestones != 0 || (rule.app_protocol != AppProtocol::unknown && !rule.on_payload);
+      rule.acts_on_flow || rule.milestones != 0 || (!rule.protocols.empty() && !rule.on_payload);
 }
 
 }  // namespace

@@ -21,7 +21,7 @@ void RuleDraft::forbid(const std::string& cause) const {
 void RuleDraft::select_buffer(const BufferKind& buffer) {
   in_decoded_ = false;
   if (buffer.field != sticky_.buffer.field) end_buffer();
-  require_protocol(buffer.protocol);
+  require_protocols(buffer.protocols);
   sticky_ = {buffer};
   sticky_used_ = in_payload();
 }
@@ -75,7 +75,7 @@ void RuleDraft::add_test(BufferTest test, bool relative) {
 }
 
 void RuleDraft::add_test_to(const BufferKind& buffer, BufferTest test) {
-  require_protocol(buffer.protocol);
+  require_protocols(buffer.protocols);
   if (in_buffer(buffer) && sticky_.transforms.empty() && !in_decoded_) return add_test(std::move(test));
   append(clause_for({buffer}, false), std::move(test));
 }
@@ -117,12 +117,10 @@ Number RuleDraft::number(std::string_view text, i64 lowest, i64 highest) const {
   return {0, static_cast<u8>(known - variables_.begin())};
 }
 
-void RuleDraft::require_protocol(AppProtocol protocol) {
-  if (protocol == AppProtocol::unknown) return;
-  if (rule.app_protocol != AppProtocol::unknown && rule.app_protocol != protocol) {
-    refuse("it belongs to another protocol than the rest of the rule");
-  }
-  rule.app_protocol = protocol;
+void RuleDraft::require_protocols(ProtocolSet protocols) {
+  if (protocols.empty()) return;
+  rule.protocols = rule.protocols.empty() ? protocols : rule.protocols & protocols;
+  if (rule.protocols.empty()) refuse("it belongs to another protocol than the rest of the rule");
 }
 
 void RuleDraft::require_ip_protocol(u8 protocol) {
@@ -149,7 +147,7 @@ void RuleDraft::append(size_t clause, BufferTest test) {
     throw Unsupported(fmt::format("a buffer can have {} tests", Clause::most_instructions));
   }
   if (std::holds_alternative<DraftContent>(test)) last_content_ = {clause, tests.size()};
-  if (!std::holds_alternative<BufferSize>(test) && !std::holds_alternative<FieldNumber>(test)) last_clause_ = clause;
+  if (!std::holds_alternative<BufferSize>(test) && !std::holds_alternative<DraftNumber>(test)) last_clause_ = clause;
   tests.push_back(std::move(test));
 }
 

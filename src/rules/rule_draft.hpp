@@ -18,7 +18,7 @@ namespace baleen {
 // A field as rules name it.
 struct BufferKind {
   Field field = Field::payload;
-  AppProtocol protocol = AppProtocol::unknown;  // unknown: part of a packet
+  ProtocolSet protocols;  // empty: part of a packet
   u8 directions = direction::both;
   u8 milestone = 0;
   bool repeats = false;  // it can have several values, and naming it again lets the next tests take another
@@ -36,6 +36,11 @@ struct DraftContent {
 struct DraftPcre {
   Pcre operation;
   const CompiledRegex* regex = nullptr;
+};
+
+struct DraftNumber {
+  std::vector<Range> ranges;
+  bool negated = false;
 };
 
 struct DraftCapture {
@@ -67,7 +72,7 @@ struct DraftTransform {
 };
 
 using BufferTest = std::variant<DraftContent, DraftPcre, ByteTest, ByteJump, ByteMath, IsDataAt, BufferSize,
-                                FieldNumber, Base64Decode, Entropy, DraftSetLookup>;
+                                DraftNumber, Base64Decode, Entropy, DraftSetLookup, Asn1Check, BerStep>;
 using StepTest = std::variant<FlowCondition, StreamSize, HeaderNumber, IpOption, VlanId, SameAddress, FlowNumber,
                               RemoteCall, Checksum, DraftAddressLookup>;
 
@@ -146,7 +151,7 @@ class RuleDraft {
   // A number in the bounds, or a variable's name.
   Number number(std::string_view text, i64 lowest, i64 highest) const;
 
-  void require_protocol(AppProtocol protocol);
+  void require_protocols(ProtocolSet protocols);
   void require_ip_protocol(u8 protocol);
 
   // Throws if the last sticky buffer got no test.

@@ -44,12 +44,6 @@ struct EndFilter {
 
 enum class Action : u8 { alert, drop, pass };
 
-namespace direction {
-constexpr u8 to_server = 1;
-constexpr u8 to_client = 2;
-constexpr u8 both = 3;
-}  // namespace direction
-
 // A field after some transforms, with the fast patterns of the rules that inspect it.
 struct View {
   static constexpr u32 payload = 0;
@@ -88,7 +82,7 @@ struct Rule {
   Ref<Flowbit> flowbits;
   u32 sid = 0;
   u16 ip_protocol = any_protocol;
-  AppProtocol app_protocol = AppProtocol::unknown;  // unknown: any
+  ProtocolSet protocols;  // empty: any
   Action action = Action::alert;
   u8 directions = direction::both;
   u8 milestones = 0;  // at which a message is inspected; 0 for a rule on packets and stream chunks
@@ -137,7 +131,7 @@ struct UnfilteredRules {
 // Where rules look for anomalies. A common rule set has a few such rules, which should not have everything read twice.
 struct AuditScope {
   bool ipv4 = false;  // the other packets are audited for any such rule
-  u8 milestones[app_protocol_count] = {};
+  u8 milestones[first_dialogue] = {};
   u8 directions = 0;
 
   BALEEN_HD bool covers(AppProtocol protocol, u8 reached, bool to_server) const {
@@ -160,6 +154,7 @@ struct RuleImage {
   Ref<PublicSuffixes> public_suffixes;  // empty unless a transform needs them
   Ref<u32> rule_of_pair;
   FieldSet fields;
+  ProtocolSet inspected;  // those whose messages some rule looks at
   AuditScope audits;
   u32 flowbit_words = 0;
   u32 flowint_words = 0;

@@ -6,6 +6,8 @@
 namespace baleen {
 
 std::vector<std::string_view> supported_protocols();
+// Empty unless it is an application protocol that is parsed.
+ProtocolSet protocols_named(std::string_view name);
 const std::vector<std::string_view>& protocols_not_parsed();
 
 // Throws Error or Unsupported.

@@ -3,3 +3,4 @@
 
 BALEEN_KERNEL(baleen::FindMessages);
 BALEEN_KERNEL(baleen::DecodeBodies);
+BALEEN_KERNEL(baleen::JoinBodies);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "modules/detect/unit.hpp"
+#include "proto/dialogue/joining.hpp"
 #include "proto/http/body.hpp"
 
 namespace baleen {
@@ -14,18 +15,47 @@ struct FindMessages {
   FieldSet wanted;
   List<u64> labels;
   List<u32> encoded;
+  u64* in_dialogues;  // how many of those
 
   BALEEN_HD void operator()(u32 index) const {
     Unit& unit = units[index];
     const Message& message = unit.message;
     if (unit.kind != Unit::Kind::message) return;
     labels.push(u64{static_cast<u32>(unit.protocol) * 2 + (unit.to_server ? 1 : 0)} << 32 | index);
+    if (is_dialogue(unit.protocol)) return list_body(index);
     if ((message.milestones & milestone::body) == 0) return;
     if (message.body.is_plain()) {
       unit.body = message.wire.slice(message.head_size, message.body.size);
     } else if (wanted.has_files() || (unit.to_server && wanted.has(Field::http_request_body))) {
       encoded.push(index);
     }
+  }
+
+  BALEEN_HD void list_body(u32 index) const {
+    Unit& unit = units[index];
+    const Field field = unit.message.body_field;
+    if (field == Field::count || unit.message.body.is_plain()) return;
+    if (field == Field::file_data ? wanted.has_files() || wanted.has(Field::http_request_body) : wanted.has(field)) {
+      encoded.push(index);
+      fetch_add(in_dialogues, 1);
+    } else {
+      unit.body = {};
+    }
+  }
+};
+
+struct JoinBodies {
+  static constexpr const char* name = "bodies: join";
+  Span<Unit> units;
+  Span<const u32> encoded;
+  Heap heap;
+
+  BALEEN_HD void operator()(u32 i, Team team) const {
+    Unit& unit = units[encoded[i]];
+    if (!is_dialogue(unit.protocol)) return;
+    const Bytes body = dialogue::join_body(unit.message.body, unit.body, heap, team);
+    team.meet();
+    if (team.leads()) unit.body = body;
   }
 };
 
@@ -40,7 +70,12 @@ struct DecodeBodies {
 
   BALEEN_HD void operator()(u32 i, Team team) const {
     Unit& unit = units[encoded[i]];
-    const Bytes body = http::BodyDecoder{settings, heap, tally, team}.decode(unit.message, unit.to_server);
+    const bool is_joined = is_dialogue(unit.protocol);
+    if (is_joined && unit.protocol != AppProtocol::http2) return;
+    const http::BodyDecoder decoder{settings, heap, tally, team};
+    const u32 limit = is_joined ? BodyLimits::highest_limit : (unit.to_server ? settings.request : settings.response).limit;
+    const Bytes body = decoder.decode(unit.message, is_joined ? unit.body : decoder.unframed(unit.message), limit);
+    team.meet();
     if (team.leads()) unit.body = body;
   }
 };

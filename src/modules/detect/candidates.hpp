@@ -35,7 +35,7 @@ struct Candidates {
       return false;
     if (unit.kind == Unit::Kind::chunk && (!rule.on_stream || rule.clauses.empty())) return false;
     if ((rule.directions & (unit.to_server ? direction::to_server : direction::to_client)) == 0) return false;
-    if (rule.app_protocol != AppProtocol::unknown && rule.app_protocol != unit.protocol) return false;
+    if (!rule.protocols.empty() && !rule.protocols.has(unit.protocol)) return false;
     if (ends.ip_version == 0 && !rule.without_ip) return false;
     if (!admits_protocol(rule.ip_protocol, ends.protocol)) return false;
     if (!admits_ends(rule.source, rule.destination, ends) &&

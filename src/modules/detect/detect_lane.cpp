@@ -12,7 +12,7 @@
 namespace baleen {
 
 u64 DetectLane::bytes_per_flow(const RuleImage& rules, const DetectSettings& settings) {
-  return sizeof(AppIdentity) + sizeof(StreamProgress) + sizeof(FlowMarks) + RuleState::bytes_per_flow(rules) +
+  return ParsingLane::bytes_per_flow + sizeof(FlowMarks) + RuleState::bytes_per_flow(rules) +
          Recorder::bytes_per_flow(settings.record);
 }
 
@@ -23,17 +23,18 @@ DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& ru
       simd_scanner_{rules},
       settings_{settings},
       costs_{costs},
-      identities_{backend, flow_capacity},
-      progress_{backend, flow_capacity},
+      parsing_{backend, flow_capacity},
       marks_{backend, flow_capacity},
       rule_state_{backend, flow_capacity, rules_},
       recorder_{backend, flow_capacity, settings.record, settings.proto.http} {}
 
 void DetectLane::inspect(Workspace& work, FlowBatch flows) {
-  parse(work, flows);
+  const FlowSettings& flow = settings_.flow;
+  units_ = parsing_.parse(work, flows, {settings_.proto, flow.release, flow.midstream,
+                              settings_.prevention.is_on && settings_.prevention.drops_sessionless});
   const Span<const u64> messages = prepare_messages(work);
   order_matches(work, evaluate(work, find_candidates(work, extract(work, messages))));
-  recorder_.inspect(work, rules_, units_, parsed_, matches_, collect_set_values(work));
+  recorder_.inspect(work, rules_, units_, parsing_.parsed(), matches_, collect_set_values(work));
   if (settings_.tagged_packets) tags_.inspect(work, rules_, units_, matches_, marks_.span());
   drops_.inspect(work, settings_.prevention, flows, marks_.span(), matches_.size());
 }
@@ -56,34 +57,19 @@ void DetectLane::revise(Executor& executor, const std::any& revision, u32 flow_l
   std::swap(rule_state_, own.state);
 }
 
-void DetectLane::parse(Workspace& work, FlowBatch flows) {
-  const FlowSettings& flow = settings_.flow;
-  const WalkSettings settings{settings_.proto, flow.release, flow.midstream,
-                              settings_.prevention.is_on && settings_.prevention.drops_sessionless};
-  parsed_ = work.allocate<ParsedFlow>(flows.size());
-  const Span<ParsedRun> runs = work.allocate<ParsedRun>(flows.steady_runs.size());
-  work.for_each(2 * runs.size(),
-                FindRunCuts{settings, flows, work.allocate<RunCuts::Place>(2 * runs.size() * flows.run_length), runs});
-  const Heap heap = work.open_heap();
-  const List<Unit> units = work.open_list<Unit>();
-  work.for_each(
-      flows.size(),
-      ParseFlows{settings, flows, {identities_.span(), progress_.span()}, parsed_, runs, heap, units, work.tally()});
-  work.for_each(runs.size(), ParseRuns{settings, flows, runs, work.tally()});
-  work.close(heap);
-  units_ = {work.close(units), flows};
-}
-
 Span<const u64> DetectLane::prepare_messages(Workspace& work) const {
   const List<u64> labels = work.open_list<u64>(units_.size());
   const List<u32> found = work.open_list<u32>(units_.size());
+  u64* in_dialogues = work.allocate_zeroed<u64>(1).data();
   FieldSet wanted = rules_.fields;
   if (settings_.record.needs_bodies()) wanted.add(Field::file_data);
-  work.for_each(units_.size(), FindMessages{units_.units, wanted, labels, found});
+  work.for_each(units_.size(), FindMessages{units_.units, wanted, labels, found, in_dialogues});
   const Span<const u32> encoded = work.close(found);
+  const bool joins = work.read(in_dialogues) != 0;
   const Span<const u64> messages = work.sort(work.close(labels), 32, 32 + FindMessages::kind_bits);
   if (encoded.empty()) return messages;
   const Heap heap = work.open_heap();
+  if (joins) work.for_each(encoded.size(), JoinBodies{units_.units, encoded, heap});
   work.for_each(encoded.size(), DecodeBodies{settings_.proto.http, units_.units, encoded, heap, work.tally()});
   work.close(heap);
   return messages;
@@ -171,7 +157,7 @@ SetValues DetectLane::collect_set_values(Workspace& work) const {
 }
 
 void DetectLane::commit(Workspace& work, FlowBatch flows) {
-  work.for_each(flows.size(), CommitParsing{flows, parsed_, {identities_.span(), progress_.span()}});
+  parsing_.commit(work, flows);
   const CommitMatches matches{rules_,
                               units_,
                               matches_,
@@ -186,7 +172,7 @@ void DetectLane::commit(Workspace& work, FlowBatch flows) {
   work.for_each(labels_.size(), matches);
   recorder_.commit(work, matches, labels_.empty() ? Span<Event>{} : work.close(events_), parcels_);
   tags_.commit(work, parcels_);
-  drops_.commit(work, flows, parsed_, parcels_);
+  drops_.commit(work, flows, parsing_.parsed(), parcels_);
 }
 
 }  // namespace baleen

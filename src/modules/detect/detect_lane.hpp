@@ -3,7 +3,7 @@
 #include "modules/detect/commit_stages.hpp"
 #include "modules/detect/detect_settings.hpp"
 #include "modules/detect/drop_collector.hpp"
-#include "modules/detect/parse_stages.hpp"
+#include "modules/detect/parsing_lane.hpp"
 #include "modules/detect/rule_change.hpp"
 #include "modules/detect/rule_cost.hpp"
 #include "modules/detect/simd_scanner.hpp"
@@ -31,7 +31,6 @@ class DetectLane final : public ModuleLane {
   Span<const u64> matches() const { return matches_; }
 
  private:
-  void parse(Workspace& work, FlowBatch flows);
   Span<const u64> prepare_messages(Workspace& work) const;
   Span<const ScanTile> extract(Workspace& work, Span<const u64> messages) const;
   Span<const u64> find_candidates(Workspace& work, Span<const ScanTile> tiles);
@@ -47,8 +46,7 @@ class DetectLane final : public ModuleLane {
   SimdScanner simd_scanner_;
   DetectSettings settings_;
   Span<RuleCost> costs_;
-  Buffer<AppIdentity> identities_;
-  Buffer<StreamProgress> progress_;
+  ParsingLane parsing_;
   Buffer<FlowMarks> marks_;
   RuleState rule_state_;
   Recorder recorder_;
@@ -57,7 +55,6 @@ class DetectLane final : public ModuleLane {
   std::vector<EventParcel> parcels_;
 
   // From the last inspection, in the workspace.
-  Span<ParsedFlow> parsed_;
   Units units_;
   Span<const u64> matches_;
   Span<const u64> labels_;

@@ -19,7 +19,11 @@ struct DetectSettings {
 
   // Turns on what is done only for some rules.
   void provide(const RuleSet& rules) {
-    proto.provide(rules.layout.fields);
+    proto.provide(rules.layout.fields, rules.layout.inspected);
+    proto.is_inline = flow.release == Release::immediate;
+    proto.logged = record.transactions;
+    proto.watched |= record.watched();
+    proto.keeps_files = proto.keeps_files || record.file_contents;
     record.contexts = std::any_of(rules.infos.begin(), rules.infos.end(),
                                   [](const RuleInfo& rule) { return !rule.contexts.empty() || rule.needs_values(); });
   }

@@ -98,7 +98,8 @@ class Evaluation {
   }
 
   BALEEN_HD bool run(const Clause& clause, Bytes bytes, u32 base) {
-    const BufferMatch buffer{rules_.image, bytes, base, 0, 0, variables_, frames_, team_};
+    BufferMatch buffer{rules_.image, bytes, base, 0, 0, variables_, frames_, team_};
+    buffer.call_is_big_endian = (unit_.message.marks & mark::big_endian) != 0;
     const ClauseResult result = run_clause(rules_.image[clause.instructions], buffer, rules_.recursion_limit);
     if (result > ClauseResult::yes && fault_ != ClauseResult::out_of_frames) fault_ = result;
     return result == ClauseResult::yes;

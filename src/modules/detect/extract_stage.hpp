@@ -30,6 +30,8 @@ class TextSink {
   BALEEN_HD BALEEN_OUTLINE void add_protocol(const Unit& unit) {
     if (!unit.step->has_flow()) return;
     job_.add_number(*this, Field::app_protocol, static_cast<u8>(unit.protocol), 1);
+    const AppProtocol first = unit.first_protocol == AppProtocol::unknown ? unit.protocol : unit.first_protocol;
+    job_.add_number(*this, Field::first_app_protocol, static_cast<u8>(first), 1);
     if (unit.reveals_protocol) job_.add_number(*this, Field::new_app_protocol, static_cast<u8>(unit.protocol), 1);
   }
 
@@ -115,7 +117,7 @@ struct Extractor {
     add_fields(unit, job, sink);
     if (job.wanted.has(Field::source_address) || job.wanted.has(Field::destination_address))
       sink.add_addresses(units.ends(unit));
-    if (ForMessages ? rules.audits.covers(unit.protocol, unit.message.milestones, unit.to_server)
+    if (ForMessages ? !is_dialogue(unit.protocol) && rules.audits.covers(unit.protocol, unit.message.milestones, unit.to_server)
                     : audits_packet(unit.step->packet))
       sink.add_anomalies(unit);
     unit.texts = sink.texts();
@@ -137,7 +139,8 @@ struct ExtractMessages {
   BALEEN_HD void operator()(u32 i) const {
     extractor.extract<true>(static_cast<u32>(labels[i]),
                             [&](const Unit& unit, const Extraction& job, TextSink<true>& sink) {
-                              if (unit.message.milestones == milestone::oddity) return;
+                              if (unit.message.milestones == 0) return;  // it is only logged
+                              if (unit.message.milestones == milestone::oddity && !is_dialogue(unit.protocol)) return;
                               if (unit.message.milestones != milestone::record)
                                 sink.add(Field::message_stream, unit.stream, 0);
                               extract_fields(job, unit.protocol, unit.message, unit.body,
@@ -157,7 +160,7 @@ struct ExtractPackets {
     extractor.extract<false>(index, [](const Unit& unit, const Extraction& job, TextSink<false>& sink) {
       if (!unit.stream.empty()) sink.add(Field::stream, unit.stream, static_cast<i32>(unit.look_back));
       if (unit.kind == Unit::Kind::packet) add_packet(unit, sink);
-      if (job.wanted.has(Field::app_protocol) || job.wanted.has(Field::new_app_protocol)) sink.add_protocol(unit);
+      if (job.wanted.has_any(Field::app_protocol, Field::first_app_protocol)) sink.add_protocol(unit);
     });
   }
 

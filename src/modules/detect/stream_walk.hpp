@@ -9,12 +9,17 @@ namespace baleen {
 
 // Which application protocol a flow carries.
 struct AppIdentity {
+  enum class Course : u8 { fresh, going, over };  // of a dialogue; only one that is going has a memo
+
   AppProtocol protocol = AppProtocol::unknown;
+  AppProtocol first_protocol = AppProtocol::unknown;  // unless that is still the one
+  Course course = Course::fresh;
   bool reversed = false;
   bool probe_failed[2] = {};
   bool revealed[2] = {};
 
   BALEEN_HD bool to_server(u32 side) const { return (side == 0) != reversed; }
+  BALEEN_HD bool has_dialogue() const { return is_dialogue(protocol) && course != Course::over; }
 
   // For a packet that brings data. True if it is the side's first since the protocol was settled.
   BALEEN_HD bool reveal(u32 side) {
@@ -26,7 +31,7 @@ struct AppIdentity {
 // Positions in one side's stream.
 struct SideProgress {
   u64 released = 0;
-  u64 parsed = 0;  // stays at the start until the protocol is known
+  u64 parsed = 0;  // stays at the start until the protocol is known. A dialogue reads ahead of `released`
   u64 look_back_from = 0;
   u64 chunk_from = 0;
   u64 raw_end = max_u64;  // where encryption began
@@ -54,7 +59,13 @@ struct WalkSettings {
   }
 };
 
+// In place of a FlowDialogue, for a walk that leaves those to another.
+struct NoDialogue {
+  static constexpr bool are_run = false;
+};
+
 // Cuts the steps of one TCP key into units: runs its parser, and decides where raw chunks begin and end.
+template <class Dialogues>
 class StreamWalk {
  public:
   // A passive chunk is led by this much of what came before it, though never from an earlier message or across a gap.
@@ -63,27 +74,32 @@ class StreamWalk {
   static constexpr u32 longest_unrecognised = 100'000;
 
   BALEEN_HD StreamWalk(const WalkSettings& settings, const FlowWork& flow, u32 flow_index, AppIdentity& identity,
-                       StreamProgress& progress, UnitPlaces& units, Tally tally)
+                       StreamProgress& progress, UnitPlaces& units, Tally tally, Dialogues& dialogues)
       : settings_{settings},
         flow_{flow},
         flow_index_{flow_index},
         identity_{identity},
         progress_{progress},
         units_{units},
-        tally_{tally.once_for(units.team())} {}
+        tally_{tally.once_for(units.team())},
+ dialogues_{dialogues} {}
 
-  BALEEN_HD void add(const Step& step) {
+  // False if it needs a dialogue that is not there. It can then be added again.
+  BALEEN_HD bool add(const Step& step) {
     if (step.starts_flow) restart();
-    if (settings_.drops_sessionless && !step.has_session) return;
-    if (progress_.encrypted && step.packet != nullptr) tally_.add(Counter::encrypted, step.packet->payload_size);
+    if (settings_.drops_sessionless && !step.has_session) return true;
     if (identity_.protocol == AppProtocol::unknown && step.has_session) recognise(step);
+    if (!Dialogues::are_run && identity_.has_dialogue()) return false;
+    if (progress_.encrypted && step.packet != nullptr) tally_.add(Counter::encrypted, step.packet->payload_size);
     for (const Gap& gap : step.gaps()) release(step, gap.position, gap.missing);
     release(step, step.released, 0);
+    return true;
   }
 
   // Moves past a steady run as adding each step would, but makes no units. False, with the progress spoilt, if the
   // run might hold a message or anything else but plain chunks.
   BALEEN_HD bool leap(const RunCuts (&cuts)[2]) {
+    if (identity_.has_dialogue() && !dialogue_can_be_leapt()) return false;
     return identity_.protocol != AppProtocol::unknown && leap_side(0, cuts[0]) && leap_side(1, cuts[1]);
   }
 
@@ -100,7 +116,7 @@ class StreamWalk {
       const SideProgress& own = progress_.sides[side];
       Stream& stream = flow_.streams[side];
       if (own.chunk_from < own.raw_end) stream.keep(own.look_back_from);
-      if (identity_.protocol == AppProtocol::unknown) stream.keep(own.parsed);
+      if (identity_.protocol == AppProtocol::unknown || identity_.has_dialogue()) stream.keep(own.parsed);
       stream.keep(progress_.parser.keep_from(identity_.to_server(side) ? 0 : 1));
       if (settings_.proto.http.names_files && identity_.to_server(side))
         stream.keep(greater(stream.begin, progress_.parser.oldest_unanswered()));
@@ -122,7 +138,18 @@ class StreamWalk {
   };
 
   BALEEN_HD Unit unit_of(const Step& step, Unit::Kind kind) const {
-    return {&step, flow_index_, kind, identity_.protocol, identity_.to_server(step.side), progress_.encrypted};
+    Unit unit{&step, flow_index_, kind, identity_.protocol, identity_.to_server(step.side), progress_.encrypted};
+    unit.first_protocol = identity_.first_protocol;
+    return unit;
+  }
+
+  // A side that has no step in the run could still have bytes acknowledged, unless it has finished.
+  BALEEN_HD bool dialogue_can_be_leapt() {
+    if constexpr (Dialogues::are_run) {
+      return (progress_.sides[0].finished || progress_.sides[1].finished) && dialogues_.is_at_rest(identity_);
+    } else {
+      return false;
+    }
   }
 
   BALEEN_HD bool leap_side(u32 side, const RunCuts& cuts) {
@@ -132,7 +159,7 @@ class StreamWalk {
     const bool to_server = identity_.to_server(side);
     const bool has_raw = own.chunk_from < own.raw_end;
     if (!identity_.revealed[side] && end != own.released) return false;
-    if (identity_.protocol > AppProtocol::failed) {
+    if (identity_.protocol > AppProtocol::failed && identity_.course != AppIdentity::Course::over) {
       const bool needs_boundaries = has_raw || settings_.proto.tls.reports_records;
       if ((cuts.stream_ends && !own.finished) || own.parsed != own.released) return false;
       if (own.parsed != end && !progress_.parser.skip_to(to_server ? 0 : 1, end, needs_boundaries)) return false;
@@ -160,10 +187,16 @@ class StreamWalk {
 
   BALEEN_HD void recognise(const Step& step) {
     const Endpoints ends = flow_.ends(step);
-    probe(step.side, step.gaps().empty() ? step.released : step.gaps()[0].position, ends);
-    if (identity_.protocol == AppProtocol::unknown) probe(1 - step.side, step.peer_acknowledged, ends.reversed());
+    const u64 own_end = step.gaps().empty() ? step.released : step.gaps()[0].position;
+    probe(step.side, own_end, step.peer_acknowledged, ends);
+    if (identity_.protocol == AppProtocol::unknown) probe(1 - step.side, step.peer_acknowledged, own_end, ends.reversed());
+    if constexpr (Dialogues::are_run) {
+      const bool has_bytes = step.released > progress_.sides[step.side].parsed ||
+                             step.peer_acknowledged > progress_.sides[1 - step.side].parsed;
+      if (identity_.protocol == AppProtocol::unknown && has_bytes) identity_.protocol = dialogues_.expected_at(step);
+    }
     const bool hopeless = (identity_.probe_failed[0] && identity_.probe_failed[1]) ||
-                          step.released - progress_.sides[step.side].parsed > longest_unrecognised;
+                          step.released > progress_.sides[step.side].parsed + longest_unrecognised;
     if (identity_.protocol == AppProtocol::unknown && hopeless) identity_.protocol = AppProtocol::failed;
   }
 
@@ -173,14 +206,23 @@ class StreamWalk {
       progress_.sides[side].parsed =
           side == broken_side ? gap_position : progress_.parser.keep_from(identity_.to_server(side) ? 0 : 1);
     }
-    identity_ = {};
+    forget_protocol();
+  }
+
+  BALEEN_HD void forget_protocol() {
+    const bool is_first = identity_.first_protocol == AppProtocol::unknown;
+    identity_ = {AppProtocol::unknown, is_first ? identity_.protocol : identity_.first_protocol};
     progress_.parser = {};
   }
 
-  BALEEN_HD void probe(u32 side, u64 end, const Endpoints& ends) {
+  BALEEN_HD Bytes unparsed(u32 side, u64 end) const {
     const u64 start = progress_.sides[side].parsed;
-    if (identity_.probe_failed[side] || end == start) return;
-    const Recognition found = recognise_stream(settings_.proto, ends, flow_.streams[side].between(start, end),
+    return end <= start ? Bytes{} : flow_.streams[side].between(start, end);
+  }
+
+  BALEEN_HD void probe(u32 side, u64 end, u64 peer_end, const Endpoints& ends) {
+    if (identity_.probe_failed[side] || end <= progress_.sides[side].parsed) return;
+    const Recognition found = recognise_stream(settings_.proto, ends, unparsed(side, end), unparsed(1 - side, peer_end),
                                                side == 0, settings_.midstream);
     identity_.probe_failed[side] = found.protocol == AppProtocol::failed;
     if (found.protocol <= AppProtocol::failed) return;
@@ -198,7 +240,7 @@ class StreamWalk {
   template <class FindBoundary>
   BALEEN_HD void release(const Step& step, u64 end, bool at_gap, const FindBoundary& find_boundary) {
     SideProgress& own = progress_.sides[step.side];
-    const bool bypassed = progress_.encrypted && settings_.proto.tls.encryption == EncryptionHandling::bypass;
+    const bool bypassed = progress_.encrypted && identity_.protocol == AppProtocol::tls && settings_.proto.tls.encryption == EncryptionHandling::bypass;
     // Rules on the packet and the chunk go before those on messages, but the parser decides the chunk.
     Unit* slot = bypassed ? nullptr : units_.take();
     Unit unit = unit_of(step, at_gap || step.packet == nullptr ? Unit::Kind::chunk : Unit::Kind::packet);
@@ -223,9 +265,11 @@ class StreamWalk {
     SideProgress& own = progress_.sides[step.side];
     if (identity_.protocol <= AppProtocol::failed) {
       if (missing != 0) identity_.probe_failed[step.side] = true;
-      if (missing != 0) own.parsed = end;
+      if (missing != 0) own.parsed = greater(own.parsed, end);
       return 0;
     }
+    if (is_dialogue(identity_.protocol)) return converse(step, end, missing);
+    if (end < own.parsed) return 0;  // the dialogue before had read ahead
     const bool finishes = missing == 0 && step.stream_ends && (!own.finished || step.packet == nullptr);
     if (own.parsed == end && missing == 0 && !finishes) return 0;
 
@@ -247,12 +291,31 @@ class StreamWalk {
     own.parsed = end;
     own.finished = own.finished || finishes;
     if (in.starts_tunnel) recognise_anew(missing == 0 ? max_u32 : step.side, end);
-    if (in.encrypted && !progress_.encrypted && settings_.proto.tls.encryption != EncryptionHandling::full) {
-      progress_.encrypted = true;
-      own.raw_end = end;
-      progress_.sides[1 - step.side].raw_end = step.peer_acknowledged;
-    }
+    if (in.encrypted && settings_.proto.tls.encryption != EncryptionHandling::full) end_raw_inspection(step, end);
     return in.boundary;
+  }
+
+  // As `parse`.
+  BALEEN_HD u64 converse([[maybe_unused]] const Step& step, [[maybe_unused]] u64 end, [[maybe_unused]] u32 missing) {
+    if constexpr (Dialogues::are_run) {
+      if (!identity_.has_dialogue() || !step.has_session) return 0;
+      const SideProgress& own = progress_.sides[step.side];
+      Unit model = unit_of(step, Unit::Kind::message);
+      if (own.chunk_from < own.raw_end) model.stream = flow_.streams[step.side].between(own.look_back_from, end);
+      const auto outcome = dialogues_.add_segment(model, identity_, progress_, end, missing, units_);
+      if (outcome.hands_on) forget_protocol();
+      if (outcome.starts_encryption) end_raw_inspection(step, end);
+      return outcome.boundary;
+    } else {
+      return 0;
+    }
+  }
+
+  BALEEN_HD void end_raw_inspection(const Step& step, u64 end) {
+    if (progress_.encrypted) return;
+    progress_.encrypted = true;
+    progress_.sides[step.side].raw_end = end;
+    progress_.sides[1 - step.side].raw_end = step.peer_acknowledged;
   }
 
   // A passive sensor inspects each byte once, in chunks. An inline one inspects a window that ends with each packet.
@@ -280,6 +343,7 @@ class StreamWalk {
   StreamProgress& progress_;
   UnitPlaces& units_;
   Tally tally_;
+  Dialogues& dialogues_;
 };
 
 }  // namespace baleen

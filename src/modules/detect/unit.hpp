@@ -43,6 +43,7 @@ struct alignas(16) Unit {
   Bytes stream;  // the chunk, led by its look-back; or the stream from the message's start
   u32 look_back = 0;
   bool reveals_protocol = false;  // it is the first of its side to have one
+  AppProtocol first_protocol = AppProtocol::unknown;  // as in an AppIdentity
   Message message;
   Bytes body;
   const Text* texts = nullptr;

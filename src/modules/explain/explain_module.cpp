@@ -139,7 +139,8 @@ ExplainModule::ExplainModule(u32 sid, const Ladder& ladder, const DetectSettings
     : sid_{sid}, ladder_{ladder}, rungs_{ladder.rungs, Backend::cpu}, settings_{settings}, logs_{logs} {
   settings_.record = {};
   settings_.tagged_packets = false;
-  settings_.proto.provide(rungs_.image().fields);
+  settings_.proto.provide(rungs_.image().fields, rungs_.image().inspected);
+  settings_.proto.is_inline = settings_.flow.release == Release::immediate;
 }
 
 Attempts ExplainModule::take_attempts() {

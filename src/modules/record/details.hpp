@@ -4,12 +4,13 @@
 
 #include "exec/parallel.hpp"
 #include "flow/flow_batch.hpp"
+#include "proto/app_protocol.hpp"
 
 namespace baleen {
 
 // The runs of bytes that an event can bring along.
 enum class Part : u8 {
-  request,   // HTTP: the head. TLS: the client's handshake records. DNS: the message
+  request,   // HTTP: the head. TLS: the client's handshake records. DNS: the message. A dialogue: its notes
   response,  // HTTP: the head, and perhaps more. TLS: the server's
   body,      // decoded
   payload,
@@ -30,10 +31,11 @@ struct Facts {
   u32 response_size = 0;      // as sent, with its head, and as far as it was seen
   u32 body_size = 0;          // decoded
   bool response_cut = false;  // by the body limit or a gap
+  bool has_file = false;  // in a dialogue
   bool body_is_open = false;
   bool body_cut = false;
   bool body_has_gap = false;
-  bool follows_http = false;  // in the tunnel of a CONNECT
+  AppProtocol first_protocol = AppProtocol::unknown;  // if another has followed it
 };
 
 // What the logs say of an event beyond its header. On the device the parts lie all over. They come back packed: a

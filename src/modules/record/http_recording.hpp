@@ -18,7 +18,6 @@ struct HttpRecording {
   BALEEN_HD Details add(const Unit& unit) const {
     const Message& message = unit.message;
     const Step& step = *unit.step;
-    state.had_http = true;
     state.transactions = greater(state.transactions, message.transaction + 1);
     // What follows a gap, or the end of a message, continues one that has been logged.
     const bool is_new = message.head_size > 0 || (!unit.to_server && message.transaction >= state.responses_begun);

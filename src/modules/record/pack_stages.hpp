@@ -24,8 +24,18 @@ struct AlertDetails {
     Details details = visit < visits.labels.size() && visits.labels[visit] == label ? visits.details[visit] : Details{};
     if (unit.kind == Unit::Kind::message && unit.protocol == AppProtocol::dns)
       details[Part::request] = unit.message.wire.from(unit.message.head_size);
+    const bool in_dialogue = unit.kind == Unit::Kind::message && is_dialogue(unit.protocol);
+    if (in_dialogue) {
+      const Details own = details_of_dialogue(unit);
+      details[Part::request] = own[Part::request];
+      const u64 payload_position = details.facts.payload_position;
+      details.facts = own.facts;
+      details.facts.payload_position = payload_position;
+    }
+    details.facts.first_protocol = unit.first_protocol;
     if (!settings.messages) details[Part::request] = details[Part::response] = {};
-    if (settings.bodies) details[Part::body] = unit.body;
+    const bool is_frame = in_dialogue && unit.message.milestones == milestone::record;
+    if (in_dialogue ? is_frame && settings.messages : settings.bodies) details[Part::body] = unit.body;
     if (settings.frames && packet != nullptr) details[Part::frame] = {packet->frame, packet->frame_size};
     if (!on_stream) {
       details[Part::payload] = settings.payload_limit != 0 && packet != nullptr ? packet->payload() : Bytes{};

@@ -62,8 +62,10 @@ struct ListVisits {
     if (matters && RecordState::covers(settings, units.flows[unit.flow])) labels.push(visits.label(unit.flow, index));
   }
 
-  // Pairing a request with its response takes only the head of the one and the end of the other.
+  // Pairing a request with its response takes only the head of the one and the end of the other. A dialogue
+  // has paired its own.
   BALEEN_HD static bool is_midway(const Unit& unit) {
+    if (unit.kind == Unit::Kind::message && is_dialogue(unit.protocol)) return true;
     const u8 pairing = unit.to_server ? milestone::opening | milestone::head : milestone::complete;
     return unit.kind == Unit::Kind::message && unit.protocol == AppProtocol::http &&
            (unit.message.milestones & pairing) == 0;

@@ -22,9 +22,7 @@ struct RecordedFlow {
   u32 responses_begun = 0;
   AppProtocol protocol = AppProtocol::unknown;
   u8 client_side = 0;
-  bool had_http = false;
-
-  BALEEN_HD bool follows_http() const { return had_http && protocol != AppProtocol::http; }
+  AppProtocol first_protocol = AppProtocol::unknown;  // if another has followed it
 };
 
 // A record whose details still lie where they were found.
@@ -72,7 +70,7 @@ struct RecordWriter {
         {traits.sides[client], traits.sides[1 - client]}, state.transactions, flow.key->id, end.phase, end.reason};
     *draft = {{}, {}, flow.steps.data() + end.steps_before, flow_index};
     draft->details.set<FlowSummary>(Part::flow, {summary, 1});
-    draft->details.facts.follows_http = state.follows_http();
+    draft->details.facts.first_protocol = state.first_protocol;
     Event& event = draft->event;
     event.kind = Event::Kind::flow;
     event.place = EventPlace::of(end.clock, end.replaced_by, end.totals, EventPlace::Cause::flow_ended);

@@ -5,6 +5,21 @@
 
 namespace baleen {
 
+// All but the body.
+BALEEN_HD inline Details details_of_dialogue(const Unit& unit) {
+  const Message& message = unit.message;
+  Details details;
+  details[Part::request] = message.wire;
+  Facts& facts = details.facts;
+  facts.first_protocol = unit.first_protocol;
+  facts.has_file = message.body_field == Field::file_data;
+  facts.body_size = unit.body.size();
+  facts.body_is_open = (message.milestones & milestone::complete) == 0;
+  facts.body_cut = !message.body.is_whole;
+  facts.body_has_gap = (message.marks & mark::broken) != 0;
+  return details;
+}
+
 // Goes through the units of one key that matter to the logs, in order, and through its steps only as far as it must.
 class RecordingWalk {
  public:
@@ -36,7 +51,11 @@ class RecordingWalk {
     if (step.has_flow()) identify(unit.protocol, unit.to_server == (step.side == 0));
     if (settings_.audits()) add_anomalies(unit);
     Details details;
-    if (unit.kind == Unit::Kind::message && unit.message.milestones < milestone::oddity) details = add_message(unit);
+    if (unit.kind == Unit::Kind::message && is_dialogue(unit.protocol)) {
+      add_dialogue(unit);
+    } else if (unit.kind == Unit::Kind::message && unit.message.milestones < milestone::oddity) {
+      details = add_message(unit);
+    }
     if (settings_.payload_limit != 0 && step.has_session && !unit.stream.empty()) add_payload(unit, details);
     out_.add_link_addresses(step, false, details);
     return details;
@@ -55,6 +74,10 @@ class RecordingWalk {
  private:
   BALEEN_HD void identify(AppProtocol protocol, bool first_sender_is_client) {
     if (protocol == AppProtocol::unknown) return;  // so a tunnel that carries nothing stays HTTP
+    if (protocol != state_.protocol && state_.protocol > AppProtocol::failed &&
+        state_.first_protocol == AppProtocol::unknown) {
+      state_.first_protocol = state_.protocol;
+    }
     state_.protocol = protocol;
     if (state_.requests.empty()) state_.client_side = first_sender_is_client ? 0 : 1;
   }
@@ -105,11 +128,25 @@ class RecordingWalk {
     return {};
   }
 
+  BALEEN_HD BALEEN_OUTLINE void add_dialogue(const Unit& unit) {
+    const Step& step = *unit.step;
+    const Message& message = unit.message;
+    Details details = details_of_dialogue(unit);
+    if ((message.marks & mark::logs) != 0) {
+      ++state_.transactions;
+      if (settings_.transactions.has(unit.protocol))
+        out_.add(Event::Kind::transaction, step, Stamp::of(step), unit.to_server, message.transaction, details);
+    }
+    if (!settings_.files || message.body_field != Field::file_data || details.facts.body_is_open) return;
+    if (settings_.file_contents) details[Part::body] = unit.body;
+    out_.add(Event::Kind::file, step, Stamp::of(step), unit.to_server, message.transaction, details);
+  }
+
   BALEEN_HD Details handshake_details() const {
     Details details;
     details[Part::request] = state_.handshake.records(state_.client_side, flow_.streams);
     details[Part::response] = state_.handshake.records(1 - state_.client_side, flow_.streams);
-    details.facts.follows_http = state_.follows_http();
+    details.facts.first_protocol = state_.first_protocol;
     return details;
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "output/json_writer.hpp"
+#include "base/json_writer.hpp"
 #include "output/output_settings.hpp"
 
 namespace baleen::eve {

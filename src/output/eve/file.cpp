@@ -1,5 +1,6 @@
 #include "output/eve/file.hpp"
 
+#include "output/eve/dialogue.hpp"
 #include "output/eve/http.hpp"
 #include "output/seen_files.hpp"
 #include "proto/http/files.hpp"
@@ -18,7 +19,8 @@ void put_file(const Record& record, const HttpExchange& exchange, const EveFileS
   const Facts& facts = record.details.facts;
   JsonWriter& out = record.out;
   out.open_object();
-  put_file_name(out.key("filename"), exchange, file);
+  const bool is_http = !is_dialogue(record.event.protocol);
+  is_http ? put_file_name(out.key("filename"), exchange, file) : out.key("filename").text(file.name);
   out.key("gaps").truth(file.is_cut && facts.body_has_gap);
   out.key("state").word(!file.is_cut ? "CLOSED" : (facts.body_is_open ? "UNKNOWN" : "TRUNCATED"));
   std::set<std::string> hashes = file.is_cut || file.is_joined ? std::set<std::string>{} : settings.hashes;
@@ -27,7 +29,7 @@ void put_file(const Record& record, const HttpExchange& exchange, const EveFileS
   for (const std::string& name : hashes) out.key(name).word(file_digest(name, file.contents));
   out.key("stored").truth(is_stored);
   out.key("size").number(file.size);
-  if (const auto range = exchange.content_range(); range && !record.event.to_server && !file.is_joined) {
+  if (const auto range = is_http ? exchange.content_range() : std::nullopt; range && !record.event.to_server && !file.is_joined) {
     out.key("start").number(range->start);
     out.key("end").number(range->end);
   }
@@ -41,9 +43,13 @@ void write_files(const Record& record, const HttpExchange& exchange, const EveFi
   JsonWriter& out = record.out;
   for (const SeenFile& file : files_of(record.entry, record.details, exchange)) {
     record.begin("fileinfo");
-    out.key("http").open_object();
-    put_http_members(out, exchange, {.extended = true});
-    out.close_object();
+    if (is_dialogue(record.event.protocol)) {
+      put_transaction(record, Logging::Place::file);
+    } else {
+      out.key("http").open_object();
+      put_http_members(out, exchange, {.extended = true});
+      out.close_object();
+    }
     record.put_app_protocol();
     out.key("fileinfo");
     put_file(record, exchange, settings, file);

@@ -1,6 +1,7 @@
 #include "output/eve/format.hpp"
 
 #include "output/eve/anomaly.hpp"
+#include "output/eve/dialogue.hpp"
 #include "output/eve/drop.hpp"
 #include "output/eve/file.hpp"
 #include "output/eve/flow.hpp"
@@ -16,6 +17,7 @@ RecordSettings needs_of(const OutputSettings& output) {
     needs.dns |= eve.dns.has_value();
     needs.http |= eve.http.has_value();
     needs.tls |= eve.tls.has_value();
+    for (const auto& [dialogue, options] : eve.transactions) needs.transactions |= dialogue;
     needs.files |= eve.files.has_value();
     needs.file_contents |= eve.files && !eve.files->hashes.empty();
     needs.packet_anomalies |= eve.anomalies && (eve.anomalies->decode || eve.anomalies->stream);
@@ -54,6 +56,7 @@ void EveFormat::write(const eve::Record& record) {
   if (kind == file && settings_.files) eve::write_files(record, exchange_of(record), *settings_.files);
   if (kind == http && settings_.http) eve::write_http(record, exchange_of(record), *settings_.http);
   if (kind == tls && settings_.tls) tls_.write(record, *settings_.tls);
+  if (kind == transaction) eve::write_transaction(record);
   if (kind == flow && settings_.flows) eve::write_flow(record);
   if (kind == flow && settings_.netflows) eve::write_netflow(record);
 }
@@ -64,11 +67,16 @@ void EveFormat::write_alert(const eve::Record& record) {
     if (record.event.protocol == AppProtocol::http) put_http_context(record);
     if (record.event.protocol == AppProtocol::dns) dns_.put_context(record);
     if (record.event.protocol == AppProtocol::tls) tls_.put_context(record);
+    if (is_dialogue(record.event.protocol)) {
+      eve::put_transaction(record, Logging::Place::alert);
+      eve::put_alert_files(record, exchange_);
+    }
   }
   if (const std::string& frame = record.entry.rule->frame; !frame.empty()) {
     out_.key("frame").open_object();
     out_.key("type").word(frame);
     out_.key("direction").word(record.event.to_server ? "toserver" : "toclient");
+    if (is_dialogue(record.event.protocol)) eve::put_frame_contents(record);
     out_.key("tx_id").number(record.event.transaction);
     out_.close_object();
   }
@@ -88,7 +96,7 @@ void EveFormat::put_http_context(const eve::Record& record) {
 }
 
 const eve::HttpExchange& EveFormat::exchange_of(const eve::Record& record) {
-  exchange_.read(record.details);
+  if (!is_dialogue(record.event.protocol)) exchange_.read(record.details);
   return exchange_;
 }
 

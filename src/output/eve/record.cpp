@@ -75,9 +75,9 @@ void Record::put_link_address(u64 address) const {
 }
 
 void Record::put_app_protocol() const {
-  static constexpr std::string_view names[] = {"", "failed", "http", "dns", "tls"};
-  if (event.protocol != AppProtocol::unknown) out.key("app_proto").word(names[static_cast<size_t>(event.protocol)]);
-  if (details.facts.follows_http) out.key("app_proto_orig").word("http");
+  if (event.protocol != AppProtocol::unknown) out.key("app_proto").word(name_of(event.protocol));
+  const AppProtocol first = details.facts.first_protocol;
+  if (first != AppProtocol::unknown && first != event.protocol) out.key("app_proto_orig").word(name_of(first));
 }
 
 void Record::put_verdict() const {

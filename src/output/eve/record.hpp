@@ -2,7 +2,8 @@
 
 #include "modules/detect/log_entry.hpp"
 #include "modules/record/details.hpp"
-#include "output/json_writer.hpp"
+#include "base/json_writer.hpp"
+#include "output/log_text.hpp"
 #include "output/output_settings.hpp"
 #include "output/rule_facts.hpp"
 

@@ -1,6 +1,6 @@
 #include "output/eve/stats.hpp"
 
-#include "output/json_writer.hpp"
+#include "base/json_writer.hpp"
 
 namespace baleen {
 

@@ -129,7 +129,8 @@ void TlsFormat::put_handshake(const Record& record, const EveTlsSettings& settin
     put_certificate_bytes(out, own_chain, wants(client_certificate), wants(client_chain));
     out.close_object();
   }
-  if (record.details.facts.follows_http) out.key("from_proto").word("http");
+  if (const AppProtocol first = record.details.facts.first_protocol; first != AppProtocol::unknown)
+ out.key("from_proto").word(name_of(first));
   out.close_object();
 }
 

@@ -7,13 +7,6 @@ namespace baleen::dns {
 
 constexpr u8 all_milestones = milestone::opening | milestone::complete;
 
-BALEEN_HD inline bool is_listed(const DnsSettings::Ports& ports, u16 port) {
-  for (const u16 listed : ports) {
-    if (listed != 0 && listed == port) return true;
-  }
-  return false;
-}
-
 // DNS has no signature, so this is only asked on its ports.
 BALEEN_HD inline Probe probe_message(Bytes message, bool to_server) {
   Cursor in{message};

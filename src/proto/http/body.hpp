@@ -11,11 +11,13 @@ class BodyDecoder {
   BALEEN_HD BodyDecoder(const HttpSettings& settings, Heap heap, Tally tally, Team team)
       : settings_{settings}, heap_{heap}, tally_{tally}, team_{team} {}
 
-  BALEEN_HD Bytes decode(const Message& message, bool to_server) const {
+  BALEEN_HD Bytes unframed(const Message& message) const {
+    const Bytes body = message.wire.from(message.head_size);
+    return message.body.chunked ? dechunk(body, message.body.size) : body.first(message.body.size);
+  }
+
+  BALEEN_HD Bytes decode(const Message& message, Bytes body, u32 limit) const {
     const BodyLayout& layout = message.body;
-    Bytes body = message.wire.from(message.head_size);
-    body = layout.chunked ? dechunk(body, layout.size) : body.first(layout.size);
-    const u32 limit = to_server ? settings_.request.limit : settings_.response.limit;
     const bool is_last = (message.milestones & milestone::complete) != 0;
     for (u32 layer = 0; layer < 2 && layout.codings[layer] != ContentCoding::identity; ++layer) {
       const ContentCoding coding = layer < settings_.decompress_layers ? layout.codings[layer] : ContentCoding::unknown;

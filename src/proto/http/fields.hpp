@@ -5,6 +5,25 @@
 
 namespace baleen::http {
 
+// Field::count if it has none.
+  BALEEN_HD inline Field field_of_header(Bytes name, bool to_server) {
+    if (equal_nocase(name, literal("connection"))) return Field::http_connection;
+    if (equal_nocase(name, literal("content-type"))) return Field::http_content_type;
+    if (equal_nocase(name, literal("content-length"))) return Field::http_content_length;
+    if (!to_server) {
+      if (equal_nocase(name, literal("set-cookie"))) return Field::http_cookie;
+      if (equal_nocase(name, literal("location"))) return Field::http_location;
+      return equal_nocase(name, literal("server")) ? Field::http_server : Field::count;
+    }
+    if (equal_nocase(name, literal("host"))) return Field::http_host_raw;
+    if (equal_nocase(name, literal("user-agent"))) return Field::http_user_agent;
+    if (equal_nocase(name, literal("cookie"))) return Field::http_cookie;
+    if (equal_nocase(name, literal("referer"))) return Field::http_referer;
+    if (equal_nocase(name, literal("accept"))) return Field::http_accept;
+    if (equal_nocase(name, literal("accept-encoding"))) return Field::http_accept_encoding;
+    return equal_nocase(name, literal("accept-language")) ? Field::http_accept_language : Field::count;
+  }
+
 template <class Sink>
 class FieldExtractor {
  public:
@@ -72,7 +91,7 @@ class FieldExtractor {
     for (const Header& header : table.headers()) {
       add(to_server_ ? Field::http_each_request_header : Field::http_each_response_header,
           HeaderTable::line_of(header));
-      const Field field = field_of(header.name);
+      const Field field = field_of_header(header.name, to_server_);
       if (field == Field::http_cookie) cookie = &header;
       if (field == Field::http_content_type) carrier_.content_type = header.value;
       if (job_.settings.http.names_files && equal_nocase(header.name, literal("content-disposition")))
@@ -90,24 +109,6 @@ class FieldExtractor {
     if (job_.wanted.has(Field::http_headers))
       add(Field::http_headers, cookie == nullptr ? text : without(text, *cookie));
     if (job_.wanted.has(Field::http_header_names)) add_names(table.headers());
-  }
-
-  BALEEN_HD Field field_of(Bytes name) const {
-    if (equal_nocase(name, literal("connection"))) return Field::http_connection;
-    if (equal_nocase(name, literal("content-type"))) return Field::http_content_type;
-    if (equal_nocase(name, literal("content-length"))) return Field::http_content_length;
-    if (!to_server_) {
-      if (equal_nocase(name, literal("set-cookie"))) return Field::http_cookie;
-      if (equal_nocase(name, literal("location"))) return Field::http_location;
-      return equal_nocase(name, literal("server")) ? Field::http_server : Field::count;
-    }
-    if (equal_nocase(name, literal("host"))) return Field::http_host_raw;
-    if (equal_nocase(name, literal("user-agent"))) return Field::http_user_agent;
-    if (equal_nocase(name, literal("cookie"))) return Field::http_cookie;
-    if (equal_nocase(name, literal("referer"))) return Field::http_referer;
-    if (equal_nocase(name, literal("accept"))) return Field::http_accept;
-    if (equal_nocase(name, literal("accept-encoding"))) return Field::http_accept_encoding;
-    return equal_nocase(name, literal("accept-language")) ? Field::http_accept_language : Field::count;
   }
 
   BALEEN_HD void add_host(Bytes host) {
@@ -162,8 +163,7 @@ class FieldExtractor {
       add(Field::file_name,
           name_by_path(split_request_line(request_line_), [&](u32 size) { return job_.scratch(size); }));
     }
-    constexpr u32 longest_start = 16 * kib;
-    add(Field::file_start, body.slice(file.offset, file.size).first(longest_start));
+    add(Field::file_start, body.slice(file.offset, file.size).first(longest_file_start));
     job_.add_number(sink_, Field::file_size_so_far, file.size, 4);
     const HttpSettings& settings = job_.settings.http;
     const bool is_cut = !layout.is_whole || body.size() >= (to_server_ ? settings.request : settings.response).limit;

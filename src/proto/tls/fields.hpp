@@ -27,6 +27,22 @@ class FieldExtractor {
     if (flight.has_certificates) add_chain(flight.certificates);
   }
 
+  // `transport` is JA4's letter for it.
+  BALEEN_HD BALEEN_OUTLINE void add_fingerprints(const Hello& hello, u32 hello_size, u8 transport) {
+    if (hello.from_client) {
+      add_written(Field::ja4_hash, ja4_size,
+                  [&](Writer& out) { Ja4Writer{hello, job_.scratch(ja4_growth * hello_size), out}.write(transport); });
+    }
+    if (!job_.wanted.has(Field::ja3_string) && !job_.wanted.has(Field::ja3_hash)) return;
+    Writer ja3{job_.scratch(ja3_growth * hello_size)};
+    Ja3Writer{ja3}.write(hello);
+    add(Field::ja3_string, ja3.written());
+    add_written(Field::ja3_hash, 32, [&](Writer& out) {
+      const auto digest = md5(ja3.written());
+      put_hex({digest.data(), 16}, false, false, out);
+    });
+  }
+
  private:
   BALEEN_HD void add(Field field, Bytes bytes) { sink_.add(field, FieldValue{bytes}); }
 
@@ -49,19 +65,7 @@ class FieldExtractor {
         if (const Bytes name = in.sized(1); !name.empty()) add(Field::tls_application_protocol, name);
       }
     }
-    if (from_client) {
-      add_written(Field::ja4_hash, ja4_size,
-                  [&](Writer& out) { Ja4Writer{hello, job_.scratch(ja4_growth * body.size()), out}.write(); });
-    }
-
-    if (!job_.wanted.has(Field::ja3_string) && !job_.wanted.has(Field::ja3_hash)) return;
-    Writer ja3{job_.scratch(ja3_growth * body.size())};
-    Ja3Writer{ja3}.write(hello);
-    add(Field::ja3_string, ja3.written());
-    add_written(Field::ja3_hash, 32, [&](Writer& out) {
-      const auto digest = md5(ja3.written());
-      put_hex({digest.data(), 16}, false, false, out);
-    });
+    add_fingerprints(hello, body.size(), 't');
   }
 
   BALEEN_HD void add_chain(Bytes message) {

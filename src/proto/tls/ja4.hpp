@@ -16,7 +16,7 @@ class Ja4Writer {
  public:
   BALEEN_HD Ja4Writer(const Hello& hello, Span<u8> scratch, Writer& out) : hello_{hello}, list_{scratch}, out_{out} {}
 
-  BALEEN_HD BALEEN_OUTLINE void write() {
+  BALEEN_HD BALEEN_OUTLINE void write(u8 transport = 't') {
     u32 extensions = 0;
     bool names_server = false;
     hello_.for_each_extension([&](u16 type, Bytes /*value*/) {
@@ -24,7 +24,7 @@ class Ja4Writer {
       names_server = names_server || type == extension::server_name;
     });
     list_all(hello_.cipher_suites);
-    out_.put('t');
+    out_.put(transport);
     out_.put(version());
     out_.put(names_server ? 'd' : 'i');
     put_count(listed());

@@ -21,8 +21,10 @@ constexpr u8 at_head = milestone::head;
 constexpr u8 at_body = milestone::body;
 
 constexpr BufferKind http(Field field, u8 directions, u8 from, bool repeats = false) {
-  return {field, AppProtocol::http, directions, from, repeats};
+  return {field, any_http, directions, from, repeats};
 }
+constexpr BufferKind of_file(Field field) { return {field, file_carriers, both, at_body, true}; }
+constexpr BufferKind fingerprint(Field field, u8 directions) { return {field, hello_carriers, directions, at_line}; }
 constexpr BufferKind dns(Field field, u8 directions) {
   return {field, AppProtocol::dns, directions, milestone::opening, true};
 }
@@ -69,9 +71,9 @@ constexpr NamedBuffer buffers[] = {
     {"http.server", http(Field::http_server, in_response, at_head)},
     {"http.request_body", http(Field::http_request_body, in_request, at_body), "", "http_client_body"},
     {"http.response_body", http(Field::file_data, in_response, at_body), "", "http_server_body"},
-    {"file.data", http(Field::file_data, both, at_body, true), "file_data"},
-    {"file.magic", http(Field::file_start, both, at_body, true)},
-    {"file.name", http(Field::file_name, both, at_body, true)},
+    {"file.data", of_file(Field::file_data), "file_data"},
+    {"file.magic", of_file(Field::file_start)},
+    {"file.name", of_file(Field::file_name)},
     {"dns.query", dns(Field::dns_question_name, in_request), "dns_query"},
     {"dns.queries.rrname", dns(Field::dns_question_name, both), "dns.query.name"},
     {"dns.answers.rrname", dns(Field::dns_answer_name, both), "dns.answer.name"},
@@ -83,11 +85,11 @@ constexpr NamedBuffer buffers[] = {
     {"tls.random_time", hello(Field::tls_random_time, both)},
     {"tls.random_bytes", hello(Field::tls_random_bytes, both)},
     {"tls.alpn", {Field::tls_application_protocol, AppProtocol::tls, both, milestone::opening, true}},
-    {"ja4.hash", hello(Field::ja4_hash, in_request)},
-    {"ja3.string", hello(Field::ja3_string, in_request), "ja3_string"},
-    {"ja3.hash", hello(Field::ja3_hash, in_request), "ja3_hash"},
-    {"ja3s.string", hello(Field::ja3_string, in_response)},
-    {"ja3s.hash", hello(Field::ja3_hash, in_response)},
+    {"ja4.hash", fingerprint(Field::ja4_hash, in_request)},
+    {"ja3.string", fingerprint(Field::ja3_string, in_request), "ja3_string"},
+    {"ja3.hash", fingerprint(Field::ja3_hash, in_request), "ja3_hash"},
+    {"ja3s.string", fingerprint(Field::ja3_string, in_response)},
+    {"ja3s.hash", fingerprint(Field::ja3_hash, in_response)},
     {"tls.certs", certificate(Field::tls_certificate, true)},
     {"tls.cert_subject", certificate(Field::tls_subject), "tls_cert_subject"},
     {"tls.cert_issuer", certificate(Field::tls_issuer), "tls_cert_issuer"},

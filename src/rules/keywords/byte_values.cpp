@@ -30,7 +30,7 @@ bool apply_format_option(NumberFormat& format, const std::string& word, std::str
   } else if (word == "bitmask") {
     format.bitmask = parse_unsigned(argument, max_u32);
   } else if (word == "dce") {
-    throw Unsupported("the byte order of DCERPC is not supported");
+    format.has_order_of_call = true;
   } else {
     return false;
   }

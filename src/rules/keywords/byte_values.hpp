@@ -16,6 +16,7 @@ struct NumberFormat {
   bool relative = false;
   bool text = false;
   bool little_endian = false;
+  bool has_order_of_call = false;  // that of DCERPC, whose calls each say which they use
 
   struct Reading {
     u64 value = 0;
@@ -29,8 +30,9 @@ struct NumberFormat {
     if (start < 0 || width < 0 || width > (text ? 23 : 8) || start + width > buffer.bytes.size()) return {};
     Cursor in{buffer.bytes.slice(static_cast<u32>(start), text && width == 0 ? 23 : static_cast<u32>(width))};
     const u32 count = in.rest.size();
+    const bool is_little = has_order_of_call ? !buffer.call_is_big_endian : little_endian;
     Reading reading = text ? read_text(in.rest)
-                           : Reading{little_endian ? in.little_endian(count) : in.big_endian(count), count, true};
+                           : Reading{is_little ? in.little_endian(count) : in.big_endian(count), count, true};
     reading.end += static_cast<u32>(start);
     if (bitmask != 0) reading.value = (reading.value & bitmask) / (bitmask & (~bitmask + 1));
     return reading;

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "base/anomaly.hpp"
+#include "proto/description.hpp"
 #include "proto/protocols.hpp"
 #include "rules/keywords/protocol_rules.hpp"
 
@@ -36,6 +37,12 @@ void compile_message_event(RuleDraft& draft, std::string_view value) {
                                                             {"dns.not_a_response", "dns.not_response"}};
   std::string name = lowered(value);
   if (spellings.contains(name)) name = spellings.at(name);
+  for (const AppProtocol dialogue : dialogues()) {
+    const std::vector<std::string> events = events_of(dialogue);
+    const auto number = static_cast<u32>(std::ranges::find(events, name) - events.begin());
+    if (number < events.size())
+      return require(draft, {Field::message_anomalies, dialogue, direction::both, milestone::oddity}, own_anomaly(number));
+  }
   const Anomaly anomaly = anomaly_named(name);
   if (anomaly < first_of_messages) refuse("{} is an event for decode-event or stream-event", name);
   const auto protocol =
@@ -51,7 +58,7 @@ void compile_message_event(RuleDraft& draft, std::string_view value) {
 void face_response_events(RuleDraft& draft) {
   if (draft.rule.directions != direction::to_server || draft.clauses.size() != 1) return;
   const DraftClause& clause = draft.clauses.front();
-  if (clause.buffer.field != Field::message_anomalies || clause.buffer.protocol != AppProtocol::http) return;
+  if (clause.buffer.field != Field::message_anomalies || clause.buffer.protocols != AppProtocol::http) return;
   const auto is_of_response = [](const BufferTest& test) {
     const auto anomaly = static_cast<Anomaly>(std::get<DraftContent>(test).pattern[0]);
     return anomaly == Anomaly::http_too_many_encoding_layers || name_of(anomaly).find("response") != std::string::npos;

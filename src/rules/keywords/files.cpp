@@ -5,7 +5,7 @@
 namespace baleen {
 namespace {
 
-constexpr BufferKind of_files(Field field, u8 from) { return {field, AppProtocol::http, direction::both, from, true}; }
+constexpr BufferKind of_files(Field field, u8 from) { return {field, file_carriers, direction::both, from, true}; }
 
 void compile_file_text(RuleDraft& draft, std::string_view value, Field field, bool is_extension = false) {
   DraftContent content;
@@ -31,7 +31,7 @@ void add_file_hash_keyword(KeywordTable& table, const std::string& algorithm, Tr
     if (file.empty()) refuse("it takes the name of a file of hashes");
     lookup.name = fmt::format("of {} hashes in {}", algorithm, file);  // no set that a rule names has a space
     lookup.options = {{"type", algorithm}, {"load", file}};
-    draft.require_protocol(AppProtocol::http);
+    draft.require_protocols(file_carriers);
     draft.clauses.push_back({of_files(Field::whole_file, milestone::complete), {{digest}}, {std::move(lookup)}});
   });
 }
@@ -56,11 +56,12 @@ FileRequest parse_file_request(std::string_view value) {
   return wish;
 }
 
-// A rule that asks for more than the file at hand also matches where there is none.
+// A rule that asks for more than the file at hand also matches an HTTP message that has none.
 void compile_file_store(RuleDraft& draft, std::string_view value) {
   const FileRequest wish = parse_file_request(value);
   draft.info.files_to_store = wish;
-  const bool needs_file = wish.scope == FileRequest::Scope::message;
+  const bool may_be_http = draft.rule.protocols.empty() || !(draft.rule.protocols & any_http).empty();
+  const bool needs_file = wish.scope == FileRequest::Scope::message || !may_be_http;
   draft.add_test_to(needs_file ? of_files(Field::file_size_so_far, milestone::body) : buffer_named("http.protocol"),
                     BufferSize{});
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "rules/keywords/asn1.hpp"
 #include "rules/keywords/base64_decode.hpp"
 #include "rules/keywords/byte_values.hpp"
 #include "rules/keywords/checksums.hpp"
@@ -15,7 +16,7 @@
 namespace baleen {
 
 using BufferInstructions = InstructionSet<Content, Pcre, ByteTest, ByteJump, ByteMath, IsDataAt, BufferSize,
-                                          FieldNumber, Base64Decode, Entropy, SetLookup>;
+                                          FieldNumber, Base64Decode, Entropy, SetLookup, Asn1Check, BerStep>;
 using StepInstructions = InstructionSet<FlowCondition, StreamSize, HeaderNumber, IpOption, VlanId, SameAddress,
                                         FlowNumber, RemoteCall, Checksum, AddressLookup>;
 

@@ -6,21 +6,24 @@ namespace baleen {
 namespace {
 
 bool comes_once(std::string_view name) {
-  return name == "dsize" || name == "flow" || name == "msg" || name == "rev" || name == "sid";
+  return name == "dsize" || name == "flow" || name == "msg" || name == "rev" || name == "sid" || name == "smb.version";
 }
 
 }  // namespace
 
 KeywordTable::KeywordTable() {
   for (const auto add_family : {add_app_protocol_keywords,
-                                add_base64_keywords,
+                                add_asn1_keywords,
+ add_base64_keywords,
                                 add_buffer_keywords,
                                 add_byte_value_keywords,
                                 add_certificate_time_keywords,
                                 add_checksum_keywords,
                                 add_content_keywords,
                                 add_description_keywords,
-                                add_entropy_keywords,
+                                add_dialogue_keywords,
+ add_dialogue_value_keywords,
+ add_entropy_keywords,
                                 add_event_keywords,
                                 add_file_keywords,
                                 add_flow_keywords,

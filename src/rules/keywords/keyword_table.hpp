@@ -30,6 +30,7 @@ class KeywordTable {
 
 // One for each file of this folder.
 void add_app_protocol_keywords(KeywordTable& table);
+void add_asn1_keywords(KeywordTable& table);
 void add_base64_keywords(KeywordTable& table);
 void add_buffer_keywords(KeywordTable& table);
 void add_byte_value_keywords(KeywordTable& table);
@@ -37,6 +38,8 @@ void add_certificate_time_keywords(KeywordTable& table);
 void add_checksum_keywords(KeywordTable& table);
 void add_content_keywords(KeywordTable& table);
 void add_description_keywords(KeywordTable& table);
+void add_dialogue_keywords(KeywordTable& table);
+void add_dialogue_value_keywords(KeywordTable& table);
 void add_entropy_keywords(KeywordTable& table);
 void add_event_keywords(KeywordTable& table);
 void add_file_keywords(KeywordTable& table);

@@ -8,40 +8,32 @@ namespace baleen {
 
 const std::vector<MissingKeywords>& missing_keywords() {
   constexpr std::string_view of_other_protocols =
-      "cip_service dce_iface dce_opnum dce_stub_data dcerpc.iface dcerpc.opnum dcerpc.stub_data dhcp.leasetime "
-      "dhcp.rebinding_time dhcp.renewal_time dnp3.data dnp3_func dnp3_ind dnp3_obj email.cc email.date email.from "
-      "email.message_id email.received email.subject email.to email.url email.x_mailer enip.capabilities "
-      "enip.cip_attribute enip.cip_class enip.cip_extendedstatus enip.cip_instance enip.cip_status enip.device_type "
-      "enip.identity_status enip.product_code enip.product_name enip.protocol_version enip.revision enip.serial "
-      "enip.service_name enip.state enip.status enip.vendor_id enip_command ftp.command ftp.command_data "
-      "ftp.completion_code ftp.dynamic_port ftp.mode ftp.reply ftp.reply_received ftpbounce ftpdata_command "
-      "http2.errorcode http2.frametype http2.header_name http2.priority http2.settings http2.size_update "
-      "http2.window ike.chosen_sa_attribute ike.exchtype ike.init_spi ike.key_exchange_payload "
+      "cip_service dhcp.leasetime dhcp.rebinding_time dhcp.renewal_time dnp3.data dnp3_func dnp3_ind dnp3_obj "
+      "enip.capabilities enip.cip_attribute enip.cip_class enip.cip_extendedstatus enip.cip_instance "
+      "enip.cip_status enip.device_type enip.identity_status enip.product_code enip.product_name "
+      "enip.protocol_version enip.revision enip.serial enip.service_name enip.state enip.status enip.vendor_id "
+      "enip_command ike.chosen_sa_attribute ike.exchtype ike.init_spi ike.key_exchange_payload "
       "ike.key_exchange_payload_length ike.nonce_payload ike.nonce_payload_length ike.resp_spi ike.vendor "
-      "krb5.cname krb5.sname krb5.ticket_encryption krb5_err_code krb5_msg_type ldap.request.attribute_type "
-      "ldap.request.dn ldap.request.operation ldap.responses.attribute_type ldap.responses.count ldap.responses.dn "
-      "ldap.responses.message ldap.responses.operation ldap.responses.result_code mdns.additionals.rrname "
-      "mdns.answers.rrname mdns.authorities.rrname mdns.queries.rrname mdns.response.rrname modbus "
-      "mqtt.connack.session_present mqtt.connect.clientid mqtt.connect.flags mqtt.connect.password "
-      "mqtt.connect.protocol_string mqtt.connect.username mqtt.connect.willmessage mqtt.connect.willtopic "
-      "mqtt.flags mqtt.protocol_version mqtt.publish.message mqtt.publish.topic mqtt.qos mqtt.reason_code "
-      "mqtt.subscribe.topic mqtt.type mqtt.unsubscribe.topic nfs.version nfs_procedure ntp.mode ntp.reference_id "
-      "ntp.stratum ntp.version pgsql.query quic.cyu.hash quic.cyu.string quic.sni quic.ua quic.version rfb.name "
+      "ldap.request.attribute_type ldap.request.dn ldap.request.operation ldap.responses.attribute_type "
+      "ldap.responses.count ldap.responses.dn ldap.responses.message ldap.responses.operation "
+      "ldap.responses.result_code mdns.additionals.rrname mdns.answers.rrname mdns.authorities.rrname "
+      "mdns.queries.rrname mdns.response.rrname modbus mqtt.connack.session_present mqtt.connect.clientid "
+      "mqtt.connect.flags mqtt.connect.password mqtt.connect.protocol_string mqtt.connect.username "
+      "mqtt.connect.willmessage mqtt.connect.willtopic mqtt.flags mqtt.protocol_version mqtt.publish.message "
+      "mqtt.publish.topic mqtt.qos mqtt.reason_code mqtt.subscribe.topic mqtt.type mqtt.unsubscribe.topic "
+      "nfs.version nfs_procedure ntp.mode ntp.reference_id ntp.stratum ntp.version pgsql.query rfb.name "
       "rfb.secresult rfb.sectype sdp.attribute sdp.bandwidth sdp.connection_data sdp.email sdp.encryption_key "
       "sdp.media.connection_data sdp.media.encryption_key sdp.media.media sdp.media.media_info sdp.origin "
       "sdp.phone_number sdp.repeat_time sdp.session_info sdp.session_name sdp.time sdp.timezone sdp.uri "
       "sip.content_length sip.content_type sip.from sip.method sip.protocol sip.request_line sip.response_line "
-      "sip.stat_code sip.stat_msg sip.to sip.uri sip.user_agent sip.via smb.named_pipe smb.ntlmssp_domain "
-      "smb.ntlmssp_user smb.share smb.version smtp.helo smtp.mail_from smtp.rcpt_to snmp.community snmp.pdu_type "
-      "snmp.trap_type snmp.usm snmp.version ssh.hassh ssh.hassh.server ssh.hassh.server.string ssh.hassh.string "
-      "ssh.proto ssh.protoversion ssh.software ssh.softwareversion websocket.flags websocket.mask websocket.opcode "
-      "websocket.payload";
+      "sip.stat_code sip.stat_msg sip.to sip.uri sip.user_agent sip.via snmp.community snmp.pdu_type snmp.trap_type "
+      "snmp.usm snmp.version websocket.flags websocket.mask websocket.opcode websocket.payload";
   static const std::vector<MissingKeywords> all{
       {"its protocol is not parsed", split(of_other_protocols, ' ')},
       {"Lua is out of scope", split("lua luajit luaxform", ' ')},
       {"it acts on live traffic", split("nfq_set_mark replace", ' ')},
       {"it is not built",
-       split("app-layer-state asn1 config flow.elephant pktvar tcp.session template2 tls.store", ' ')},
+       split("app-layer-state config flow.elephant pktvar tcp.session template2 tls.store", ' ')},
   };
   return all;
 }

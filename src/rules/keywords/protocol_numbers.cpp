@@ -9,21 +9,16 @@ namespace {
 
 constexpr BufferKind tls_version{Field::tls_version, AppProtocol::tls, direction::both, milestone::opening};
 
-void add_range(FieldNumber& test, Range range) {
-  if (test.range_count == FieldNumber::most_ranges) refuse("it lists too many values");
-  test.ranges[test.range_count++] = range;
-}
-
-void add_version(FieldNumber& test, u64 version) {
+void add_version(DraftNumber& test, u64 version) {
   constexpr u64 tls_1_3 = 0x0304;
-  add_range(test, {version, version});
-  if (version == tls_1_3) add_range(test, {0x7f00, 0x7fff});  // its drafts
+  test.ranges.push_back({version, version});
+  if (version == tls_1_3) test.ranges.push_back({0x7f00, 0x7fff});  // its drafts
 }
 
 void add_number_keyword(KeywordTable& table, std::string_view name, BufferKind buffer, u64 highest) {
   table.add(name, [buffer, highest](RuleDraft& draft, std::string_view value) {
-    FieldNumber test;
-    add_range(test, parse_range(value, highest));
+    DraftNumber test;
+    test.ranges.push_back(parse_range(value, highest));
     draft.add_test_to(buffer, test);
   });
 }
@@ -35,12 +30,12 @@ void compile_response_code(RuleDraft& draft, std::string_view value) {
       "badvers badkey badtime badmode badname badalg badtrunc badcookie",
       ' ');
   std::string_view name = value;
-  FieldNumber test;
+  DraftNumber test;
   test.negated = take_prefix(name, "!");
   const auto code = static_cast<u64>(std::ranges::find(names, lowered(name)) - names.begin());
   const bool is_named = code < names.size() && name != "-";
   test.negated = test.negated && is_named;
-  add_range(test, is_named ? Range{code, code} : parse_range(value, 0xffff));
+  test.ranges.push_back(is_named ? Range{code, code} : parse_range(value, 0xffff));
   draft.add_test_to({Field::dns_response_code, AppProtocol::dns, direction::both, milestone::opening}, test);
 }
 
@@ -57,7 +52,7 @@ void compile_record_type(RuleDraft& draft, std::string_view value) {
 void compile_handshake_state(RuleDraft& draft, std::string_view value) {
   std::string list{unquoted(value)};
   std::ranges::replace(list, '|', ',');
-  FieldNumber test;
+  DraftNumber test;
   for (std::string_view name : split(list, ',')) {
     const bool negated = take_prefix(name, "!");
     const u64 type = choose<u8>(name, {{"client_hello", tls::handshake_type::client_hello},
@@ -66,7 +61,7 @@ void compile_handshake_state(RuleDraft& draft, std::string_view value) {
                                        {"server_keyx", 0},
                                        {"unknown", 0}});
     if (negated || type == 0) throw Unsupported("only client_hello and server_hello are supported, without negation");
-    add_range(test, {type, type});
+    test.ranges.push_back({type, type});
   }
   draft.add_test_to({Field::tls_hello_type, AppProtocol::tls, direction::both, milestone::opening}, test);
 }
@@ -83,14 +78,14 @@ void add_protocol_number_keywords(KeywordTable& table) {
                      {Field::tls_chain_length, AppProtocol::tls, direction::to_client, milestone::head}, max_u32);
   table.add("tls.version", [](RuleDraft& draft, std::string_view value) {
     value = unquoted(value);
-    FieldNumber test;
+    DraftNumber test;
     add_version(test, value.starts_with("0x")
                           ? parse_unsigned(value, 0xffff)
                           : choose<u64>(value, {{"1.0", 0x0301}, {"1.1", 0x0302}, {"1.2", 0x0303}, {"1.3", 0x0304}}));
     draft.add_test_to(tls_version, test);
   });
   table.add("ssl_version", [](RuleDraft& draft, std::string_view value) {
-    FieldNumber test;
+    DraftNumber test;
     for (std::string_view name : split(value, ',')) {
       test.negated = take_prefix(name, "!") || test.negated;  // one mark negates the whole list
       add_version(test, choose<u64>(name, {{"sslv2", 0x0002},

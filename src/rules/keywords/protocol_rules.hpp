@@ -9,6 +9,6 @@ void plan_app_protocol_tests(RuleDraft& draft);
 void face_response_events(RuleDraft& draft);
 void check_frames(const RuleDraft& draft);
 
-inline FieldNumber number_in(Range range) { return {{range}, 1}; }
+inline DraftNumber number_in(Range range) { return {{range}}; }
 
 }  // namespace baleen

@@ -36,6 +36,8 @@ RuleOptions BufferTests::translate(const RuleOption& test) {
   if (test.name == "pcre" || test.name == "regex") return {expression(test)};
   if (test.name == "bufferlen") return length(test.value);
   if (test.name == "isdataat") return {data_at(test.value)};
+  if (test.name.starts_with("ber_")) cursor_moved_ = true;
+  if (test.name.starts_with("ber_") || test.name == "asn1") return {test};
   return {bytes(test)};
 }
 

@@ -46,6 +46,7 @@ bool is_snort3_syntax(const RuleOption& option) {
   if (name == "content") return !split_quoted(value).settings.empty();
   if (name == "stream_size") return value.find_first_of("<>=!0123456789") == 0;
   if (name == "tag") return is_snort3_tag(value);
+  if (name == "dce_iface") return value.starts_with("uuid");
   if (is_http_modifier(name)) return !value.empty();
   if (largest_value(name) != 0 && value.find("<=>") != std::string::npos) return true;
   return is_foreign_to_suricata(name) && !is_keyword_of(Version::snort2, name);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "rules/rule_protocols.hpp"
 #include "rules/snort/buffer_tests.hpp"
 #include "rules/snort/buffers.hpp"
 #include "rules/snort/upgrade.hpp"
@@ -65,7 +66,11 @@ std::vector<std::string> translate_header(std::vector<std::string> words) {
     words[1] = "tls";
   } else if (words[1] == "file") {
     words[1] = "tcp";
-  } else if (is_service(words[1]) && words[1] != "http" && words[1] != "dns") {
+  } else if (words[1] == "kerberos") {
+    words[1] = "krb5";
+  } else if (words[1] == "netbios-ssn") {
+    words[1] = "smb";
+  } else if (is_service(words[1]) && protocols_named(words[1]).empty()) {
     throw Unsupported(fmt::format("the service {} is not recognised in traffic", words[1]));
   }
   return words;

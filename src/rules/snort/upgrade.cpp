@@ -77,7 +77,7 @@ std::vector<PlacedOption> place_options(const RuleOptions& options) {
     } else if (name == "content" || name == "uricontent") {
       content = placed.size();
       placed.push_back({{"content", value}, name == "content" ? sticky : "http_uri"});
-    } else if (name == "pkt_data" || name == "file_data" || name == "base64_data") {
+    } else if (name == "pkt_data" || name == "file_data" || name == "base64_data" || name == "dce_stub_data") {
       sticky = name;
       placed.push_back({{name}});
     } else if (name == "pcre") {

@@ -65,6 +65,24 @@ std::string translate_tag(const std::string& value) {
                                    : fmt::format("{},{},{}", parts[0], count, metric);
 }
 
+// Snort 3 names each part: "uuid U, version =1, any_frag".
+std::string translate_interface(std::string_view value) {
+  std::string parts;
+  for (std::string_view part : split(value, ',')) {
+    take_prefix(part, "uuid");
+    const bool is_bare_version = take_prefix(part, "version") && !part.empty() && is_digit(static_cast<u8>(part[0]));
+    parts.append(parts.empty() ? "" : ",").append(is_bare_version ? "=" : "").append(part);
+  }
+  return parts;
+}
+
+// Snort 3 parts them with spaces.
+std::string translate_operations(std::string_view value) {
+  std::string list{unquoted(value)};
+  if (list.find(',') == std::string::npos) std::ranges::replace(list, ' ', ',');
+  return list;
+}
+
 }  // namespace
 
 QuotedValue split_quoted(std::string_view value) {
@@ -117,6 +135,8 @@ RuleOptions translate_plain_option(const RuleOption& option) {
     if (choose<bool>(value, {{"yes", true}, {"inherit", true}, {"no", false}})) return {};
     throw Unsupported("the rule is switched off");
   }
+  if (name == "dce_iface") return {{name, translate_interface(value)}};
+  if (name == "dce_opnum") return {{name, translate_operations(value)}};
   if (name == "flowbits") return translate_flowbits(option);
   if (name == "flags") return {{name, translate_flag_test(value, "fsrpauec")}};
   if (name == "fragbits") return {{name, translate_flag_test(value, "mdr")}};

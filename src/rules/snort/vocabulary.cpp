@@ -34,7 +34,9 @@ const Family* family_of(std::string_view name) {
       {snort2, Words{"logto resp"}},
       {snort3, Words{"bufferlen enable http_raw_body http_raw_request http_raw_status http_version raw_data regex rem "
                      "service"}},
-      {all, Words{"dce_iface dce_opnum dce_stub_data dnp3_data dnp3_func dnp3_ind dnp3_obj"}, not_parsed},
+      {all, Words{"dce_iface dce_opnum dce_stub_data"}},
+      {snort3, Words{"ber_data ber_skip"}},
+      {all, Words{"dnp3_data dnp3_func dnp3_ind dnp3_obj"}, not_parsed},
       {snort,
        Words{"cvs gtp_info gtp_type gtp_version modbus_data modbus_func modbus_unit sip_body sip_header sip_method "
              "sip_stat_code"},
@@ -52,7 +54,6 @@ const Family* family_of(std::string_view name) {
       {snort2, Words{"hash length protected_content"}, no_hashes},
       {snort2, Words{"http_encode"}, "the encodings that a request used are not recorded"},
       {snort3, Words{"md5 sha256 sha512"}, no_hashes},
-      {snort3, Words{"ber_data ber_skip"}, "BER elements are not decoded"},
       {snort3, Words{"js_data vba_data"}, "scripts and macros are not extracted"},
       {snort3, Words{"so soid"}, "shared-object rules are compiled code for Snort"},
       {snort3,
@@ -95,7 +96,8 @@ bool is_http_modifier(std::string_view name) {
 
 bool is_buffer_test(std::string_view name) {
   static const Words tests{
-      "absent asn1 base64_decode bufferlen byte_extract byte_jump byte_math byte_test content isdataat pcre regex"};
+      "absent asn1 base64_decode ber_data ber_skip bufferlen byte_extract byte_jump byte_math byte_test content "
+ "isdataat pcre regex"};
   return tests.has(name);
 }
 

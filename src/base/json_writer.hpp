@@ -3,9 +3,11 @@
 #include <charconv>
 #include <string>
 
-#include "output/log_text.hpp"
+#include "base/span.hpp"
 
 namespace baleen {
+
+constexpr std::string_view hex_digits = "0123456789abcdef";
 
 // Appends JSON to a text as it goes, since a tree for each of a million records a second would cost too much. A value
 // follows a key, or stands in an array. Each is written with a comma after it, which the next closing takes back.

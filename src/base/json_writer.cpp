@@ -1,4 +1,4 @@
-#include "output/json_writer.hpp"
+#include "base/json_writer.hpp"
 
 #include <algorithm>
 

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "proto/http/syntax.hpp"
+
+namespace baleen {
+
+// Cuts one side of a stream into lines. One that is too long is given cut short, and its rest is passed over.
+class LineReader {
+ public:
+  struct Line {
+    u32 size = 0;  // to take; 0 while it has not all come
+    bool is_new = false;
+    bool is_cut = false;
+    Bytes text;  // without its end
+  };
+
+  BALEEN_HD Line read(Bytes unread, u32 longest) {
+    const Bytes searched = unread.first(is_passing_ ? max_u32 : longest + 1);
+    const u32 line_feed = find_byte(searched, '\n', searched_);
+    const bool ends = line_feed < searched.size();
+    searched_ = 0;
+    if (is_passing_) {
+      is_passing_ = !ends;
+      return {lesser(line_feed + 1, searched.size())};
+    }
+    if (ends) return {line_feed + 1, true, false, http::without_line_end(unread.first(line_feed + 1))};
+    is_passing_ = searched.size() > longest;
+    if (!is_passing_) searched_ = searched.size();
+    return is_passing_ ? Line{longest, true, true, unread.first(longest)} : Line{};
+  }
+
+ private:
+  u32 searched_;  // so that a line which comes byte by byte is searched once
+  bool is_passing_;
+};
+
+// The code that starts a line of a reply in FTP or SMTP.
+struct ReplyLine {
+  u32 code = 0;  // 0 if it has none
+  bool is_last = false;
+
+  BALEEN_HD static ReplyLine of(Bytes text) {
+    if (text.size() < 3 || !is_digit(text[0]) || !is_digit(text[1]) || !is_digit(text[2])) return {};
+    if (text.size() > 3 && text[3] != ' ' && text[3] != '-') return {};
+    return {digit_value(text[0]) * 100 + digit_value(text[1]) * 10 + digit_value(text[2]),
+            text.size() == 3 || text[3] == ' '};
+  }
+};
+
+}  // namespace baleen

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "proto/description.hpp"
+
+namespace baleen::smb {
+
+void put_members(const Logging& log);
+
+// Whether the log's `types`, if it has any, list its kind.
+bool is_of_listed_type(const Logging& log);
+
+}  // namespace baleen::smb
