@@ -11,4 +11,7 @@ BALEEN_HD constexpr u64 hash_word(u64 hash, u64 word) {
   return mixed ^ mixed >> 32;
 }
 
+// For two numbers that may both be small, which one round would confuse with their exclusive or.
+BALEEN_HD constexpr u64 hash_pair(u64 first, u64 second) { return hash_word(hash_word(0, first), second); }
+
 }  // namespace baleen

@@ -72,7 +72,8 @@ Names unparsed_protocols(const Node& root) {
   Names names;
   for (const Node& protocol : root["app-layer.protocols"].children) {
     if (protocol.name == "http" || protocol.name == "dns" || protocol.name == "tls") continue;
-    if (std::ranges::any_of(dialogues(), [&](AppProtocol own) { return describe(own).section == protocol.name; })) continue;
+    if (std::ranges::any_of(dialogues(), [&](AppProtocol own) { return describe(own).section == protocol.name; }))
+      continue;
     if (differs(protocol["enabled"], "no") || differs(protocol["tcp.enabled"], "no") ||
         differs(protocol["udp.enabled"], "no")) {
       names.push_back(protocol.name);

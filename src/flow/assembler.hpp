@@ -20,8 +20,8 @@ struct Carry {
   u32 held_count = 0;
 };
 
-// Beside its streams, a flow of any protocol can have a run of bytes kept: the state of a parser that has no fixed size.
-// It may be left over from an earlier flow with the same id, so the owner has to know whether it has saved one.
+// Beside its streams, a flow of any protocol can have a run of bytes kept: the state of a parser that has no fixed
+// size. It may be left over from an earlier flow with the same id, so the owner has to know whether it has saved one.
 struct Memos {
   Span<const Carry> carries;
   const u8* store = nullptr;

@@ -36,7 +36,9 @@ class FlowTracker {
   u32 evict(Workspace& work, const Packet& next, u32 wanted);
 
   // After the modules have said what they keep. Only the first can throw.
-  void prepare_commit(Workspace& work) { store_.prepare_commit(work, 2 * table_.id_limit(), table_.deadlines().first(table_.id_limit())); }
+  void prepare_commit(Workspace& work) {
+    store_.prepare_commit(work, 2 * table_.id_limit(), table_.deadlines().first(table_.id_limit()));
+  }
   void commit(Workspace& work);
 
  private:

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/json_writer.hpp"
 #include "modules/chain/chain_module.hpp"
 #include "output/capture_writer.hpp"
-#include "base/json_writer.hpp"
 #include "output/log_writer.hpp"
 
 namespace baleen {

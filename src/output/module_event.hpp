@@ -1,7 +1,7 @@
 #pragma once
 
-#include "modules/chain/chain.hpp"
 #include "base/json_writer.hpp"
+#include "modules/chain/chain.hpp"
 
 namespace baleen {
 

@@ -6,7 +6,7 @@
 #include <array>
 
 #include "base/error.hpp"
-#include "proto/http2/notes.hpp"
+#include "proto/dialogue/notes.hpp"
 #include "proto/http/files.hpp"
 
 namespace baleen {
@@ -18,8 +18,8 @@ std::vector<SeenFile> files_of(const LogEntry& entry, const Details& details, co
     const Notes notes{details[Part::request]};
     const u64 offset = notes.number(file_offset_tag);
     if (!facts.has_file) return {};
-    const bool goes_by_path = entry.event->protocol == AppProtocol::http2;
-    return {{goes_by_path ? http2::find_header(notes, direction::to_server, bytes_of(":path")) : notes.last(Field::file_name), offset == 0 ? body : Bytes{}, offset + facts.body_size, facts.body_cut, offset > 0}};
+    return {{notes.last(Field::file_name), offset == 0 ? body : Bytes{}, offset + facts.body_size, facts.body_cut,
+             offset > 0}};
   }
   const bool is_request = entry.event->to_server;
   const http::FileCarrier carrier{is_request, exchange.request_line.method,

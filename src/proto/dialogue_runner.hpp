@@ -12,6 +12,9 @@
 
 namespace baleen {
 
+template <class Parser>
+concept FinishingParser = requires(Parser& parser, Dialogue& talk) { parser.finish(talk, true); };
+
 // Runs the parser of one flow's dialogue, step by step. Sides are the true client's and the true server's.
 //
 // As in Suricata, bytes are parsed with the packet that acknowledges them, a transaction is logged as soon as it is
@@ -78,9 +81,7 @@ class DialogueRunner : private Dialogue {
     side_ = outbox_.side();
     if (cursor < end) count(Counter::dialogue_unparsed, end - cursor);
     cursor = greater(cursor, end);
-    with_parser([&](auto& parser) {
-      if constexpr (requires { parser.finish(*this, is_cut); }) parser.finish(*this, is_cut);
-    });
+    with_parser([&](auto& parser) { finish_with(parser, *this, is_cut); });
     for (Memo::Entry* entry = memo_.oldest(Memo::Shelf::open); entry != nullptr; entry = entry->next) {
       if (const Body body{memo_, *entry}; entry->kind == open_kind::body && body.state().side == side_)
         body.close(body.state().is_closed);
@@ -127,9 +128,14 @@ class DialogueRunner : private Dialogue {
   }
 
  private:
+  template <class Parser>
+  BALEEN_HD static void finish_with(Parser& parser, Dialogue& talk, [[maybe_unused]] bool is_cut) {
+    if constexpr (FinishingParser<Parser>) parser.finish(talk, is_cut);
+  }
+
   template <class Act>
   BALEEN_HD void with_parser(const Act& act) {
-#define BALEEN_CALL_PARSER(name)                          \
+#define BALEEN_CALL_PARSER(name)                                 \
   static_assert(sizeof(name::Parser) <= sizeof lasting_.parser); \
   if (protocol_ == AppProtocol::name) act(*reinterpret_cast<name::Parser*>(lasting_.parser));
     BALEEN_DIALOGUES(BALEEN_CALL_PARSER)
@@ -171,7 +177,9 @@ class DialogueRunner : private Dialogue {
   // A quarter goes at once, so that this is seldom called.
   BALEEN_HD BALEEN_OUTLINE void clear_out(u64 position) {
     outbox_.send_due(position);
-    const auto is_roomy = [&] { return memo_.entries() < most_entries / 4 * 3 && memo_.weight() < most_weight / 4 * 3; };
+    const auto is_roomy = [&] {
+      return memo_.entries() < most_entries / 4 * 3 && memo_.weight() < most_weight / 4 * 3;
+    };
     const auto give_up_oldest = [&](Memo::Shelf shelf, u32 most) {
       for (Memo::Entry* entry = memo_.oldest(shelf); entry != nullptr && most > 0 && !is_roomy(); entry = entry->next) {
         if (shelf == Memo::Shelf::known && entry->kind >= first_vital_kind) continue;

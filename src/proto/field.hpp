@@ -38,8 +38,8 @@ enum class Field : u8 {
   destination_address,
   packet_anomalies,
   message_anomalies,
-  app_protocol,      // of a packet's flow
-  new_app_protocol,  // the same, but only with the first packet of each side that has one
+  app_protocol,        // of a packet's flow
+  new_app_protocol,    // the same, but only with the first packet of each side that has one
   first_app_protocol,  // before any STARTTLS, upgrade or tunnel
   http_request_frame,
   http_response_frame,

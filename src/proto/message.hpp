@@ -6,8 +6,8 @@
 #include "proto/field.hpp"
 #include "proto/proto_settings.hpp"
 
-// HTTP/1, DNS and TLS each have two parts. The parser walks a flow, finds where messages begin and end, and skips bulk bytes by their
-// length. Its field extractor then takes each message apart, with all messages running in parallel.
+// HTTP/1, DNS and TLS each have two parts. The parser walks a flow, finds where messages begin and end, and skips bulk
+// bytes by their length. Its field extractor then takes each message apart, with all messages running in parallel.
 namespace baleen {
 
 enum class Probe : u8 { no, unsure, yes, reversed };  // reversed: yes, but the side taken for the client is the server

@@ -5,7 +5,13 @@
 #include "decode/packet.hpp"
 #include "proto/dcerpc/probe.hpp"
 #include "proto/dialogue/fields.hpp"
+#include "proto/dns/anomalies.hpp"
+#include "proto/dns/fields.hpp"
+#include "proto/dns/parser.hpp"
 #include "proto/ftp/probe.hpp"
+#include "proto/http/anomalies.hpp"
+#include "proto/http/fields.hpp"
+#include "proto/http/parser.hpp"
 #include "proto/http2/fields.hpp"
 #include "proto/http2/probe.hpp"
 #include "proto/krb5/probe.hpp"
@@ -14,12 +20,6 @@
 #include "proto/smb/probe.hpp"
 #include "proto/smtp/probe.hpp"
 #include "proto/ssh/probe.hpp"
-#include "proto/dns/anomalies.hpp"
-#include "proto/dns/fields.hpp"
-#include "proto/dns/parser.hpp"
-#include "proto/http/anomalies.hpp"
-#include "proto/http/fields.hpp"
-#include "proto/http/parser.hpp"
 #include "proto/tls/anomalies.hpp"
 #include "proto/tls/fields.hpp"
 #include "proto/tls/parser.hpp"
@@ -36,12 +36,12 @@ struct Recognition {
 BALEEN_HD BALEEN_OUTLINE inline Recognition recognise_dialogue(const ProtoSettings& settings, u16 server_port,
                                                                Probing probing) {
   AppProtocol fallback = AppProtocol::failed;
-#define BALEEN_TRY_PROBE(name)                                                                     \
-  if (const DialogueSettings& own = settings.of(AppProtocol::name); own.enabled) {                 \
-    probing.on_own_port = is_listed(own.ports, server_port);                                       \
-    const Probe probe = name::probe(probing);                                                      \
-    if (probe >= Probe::yes) return {AppProtocol::name, probe == Probe::reversed};                 \
-    if (probe == Probe::unsure && !probing.is_datagram) fallback = AppProtocol::unknown;           \
+#define BALEEN_TRY_PROBE(name)                                                           \
+  if (const DialogueSettings& own = settings.of(AppProtocol::name); own.enabled) {       \
+    probing.on_own_port = is_listed(own.ports, server_port);                             \
+    const Probe probe = name::probe(probing);                                            \
+    if (probe >= Probe::yes) return {AppProtocol::name, probe == Probe::reversed};       \
+    if (probe == Probe::unsure && !probing.is_datagram) fallback = AppProtocol::unknown; \
   }
   BALEEN_DIALOGUES(BALEEN_TRY_PROBE)
 #undef BALEEN_TRY_PROBE
@@ -61,7 +61,8 @@ BALEEN_HD inline Recognition recognise_datagram(const ProtoSettings& settings, c
 
 // Only a flow that was picked up midstream can have its sides the wrong way round.
 BALEEN_HD BALEEN_OUTLINE inline Recognition recognise_stream(const ProtoSettings& settings, const Endpoints& ends,
-                                                             Bytes start, Bytes peer_start, bool to_server, bool midstream) {
+                                                             Bytes start, Bytes peer_start, bool to_server,
+                                                             bool midstream) {
   Recognition result{AppProtocol::failed};
   for (u32 reversed = 0; reversed <= (midstream ? 1 : 0); ++reversed) {
     const bool from_client = to_server != (reversed != 0);
@@ -83,7 +84,8 @@ BALEEN_HD BALEEN_OUTLINE inline Recognition recognise_stream(const ProtoSettings
   return result;
 }
 
-// The state of whichever parser a TCP flow has, unless it is a dialogue. Its sides are the true client's and the true server's.
+// The state of whichever parser a TCP flow has, unless it is a dialogue. Its sides are the true client's and the true
+// server's.
 class StreamParser {
  public:
   BALEEN_HD void start(AppProtocol protocol, u64 request_position, u64 response_position) {

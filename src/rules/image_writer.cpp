@@ -78,7 +78,8 @@ class ImageWriter {
     if (field == Field::packet_anomalies && draft.ip_version != 6) audits.ipv4 = true;
     if (field != Field::message_anomalies) return;
     for (u32 protocol = 0; protocol < first_dialogue; ++protocol) {
-      if (draft.rule.protocols.has(static_cast<AppProtocol>(protocol))) audits.milestones[protocol] |= draft.rule.milestones;
+      if (draft.rule.protocols.has(static_cast<AppProtocol>(protocol)))
+        audits.milestones[protocol] |= draft.rule.milestones;
     }
     audits.directions |= draft.rule.directions;
   }

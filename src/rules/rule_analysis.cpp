@@ -30,7 +30,8 @@ bool is_relative(const BufferTest& test) {
 bool moves_cursor(const BufferTest& test) {
   if (const auto* content = std::get_if<DraftContent>(&test)) return !content->operation.negated;
   if (const auto* pcre = std::get_if<DraftPcre>(&test)) return !pcre->operation.negated;
-  return std::holds_alternative<ByteJump>(test) || std::holds_alternative<ByteMath>(test) || std::holds_alternative<BerStep>(test);
+  return std::holds_alternative<ByteJump>(test) || std::holds_alternative<ByteMath>(test) ||
+         std::holds_alternative<BerStep>(test);
 }
 
 // A content that only has to come later is served best by the earliest match before it.
@@ -146,8 +147,7 @@ void plan_address_rule(RuleDraft& draft) {
     return number != nullptr && number->source == HeaderNumber::Source::protocol;
   });
   rule.acts_on_flow = only_tests_ends && only_sets_bits && draft.flowints.empty() && draft.info.flowvar_tests.empty() &&
-                      !draft.info.bypasses && rule.directions == direction::both &&
-                      rule.protocols.empty();
+                      !draft.info.bypasses && rule.directions == direction::both && rule.protocols.empty();
   rule.once_per_direction =
       rule.acts_on_flow && !draft.source.addresses->has_negation && !draft.destination.addresses->has_negation;
 }
@@ -192,8 +192,7 @@ void analyse_one_way(RuleDraft& draft) {
   } else if (draft.clauses.empty()) {
     plan_address_rule(draft);
   }
-  rule.acts_on_flow =
-      rule.acts_on_flow || rule.milestones != 0 || (!rule.protocols.empty() && !rule.on_payload);
+  rule.acts_on_flow = rule.acts_on_flow || rule.milestones != 0 || (!rule.protocols.empty() && !rule.on_payload);
 }
 
 }  // namespace

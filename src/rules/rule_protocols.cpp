@@ -35,7 +35,8 @@ constexpr RuleProtocol rule_protocols[] = {
 
 const std::map<std::string_view, ProtocolSet>& application_protocols() {
   static const auto all = [] {
-    std::map<std::string_view, ProtocolSet> named{{"http", any_http}, {"http1", AppProtocol::http}, {"dcerpc", rpc_carriers}};
+    std::map<std::string_view, ProtocolSet> named{
+        {"http", any_http}, {"http1", AppProtocol::http}, {"dcerpc", rpc_carriers}};
     for (u32 code = static_cast<u32>(AppProtocol::http); code < app_protocol_count; ++code)
       named.try_emplace(name_of(static_cast<AppProtocol>(code)), static_cast<AppProtocol>(code));
     return named;
@@ -66,7 +67,8 @@ const std::vector<std::string_view>& protocols_not_parsed() {
 }
 
 void set_protocol(const std::string& word, RuleDraft& draft) {
-  if (const ProtocolSet protocols = protocols_named(word); !protocols.empty()) return draft.require_protocols(protocols);
+  if (const ProtocolSet protocols = protocols_named(word); !protocols.empty())
+    return draft.require_protocols(protocols);
   const auto* protocol = std::ranges::find(rule_protocols, word, &RuleProtocol::name);
   if (protocol == std::end(rule_protocols)) {
     if (word.find(':') == std::string::npos && std::ranges::count(protocols_not_parsed(), word) == 0)

@@ -73,7 +73,8 @@ struct DecodeBodies {
     const bool is_joined = is_dialogue(unit.protocol);
     if (is_joined && unit.protocol != AppProtocol::http2) return;
     const http::BodyDecoder decoder{settings, heap, tally, team};
-    const u32 limit = is_joined ? BodyLimits::highest_limit : (unit.to_server ? settings.request : settings.response).limit;
+    const u32 limit =
+        is_joined ? BodyLimits::highest_limit : (unit.to_server ? settings.request : settings.response).limit;
     const Bytes body = decoder.decode(unit.message, is_joined ? unit.body : decoder.unframed(unit.message), limit);
     team.meet();
     if (team.leads()) unit.body = body;

@@ -28,6 +28,18 @@ struct AlertedRules {
     if (count < capacity) sids[count++] = sid;
     return true;
   }
+
+  // The same for transactions that take turns. Each pair is known by a hash, and the oldest gives way.
+  BALEEN_HD bool insert_among_many(u32 own_transaction, u32 sid) {
+    const auto pair = static_cast<u32>(hash_pair(own_transaction, sid));
+    if (transaction != max_u32) count = 0;
+    transaction = max_u32;
+    for (u32 i = 0; i < lesser(count, capacity); ++i) {
+      if (sids[i] == pair) return false;
+    }
+    sids[count++ % capacity] = pair;
+    return true;
+  }
 };
 
 // What matches leave behind in a flow. It is only looked at when a rule matches, and reset then if it is another's.
@@ -124,7 +136,11 @@ struct CommitMatches {
     const Rule& rule = rules.image[rules.rules][match.rule];
     if (!tests_hold(rule, bits)) return false;
     const bool can_repeat = (rule.milestones & milestone::body) != 0;
-    if (can_repeat && !own.alerted[unit.step->side].insert(unit.message.transaction, rule.sid)) return false;
+    AlertedRules& alerted = own.alerted[unit.step->side];
+    if (can_repeat && !(is_dialogue(unit.protocol) ? alerted.insert_among_many(unit.message.transaction, rule.sid)
+                                                   : alerted.insert(unit.message.transaction, rule.sid))) {
+      return false;
+    }
     bits_changed = apply_changes(rule, bits) || bits_changed;
     const Packet* packet = unit.step->packet;
     for (const Tag& tag : rules.image[rule.session_tags]) {

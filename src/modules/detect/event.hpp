@@ -8,7 +8,17 @@ namespace baleen {
 // A rule's match, before thresholds, or a record for the logs. With their details, they are all that comes back from
 // the device.
 struct Event {
-  enum class Kind : u8 { match, drop, anomaly, dns, file, http, tls, transaction, flow };  // in their order at one place
+  enum class Kind : u8 {
+    match,
+    drop,
+    anomaly,
+    dns,
+    file,
+    http,
+    tls,
+    transaction,
+    flow
+  };  // in their order at one place
   static constexpr u32 no_details = max_u32;
 
   EventPlace place;

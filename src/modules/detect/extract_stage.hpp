@@ -117,8 +117,9 @@ struct Extractor {
     add_fields(unit, job, sink);
     if (job.wanted.has(Field::source_address) || job.wanted.has(Field::destination_address))
       sink.add_addresses(units.ends(unit));
-    if (ForMessages ? !is_dialogue(unit.protocol) && rules.audits.covers(unit.protocol, unit.message.milestones, unit.to_server)
-                    : audits_packet(unit.step->packet))
+    if (ForMessages
+            ? !is_dialogue(unit.protocol) && rules.audits.covers(unit.protocol, unit.message.milestones, unit.to_server)
+            : audits_packet(unit.step->packet))
       sink.add_anomalies(unit);
     unit.texts = sink.texts();
   }

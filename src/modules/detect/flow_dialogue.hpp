@@ -39,6 +39,7 @@ class FlowDialogue {
     const u32 side = model.to_server ? 0 : 1;
     SideProgress& own = progress.sides[step.side];
     SideProgress& peer = progress.sides[1 - step.side];
+    const bool had_finished = own.finished && peer.finished;
     prepare(identity);
     runner_.enter(step, side, &flow_.streams[step.side], &flow_.streams[1 - step.side]);
     // What the peer had acknowledged came before what this packet acknowledges. Inline, only this side has news.
@@ -50,7 +51,7 @@ class FlowDialogue {
       runner_.finish(own.parsed, end, !step.closing);
     }
     const bool ends_flow = missing == 0 && step.packet == nullptr && step.side == 1;
-    if (ends_flow || runner_.hands_on()) runner_.close_transactions();
+    if (ends_flow || had_finished || runner_.hands_on()) runner_.close_transactions();
     send(model, own.parsed, units);
     const Outcome outcome{runner_.take_boundary(), runner_.hands_on(), runner_.starts_encryption()};
     if (runner_.is_over() || ends_flow) identity.course = AppIdentity::Course::over;

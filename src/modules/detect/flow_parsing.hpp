@@ -97,7 +97,8 @@ struct FlowParsing {
   BALEEN_HD u32 find_run(const FlowWork& flow, u32 first, RunRange& ahead) const {
     for (; !ahead.empty(); ++ahead.first) {
       const Span<const Step> run = flows.steady_runs[ahead.first];
-      if (!run.empty() && run.data() >= flow.steps.data() + first) return static_cast<u32>(run.data() - flow.steps.data());
+      if (!run.empty() && run.data() >= flow.steps.data() + first)
+        return static_cast<u32>(run.data() - flow.steps.data());
     }
     return max_u32;
   }

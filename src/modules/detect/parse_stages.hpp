@@ -62,7 +62,8 @@ struct ParseFlows {
     }
     parsing.parsed[index] = result;
     // The streams of a dialogue have to keep its bodies, even if the slice has brought nothing for its parser.
-    if (walked < flow.steps.size() || (flow.streams != nullptr && result.identity.has_dialogue())) dialogues.push({index, walked});
+    if (walked < flow.steps.size() || (flow.streams != nullptr && result.identity.has_dialogue()))
+      dialogues.push({index, walked});
   }
 };
 

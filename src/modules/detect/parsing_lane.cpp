@@ -34,8 +34,8 @@ Units ParsingLane::parse(Workspace& work, FlowBatch flows, const WalkSettings& s
                   work.allocate<Bytes>(flows.size()),
                   work.allocate_zeroed<u64>(1).data()};
   const Heap heap = work.open_heap();
-  const FlowParsing parsing{settings, flows, {identities_.span(), progress_.span()}, parsed_,
-                            runs,     heap,  work.open_list<Unit>()};
+  const FlowParsing parsing{
+      settings, flows, {identities_.span(), progress_.span()}, parsed_, runs, heap, work.open_list<Unit>()};
   work.for_each(flows.size(), ParseFlows{parsing, room.handed, work.tally()});
   work.for_each(runs.size(), ParseRuns{settings, flows, runs, work.tally()});
   parse_dialogues(work, parsing, room);

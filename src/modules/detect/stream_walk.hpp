@@ -82,7 +82,7 @@ class StreamWalk {
         progress_{progress},
         units_{units},
         tally_{tally.once_for(units.team())},
- dialogues_{dialogues} {}
+        dialogues_{dialogues} {}
 
   // False if it needs a dialogue that is not there. It can then be added again.
   BALEEN_HD bool add(const Step& step) {
@@ -189,7 +189,8 @@ class StreamWalk {
     const Endpoints ends = flow_.ends(step);
     const u64 own_end = step.gaps().empty() ? step.released : step.gaps()[0].position;
     probe(step.side, own_end, step.peer_acknowledged, ends);
-    if (identity_.protocol == AppProtocol::unknown) probe(1 - step.side, step.peer_acknowledged, own_end, ends.reversed());
+    if (identity_.protocol == AppProtocol::unknown)
+      probe(1 - step.side, step.peer_acknowledged, own_end, ends.reversed());
     if constexpr (Dialogues::are_run) {
       const bool has_bytes = step.released > progress_.sides[step.side].parsed ||
                              step.peer_acknowledged > progress_.sides[1 - step.side].parsed;
@@ -240,7 +241,8 @@ class StreamWalk {
   template <class FindBoundary>
   BALEEN_HD void release(const Step& step, u64 end, bool at_gap, const FindBoundary& find_boundary) {
     SideProgress& own = progress_.sides[step.side];
-    const bool bypassed = progress_.encrypted && identity_.protocol == AppProtocol::tls && settings_.proto.tls.encryption == EncryptionHandling::bypass;
+    const bool bypassed = progress_.encrypted && identity_.protocol == AppProtocol::tls &&
+                          settings_.proto.tls.encryption == EncryptionHandling::bypass;
     // Rules on the packet and the chunk go before those on messages, but the parser decides the chunk.
     Unit* slot = bypassed ? nullptr : units_.take();
     Unit unit = unit_of(step, at_gap || step.packet == nullptr ? Unit::Kind::chunk : Unit::Kind::packet);

@@ -42,7 +42,7 @@ struct alignas(16) Unit {
   bool hides_payload = false;
   Bytes stream;  // the chunk, led by its look-back; or the stream from the message's start
   u32 look_back = 0;
-  bool reveals_protocol = false;  // it is the first of its side to have one
+  bool reveals_protocol = false;                      // it is the first of its side to have one
   AppProtocol first_protocol = AppProtocol::unknown;  // as in an AppIdentity
   Message message;
   Bytes body;

@@ -31,7 +31,7 @@ struct Facts {
   u32 response_size = 0;      // as sent, with its head, and as far as it was seen
   u32 body_size = 0;          // decoded
   bool response_cut = false;  // by the body limit or a gap
-  bool has_file = false;  // in a dialogue
+  bool has_file = false;      // in a dialogue
   bool body_is_open = false;
   bool body_cut = false;
   bool body_has_gap = false;

@@ -29,7 +29,9 @@ struct RecordSettings {
   u32 payload_limit = 0;
 
   BALEEN_HD bool audits() const { return packet_anomalies || message_anomalies; }
-  BALEEN_HD bool makes_records() const { return flows || dns || http || tls || !transactions.empty() || files || audits(); }
+  BALEEN_HD bool makes_records() const {
+    return flows || dns || http || tls || !transactions.empty() || files || audits();
+  }
   // The walk has a heap only along with the traits, and an audit needs one.
   BALEEN_HD bool needs_traits() const { return flows || ethernet || message_anomalies; }
   BALEEN_HD bool needs_bodies() const { return files || bodies; }

@@ -10,7 +10,8 @@ namespace {
 void put_message_anomaly(JsonWriter& out, std::string_view name) {
   const std::string_view protocol = name.substr(0, name.find('.'));
   std::string event{name.substr(protocol.size() + 1)};
-  if (protocol == "http" || protocol == "tls" || protocol == "smtp") std::ranges::transform(event, event.begin(), to_upper);
+  if (protocol == "http" || protocol == "tls" || protocol == "smtp")
+    std::ranges::transform(event, event.begin(), to_upper);
   out.key("app_proto").word(protocol);
   out.key("type").word("applayer");
   out.key("event").word(event);

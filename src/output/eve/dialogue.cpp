@@ -26,7 +26,7 @@ void put_transaction(const Record& record, Logging::Place place) {
 }
 
 void put_frame_contents(const Record& record) {
-  constexpr u32 longest_shown = 256;
+  const u32 longest_shown = record.settings.alert.payload_limit;
   const Notes notes{record.details[Part::request]};
   if (!notes.has(frame_position_tag)) return;
   const Bytes frame = record.details[Part::body];
@@ -35,7 +35,7 @@ void put_frame_contents(const Record& record) {
   out.key("length").number(frame.size());
   out.key("payload").word(base64(frame.first(longest_shown)));
   out.key("payload_printable").printable(frame.first(longest_shown));
-  out.key("complete").truth(frame.size() <= longest_shown);
+  out.key("complete").truth(true);
 }
 
 }  // namespace baleen::eve

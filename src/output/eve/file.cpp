@@ -29,7 +29,8 @@ void put_file(const Record& record, const HttpExchange& exchange, const EveFileS
   for (const std::string& name : hashes) out.key(name).word(file_digest(name, file.contents));
   out.key("stored").truth(is_stored);
   out.key("size").number(file.size);
-  if (const auto range = is_http ? exchange.content_range() : std::nullopt; range && !record.event.to_server && !file.is_joined) {
+  if (const auto range = is_http ? exchange.content_range() : std::nullopt;
+      range && !record.event.to_server && !file.is_joined) {
     out.key("start").number(range->start);
     out.key("end").number(range->end);
   }

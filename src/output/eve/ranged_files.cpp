@@ -6,7 +6,8 @@ namespace baleen::eve {
 
 void RangedFiles::mark(std::span<LogEntry> entries) {
   for (LogEntry& entry : entries) {
-    if (entry.event->kind != Event::Kind::file || entry.event->to_server || is_dialogue(entry.event->protocol)) continue;
+    if (entry.event->kind != Event::Kind::file || entry.event->to_server || is_dialogue(entry.event->protocol))
+      continue;
     const Details details = Details::unpack(entry.packed_details);
     Bytes head = details[Part::response];
     if (details.facts.body_has_gap || !equal(http::split_status_line(http::take_line(head)).code, literal("206")))

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/json_writer.hpp"
 #include "modules/detect/log_entry.hpp"
 #include "modules/record/details.hpp"
-#include "base/json_writer.hpp"
 #include "output/log_text.hpp"
 #include "output/output_settings.hpp"
 #include "output/rule_facts.hpp"

@@ -130,7 +130,7 @@ void TlsFormat::put_handshake(const Record& record, const EveTlsSettings& settin
     out.close_object();
   }
   if (const AppProtocol first = record.details.facts.first_protocol; first != AppProtocol::unknown)
- out.key("from_proto").word(name_of(first));
+    out.key("from_proto").word(name_of(first));
   out.close_object();
 }
 

@@ -10,21 +10,23 @@ namespace baleen::dcerpc {
 // One side of a connection or of a named pipe, whose bytes may come cut anywhere. A transaction is a call.
 class Channel {
  public:
+  static constexpr u64 connection = max_u64;  // the id of one that is no pipe
+
   // `carrier` is notes for each transaction that begins.
   BALEEN_HD Channel(Dialogue& talk, u64 id, Bytes carrier = {})
       : talk_{talk},
         id_{id},
         carrier_{carrier},
-        entry_{talk.value(kept::channel, hash_word(id, talk.side()))},
+        entry_{talk.value(kept::channel, hash_pair(id, talk.side()))},
         state_{entry_.as<State>()},
         latest_{talk.no_transaction()} {}
 
   BALEEN_HD static void close(Dialogue& talk, u64 id) {
-    for (u32 side = 0; side < 2; ++side) talk.forget(kept::channel, hash_word(id, side));
+    for (u32 side = 0; side < 2; ++side) talk.forget(kept::channel, hash_pair(id, side));
   }
 
   BALEEN_HD static bool is_open(Dialogue& talk, u64 id) {
-    return talk.recall(kept::channel, hash_word(id, 0)).exists();
+    return talk.recall(kept::channel, hash_pair(id, 0)).exists();
   }
 
   // That of the last header that was read.
@@ -70,14 +72,16 @@ class Channel {
     bool is_last;
   };
 
-  BALEEN_HD u64 key_of(u32 call) const { return hash_word(id_, call); }
+  BALEEN_HD u64 key_of(u32 call) const { return hash_pair(id_, call); }
 
   // As much as has to be at hand, as far as the start tells.
-  BALEEN_HD static u32 head_size(Bytes start) {
+  // Rules count from where Suricata starts a stub: before a request's object, and over TCP before a response's hint.
+  BALEEN_HD u32 head_size(Bytes start) const {
     if (start.size() < Header::size) return Header::size;
     const Header header = Header::of(start);
     const bool binds = header.type >= type::bind && header.type <= type::alter_context_response;
-    const u32 wanted = header.has_stub() ? header.stub_offset() : (binds ? longest_binding : Header::size);
+    const bool has_call_header = header.type == type::request || (header.type == type::response && id_ != connection);
+    const u32 wanted = has_call_header ? Header::call_size : (binds ? longest_binding : Header::size);
     return greater(lesser<u32>(wanted, header.length), Header::size);
   }
 
@@ -95,7 +99,7 @@ class Channel {
 
   BALEEN_HD void end_packet() {
     if (!state_.is_last) return;
-    talk_.end_message();
+    if (id_ == connection) talk_.end_message();
     talk_.find_body(key_of(state_.call)).close();
     if (Header{0, 0, state_.type}.is_answer()) talk_.find(key_of(state_.call)).close();
   }
@@ -138,7 +142,7 @@ class Channel {
 
   BALEEN_HD void note_request(const Transaction& own, Reader in) {
     in.skip(4);
-    Memo::Entry& context = talk_.recall(kept::context, hash_word(id_, in.word()));
+    Memo::Entry& context = talk_.recall(kept::context, hash_pair(id_, in.word()));
     if (context.exists()) own.note(Field::rpc_interface, context.bytes());
     own.note_number(Field::rpc_operation, in.word(), 2);
     own.reach(milestone::head, direction::both);
@@ -148,7 +152,7 @@ class Channel {
   BALEEN_HD void accept_offers(Bytes bind, Bytes answer) {
     u32 index = 0;
     for_each_offer(bind, [&](const Offer& offer) {
-      const u64 key = hash_word(id_, offer.context);
+      const u64 key = hash_pair(id_, offer.context);
       const u16 result = result_in(answer, index++).code;
       if (result != 0 && result != Result::none) return talk_.forget(kept::context, key);
       u8 bytes[interface_size];

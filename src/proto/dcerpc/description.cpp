@@ -7,9 +7,9 @@
 namespace baleen::dcerpc {
 namespace {
 
-constexpr NamedNumber type_names[] = {{0, "REQUEST"},   {1, "PING"},     {2, "RESPONSE"},       {3, "FAULT"},
-                                      {11, "BIND"},     {12, "BINDACK"}, {13, "BINDNAK"},       {14, "ALTER_CONTEXT"},
-                                      {15, "ALTER_CONTEXT_RESP"}};
+constexpr NamedNumber type_names[] = {{0, "REQUEST"},  {1, "PING"},           {2, "RESPONSE"},
+                                      {3, "FAULT"},    {11, "BIND"},          {12, "BINDACK"},
+                                      {13, "BINDNAK"}, {14, "ALTER_CONTEXT"}, {15, "ALTER_CONTEXT_RESP"}};
 
 void put_type(const Logging& log, std::string_view key, u8 way, std::string_view if_missing) {
   log.out.key(key);
@@ -74,7 +74,8 @@ void put_call(const Logging& log, bool is_in_smb) {
   put_stub_sizes(log, "res", direction::to_client, false);
   if (is_datagram) put_uuid(out.key("activityuuid"), log.notes.last(field::activity));
   log.put_number(is_datagram ? "seqnum" : "call_id", field::call);
-  if (!is_in_smb) out.key("rpc_version").word(is_datagram ? "4.0" : fmt::format("5.{}", log.notes.number(field::minor_version)));
+  if (!is_in_smb)
+    out.key("rpc_version").word(is_datagram ? "4.0" : fmt::format("5.{}", log.notes.number(field::minor_version)));
   out.close_object();
 }
 

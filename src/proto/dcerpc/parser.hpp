@@ -8,20 +8,23 @@ namespace baleen::dcerpc {
 class Parser {
  public:
   BALEEN_HD BALEEN_OUTLINE static u32 read(Dialogue& talk, Bytes unread) {
-    if (!talk.is_datagram()) return Channel{talk, 0}.read(unread);
+    if (!talk.is_datagram()) return Channel{talk, Channel::connection}.read(unread);
     const DatagramHeader header = DatagramHeader::of(unread);
     if (!header.is_valid) talk.count(Counter::dialogue_unparsed, unread.size());
-    if (header.is_valid && (header.type == type::request || header.type == type::response || header.type == type::fault))
+    if (header.is_valid &&
+        (header.type == type::request || header.type == type::response || header.type == type::fault))
       note(talk, header);
     return unread.size();
   }
 
-  BALEEN_HD static void cross_gap(Dialogue& talk, u32 missing) { Channel{talk, 0}.cross_gap(missing); }
+  BALEEN_HD static void cross_gap(Dialogue& talk, u32 missing) {
+    Channel{talk, Channel::connection}.cross_gap(missing);
+  }
 
  private:
   BALEEN_HD static void note(Dialogue& talk, const DatagramHeader& header) {
     Cursor activity{{header.activity, uuid_size}};
-    const u64 key = hash_word(hash_word(header.sequence, activity.big_endian(8)), activity.big_endian(8));
+    const u64 key = hash_pair(hash_pair(header.sequence, activity.big_endian(8)), activity.big_endian(8));
     const u8 way = header.type == type::request ? direction::to_server : direction::to_client;
     Transaction own = talk.find(key);
     if (!own.exists()) {

@@ -62,7 +62,8 @@ struct Header {
   }
 
   BALEEN_HD bool is_plausible() const {
-    return version == 5 && minor_version <= 1 && type <= type::last && length >= size && authentication_length <= length;
+    return version == 5 && minor_version <= 1 && type <= type::last && length >= size &&
+           authentication_length <= length;
   }
   BALEEN_HD bool is_first() const { return (flags & 1) != 0; }
   BALEEN_HD bool is_last() const { return (flags & 2) != 0; }
@@ -71,8 +72,6 @@ struct Header {
     return type == type::response || type == type::fault || type == type::bind_ack || type == type::bind_nak ||
            type == type::alter_context_response;
   }
-  // A request may name an object.
-  BALEEN_HD u32 stub_offset() const { return call_size + (type == type::request && flags >= 0x80 ? uuid_size : 0); }
   BALEEN_HD Reader body_of(Bytes packet) const { return {{packet.from(size)}, is_big_endian}; }
 };
 

@@ -9,6 +9,7 @@
 //
 //   u32 read(Dialogue&, Bytes unread)     takes a message or a part of one, and gives its size, or 0 to wait for more
 //   void cross_gap(Dialogue&, u32 missing)  after which the unread bytes are dropped; 0 if nobody knows how many
+//   void finish(Dialogue&, bool is_cut)    if it has to know when a side ends
 //
 // One thread runs it. A datagram is read to its end.
 namespace baleen {
@@ -177,7 +178,9 @@ class Dialogue {
     return no_transaction();
   }
 
-  BALEEN_HD u64 position_of(Bytes bytes) const { return streams_[side_]->begin + (bytes.data() - streams_[side_]->data); }
+  BALEEN_HD u64 position_of(Bytes bytes) const {
+    return streams_[side_]->begin + (bytes.data() - streams_[side_]->data);
+  }
 
   BALEEN_HD BALEEN_OUTLINE void add_frame(const Transaction& parent, Field field, Bytes bytes) {
     const Body body = open_body(parent, max_u64, field);

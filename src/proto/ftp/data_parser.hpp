@@ -31,7 +31,7 @@ class Parser {
     const Bytes text = announcement.bytes();
     own.note_number(ftp::field::parent_flow, announcement.as<u64>(), 8);
     own.note(ftp::field::transfer, text.first(1));
-    own.reach(milestone::head, talk.direction());
+    own.reach(milestone::head, direction::both);
     if (text.empty() || static_cast<ftp::Transfer>(text[0]) > ftp::Transfer::stou) return;
     own.note(Field::file_name, text.from(1));
     talk.open_body(own, 0, Field::file_data);

@@ -43,7 +43,8 @@ Description description() {
           .section = "ftp",
           .record_type = "ftp",
           .ports = {21},
-          .options = {{"max-line-length", DialogueOption::Kind::size, 4 * kib}, {"max-tx", DialogueOption::Kind::size, kib}},
+          .options = {{"max-line-length", DialogueOption::Kind::size, 4 * kib},
+                      {"max-tx", DialogueOption::Kind::size, kib}},
           .keywords = {{"ftp.command", field::command, buffer, to_server, milestone::opening},
                        {"ftp.command_data", field::argument, buffer, to_server, milestone::opening},
                        {"ftp.reply", field::reply, repeating_buffer, to_client},
@@ -51,7 +52,7 @@ Description description() {
                        {"ftp.dynamic_port", field::data_port, number},
                        {"ftp.mode", field::is_active, name, both, milestone::head, modes},
                        {"ftp.reply_received", field::was_answered, name, to_client, milestone::head, truths}},
-          .events = "request_command_too_long response_command_too_long too_many_transactions",
+          .events = "request_command_too_long response_command_too_long too_many_transactions file_before_port",
           .put_members = put_exchange};
 }
 

@@ -15,7 +15,6 @@ class Parser {
     const LineReader::Line line = lines_[talk.side()].read(unread, longest);
     if (!line.is_new) return line.size;
     talk.to_server() ? read_command(talk, line) : read_reply(talk, line);
-    talk.end_message();
     return line.size;
   }
 
@@ -60,7 +59,8 @@ class Parser {
     if (equal(command, literal("PORT"))) go_active(talk, own, read_plain_address(argument));
     if (equal(command, literal("EPRT"))) go_active(talk, own, read_extended_address(argument));
     asks_for_tls_ = equal(command, literal("AUTH"));
-    if (const Transfer transfer = transfer_of(command); transfer != Transfer::none) announce(talk, transfer, argument);
+    if (const Transfer transfer = transfer_of(command); transfer != Transfer::none)
+      announce(talk, own, transfer, argument);
   }
 
   BALEEN_HD void go_active(Dialogue& talk, const Transaction& own, DataAddress address) {
@@ -70,8 +70,8 @@ class Parser {
     if (address.host != 0 && !is_own_host) own.note(field::bounce, {});
   }
 
-  BALEEN_HD void announce(Dialogue& talk, Transfer transfer, Bytes name) const {
-    if (data_port_ == 0) return;
+  BALEEN_HD void announce(Dialogue& talk, const Transaction& own, Transfer transfer, Bytes name) const {
+    if (data_port_ == 0) return talk.raise(own, Event::file_before_port);
     Writer text{talk.memo().scratch(Expectation::longest_text)};
     text.put(static_cast<u8>(transfer));
     text.put(name);
@@ -111,16 +111,18 @@ class Parser {
 
   BALEEN_HD void go_passive(const Transaction& own, DataAddress address) {
     data_port_ = address.port;
-    if (address.port != 0) note_port(own, address.port, false);
+    note_port(own, address.port, false);
   }
 
   BALEEN_HD static void note_port(const Transaction& own, u16 port, bool is_active) {
-    own.note_number(field::data_port, port, 2);
+    if (port != 0) own.note_number(field::data_port, port, 2);
     own.note_number(field::is_active, is_active ? 1 : 0, 1);
   }
 
   BALEEN_HD void end_exchange(const Transaction& own, bool was_answered) {
-    own.note_number(field::was_answered, was_answered ? 1 : 0, 1);
+    // A greeting answers no command, so only the log has it as received.
+    own.note_number(field::was_answered, was_answered ? 1 : 0, 1,
+                    own.notes().has(field::command) ? direction::both : direction::to_server);
     own.reach(milestone::head, direction::both);
     own.close();
     --unanswered_;

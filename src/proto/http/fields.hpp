@@ -6,23 +6,23 @@
 namespace baleen::http {
 
 // Field::count if it has none.
-  BALEEN_HD inline Field field_of_header(Bytes name, bool to_server) {
-    if (equal_nocase(name, literal("connection"))) return Field::http_connection;
-    if (equal_nocase(name, literal("content-type"))) return Field::http_content_type;
-    if (equal_nocase(name, literal("content-length"))) return Field::http_content_length;
-    if (!to_server) {
-      if (equal_nocase(name, literal("set-cookie"))) return Field::http_cookie;
-      if (equal_nocase(name, literal("location"))) return Field::http_location;
-      return equal_nocase(name, literal("server")) ? Field::http_server : Field::count;
-    }
-    if (equal_nocase(name, literal("host"))) return Field::http_host_raw;
-    if (equal_nocase(name, literal("user-agent"))) return Field::http_user_agent;
-    if (equal_nocase(name, literal("cookie"))) return Field::http_cookie;
-    if (equal_nocase(name, literal("referer"))) return Field::http_referer;
-    if (equal_nocase(name, literal("accept"))) return Field::http_accept;
-    if (equal_nocase(name, literal("accept-encoding"))) return Field::http_accept_encoding;
-    return equal_nocase(name, literal("accept-language")) ? Field::http_accept_language : Field::count;
+BALEEN_HD inline Field field_of_header(Bytes name, bool to_server) {
+  if (equal_nocase(name, literal("connection"))) return Field::http_connection;
+  if (equal_nocase(name, literal("content-type"))) return Field::http_content_type;
+  if (equal_nocase(name, literal("content-length"))) return Field::http_content_length;
+  if (!to_server) {
+    if (equal_nocase(name, literal("set-cookie"))) return Field::http_cookie;
+    if (equal_nocase(name, literal("location"))) return Field::http_location;
+    return equal_nocase(name, literal("server")) ? Field::http_server : Field::count;
   }
+  if (equal_nocase(name, literal("host"))) return Field::http_host_raw;
+  if (equal_nocase(name, literal("user-agent"))) return Field::http_user_agent;
+  if (equal_nocase(name, literal("cookie"))) return Field::http_cookie;
+  if (equal_nocase(name, literal("referer"))) return Field::http_referer;
+  if (equal_nocase(name, literal("accept"))) return Field::http_accept;
+  if (equal_nocase(name, literal("accept-encoding"))) return Field::http_accept_encoding;
+  return equal_nocase(name, literal("accept-language")) ? Field::http_accept_language : Field::count;
+}
 
 template <class Sink>
 class FieldExtractor {

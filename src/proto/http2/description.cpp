@@ -3,16 +3,25 @@
 namespace baleen::http2 {
 namespace {
 
-constexpr NamedNumber frame_types[] = {{0, "DATA"},     {1, "HEADERS"},      {2, "PRIORITY"}, {3, "RSTSTREAM"},
-                                       {3, "RST_STREAM"}, {4, "SETTINGS"},   {5, "PUSHPROMISE"}, {5, "PUSH_PROMISE"},
-                                       {6, "PING"},     {7, "GOAWAY"},       {8, "WINDOWUPDATE"}, {8, "WINDOW_UPDATE"},
+constexpr NamedNumber frame_types[] = {{0, "DATA"},        {1, "HEADERS"},  {2, "PRIORITY"},     {3, "RSTSTREAM"},
+                                       {3, "RST_STREAM"},  {4, "SETTINGS"}, {5, "PUSHPROMISE"},  {5, "PUSH_PROMISE"},
+                                       {6, "PING"},        {7, "GOAWAY"},   {8, "WINDOWUPDATE"}, {8, "WINDOW_UPDATE"},
                                        {9, "CONTINUATION"}};
 
-constexpr NamedNumber errors[] = {{0, "NO_ERROR"},          {1, "PROTOCOL_ERROR"},       {2, "INTERNAL_ERROR"},
-                                  {3, "FLOW_CONTROL_ERROR"}, {4, "SETTINGS_TIMEOUT"},    {5, "STREAM_CLOSED"},
-                                  {6, "FRAME_SIZE_ERROR"},  {7, "REFUSED_STREAM"},       {8, "CANCEL"},
-                                  {9, "COMPRESSION_ERROR"}, {10, "CONNECT_ERROR"},       {11, "ENHANCE_YOUR_CALM"},
-                                  {12, "INADEQUATE_SECURITY"}, {13, "HTTP_1_1_REQUIRED"}};
+constexpr NamedNumber errors[] = {{0, "NO_ERROR"},
+                                  {1, "PROTOCOL_ERROR"},
+                                  {2, "INTERNAL_ERROR"},
+                                  {3, "FLOW_CONTROL_ERROR"},
+                                  {4, "SETTINGS_TIMEOUT"},
+                                  {5, "STREAM_CLOSED"},
+                                  {6, "FRAME_SIZE_ERROR"},
+                                  {7, "REFUSED_STREAM"},
+                                  {8, "CANCEL"},
+                                  {9, "COMPRESSION_ERROR"},
+                                  {10, "CONNECT_ERROR"},
+                                  {11, "ENHANCE_YOUR_CALM"},
+                                  {12, "INADEQUATE_SECURITY"},
+                                  {13, "HTTP_1_1_REQUIRED"}};
 
 void put_joined_name(JsonWriter& out, std::span<const NamedNumber> names, u64 number) {
   std::string name{name_in(names, number)};
@@ -40,13 +49,15 @@ void put_headers(const Logging& log, std::string_view key, u8 way) {
 
 void put_common_headers(const Logging& log) {
   const auto put_text = [&](std::string_view key, std::string_view name) {
-    if (const Bytes value = find_header(log.notes, direction::to_server, bytes_of(name)); !value.empty()) log.out.key(key).text(value);
+    if (const Bytes value = find_header(log.notes, direction::to_server, bytes_of(name)); !value.empty())
+      log.out.key(key).text(value);
   };
   const auto put_number = [&](std::string_view key, std::string_view name) {
     const u64 value = http::first_number(find_header(log.notes, direction::to_client, bytes_of(name)), 10);
     if (value != http::not_a_number) log.out.key(key).number(value);
   };
-  put_text("hostname", find_header(log.notes, direction::to_server, bytes_of(":authority")).empty() ? "host" : ":authority");
+  put_text("hostname",
+           find_header(log.notes, direction::to_server, bytes_of(":authority")).empty() ? "host" : ":authority");
   put_text("url", ":path");
   put_text("http_user_agent", "user-agent");
   put_text("http_method", ":method");
@@ -73,12 +84,15 @@ void put_control(const Logging& log, std::string_view key, u8 way) {
     });
     out.close_array();
   }
-  if (log.notes.has(field::error, way)) put_joined_name(out.key("error_code"), errors, log.notes.number(field::error, way));
+  if (log.notes.has(field::error, way))
+    put_joined_name(out.key("error_code"), errors, log.notes.number(field::error, way));
   log.put_number("priority", field::priority, way);
   out.close_object();
 }
 
-bool says_anything(const Logging& log) { return log.notes.has(field::header) || has_control(log.notes, direction::both); }
+bool says_anything(const Logging& log) {
+  return log.notes.has(field::header) || has_control(log.notes, direction::both);
+}
 
 void put_members(const Logging& log) {
   if (!log.notes.has(field::stream)) return;
@@ -107,7 +121,8 @@ Description description() {
   return {.name = "http2",
           .section = "http2",
           .record_type = "http",
-          .options = {{"max-streams", DialogueOption::Kind::size, 4 * kib}, {"max-table-size", DialogueOption::Kind::size, 64 * kib}},
+          .options = {{"max-streams", DialogueOption::Kind::size, 4 * kib},
+                      {"max-table-size", DialogueOption::Kind::size, 64 * kib}},
           .keywords = {of_frames("http2.frametype", field::frame_type, frame_types),
                        of_frames("http2.errorcode", field::error, errors),
                        of_frames("http2.priority", field::priority),
@@ -117,8 +132,9 @@ Description description() {
                        {"pdu", field::frame, frame},
                        {"hdr", field::frame_header, frame},
                        {"data", field::frame_data, frame}},
-          .events = "invalid_client_magic invalid_header invalid_frame_length header_integer_overflow too_many_streams "
-                    "authority_host_mismatch userinfo_in_uri data_stream_zero",
+          .events =
+              "invalid_client_magic invalid_header invalid_frame_length header_integer_overflow too_many_streams "
+              "authority_host_mismatch userinfo_in_uri data_stream_zero",
           .put_members = put_members,
           .deserves_record = says_anything};
 }

@@ -20,7 +20,6 @@ class FieldExtractor {
       const u32 from = message.body.window_from;
       sink_.add(Field::http_request_body, FieldValue{body.from(from), message.body.base + from});
     }
-    if (message.body_field == Field::file_data) add(Field::file_name, find_header(notes_, direction::to_server, literal(":path")));
     if (!notes_.has(field::header, way_)) return;
     add_headers();
     to_server_ ? add_request() : add_response();
@@ -68,7 +67,8 @@ class FieldExtractor {
     add(Field::http_method, method);
     add(Field::http_uri_raw, path);
     if (job_.wanted.has(Field::http_uri))
-      add(Field::http_uri, http::normalise_uri(http::split_target(path), job_.settings.http, job_.scratch(path.size())));
+      add(Field::http_uri,
+          http::normalise_uri(http::split_target(path), job_.settings.http, job_.scratch(path.size())));
     add_line(Field::http_request_line, method, path, literal(" HTTP/2\r\n"));
     Bytes host = value_of(literal(":authority"));
     if (host.empty()) host = value_of(literal("host"));

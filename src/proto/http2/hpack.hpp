@@ -55,7 +55,8 @@ class HeaderDecoder {
         state_.limit = lesser(limit, largest_table_);
         evict();
         take_size(limit);
-      } else if (const Bytes line = first >= 0x80 ? entry(read_integer(7)).line : read_literal(first >= 0x40); !line.empty()) {
+      } else if (const Bytes line = first >= 0x80 ? entry(read_integer(7)).line : read_literal(first >= 0x40);
+                 !line.empty()) {
         take_header(line);
       }
     }

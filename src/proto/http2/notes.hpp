@@ -47,7 +47,8 @@ BALEEN_HD inline http::Header split_header(Bytes line) {
 BALEEN_HD BALEEN_OUTLINE inline Bytes find_header(Notes notes, u8 way, Bytes name) {
   Bytes found;
   notes.for_each(field::header, way, [&](Bytes line) {
-    if (starts_with_nocase(line, name) && starts_with(line.from(name.size()), literal(": "))) found = line.from(name.size() + 2);
+    if (starts_with_nocase(line, name) && starts_with(line.from(name.size()), literal(": ")))
+      found = line.from(name.size() + 2);
   });
   return found;
 }

@@ -116,7 +116,8 @@ class Parser {
     if (talk.wants(field::frame_type)) note_once(stream, field::frame_type, frame.type, 1, way);
     if (frame.type == data) {
       if (frame.stream == 0) talk.raise(stream, Event::data_stream_zero);
-      if (frame.stream != 0 && content_size > padding) streams.body_of(stream, frame.stream).add(talk.piece_of(in.rest));
+      if (frame.stream != 0 && content_size > padding)
+        streams.body_of(stream, frame.stream).add(talk.piece_of(in.rest));
       own.data_left = content_size - padding - in.rest.size();
       own.ends_stream = frame.has(end_stream_flag);
     } else if (frame.type == headers || frame.type == promise || frame.type == continuation) {
@@ -130,7 +131,9 @@ class Parser {
   // Rules on these see the stream again with each new value.
   BALEEN_HD BALEEN_OUTLINE static void note_once(const Transaction& stream, Field field, u64 value, u32 size, u8 way) {
     bool is_known = stream.state().is_overfull;
-    if (!is_known) stream.notes().for_each(field, way, [&](Bytes noted) { is_known = is_known || Cursor{noted}.big_endian(size) == value; });
+    if (!is_known)
+      stream.notes().for_each(field, way,
+                              [&](Bytes noted) { is_known = is_known || Cursor{noted}.big_endian(size) == value; });
     if (is_known) return;
     stream.note_number(field, value, size, way);
     stream.reach(milestone::body, way);
@@ -141,9 +144,11 @@ class Parser {
     const u8 way = talk.direction();
     if (frame.type == priority || frame.type == go_away) in.skip(4);
     const u64 value = frame.type == settings ? 0 : in.big_endian(frame.type == priority ? 1 : 4);
-    if (in.overrun || (frame.type == settings && frame.size % 6 != 0)) return talk.raise(stream, Event::invalid_frame_length);
+    if (in.overrun || (frame.type == settings && frame.size % 6 != 0))
+      return talk.raise(stream, Event::invalid_frame_length);
     if (frame.type == priority) note_once(stream, field::priority, value, 1, way);
-    if (frame.type == window_update && talk.wants(field::window)) note_once(stream, field::window, value & stream_mask, 4, way);
+    if (frame.type == window_update && talk.wants(field::window))
+      note_once(stream, field::window, value & stream_mask, 4, way);
     if (frame.type == reset || frame.type == go_away) note_once(stream, field::error, value, 4, way);
     for (u32 i = 0; frame.type == settings && i < most_settings && !in.rest.empty(); ++i)
       note_once(stream, field::setting, in.big_endian(6), 6, way);

@@ -46,7 +46,8 @@ class Streams {
         block, [&](Bytes line) { own.note(field::header, line, way); },
         [&](u32 size) { own.note_number(field::table_size, size, 4, way); });
     if (fault != HeaderDecoder::Fault::none)
-      talk_.raise(own, fault == HeaderDecoder::Fault::integer_overflow ? Event::header_integer_overflow : Event::invalid_header);
+      talk_.raise(own, fault == HeaderDecoder::Fault::integer_overflow ? Event::header_integer_overflow
+                                                                       : Event::invalid_header);
     if (is_trailer) return talk_.count(Counter::http_unparsed, block.size());
     own.reach(milestone::opening | milestone::head, way);
     if (is_promise) own.own<Progress>().has_ended[0] = true;
@@ -56,7 +57,8 @@ class Streams {
   BALEEN_HD BALEEN_OUTLINE Body body_of(const Transaction& own, u32 id) {
     const Body open = talk_.find_body(id);
     if (open.exists() || !own.exists()) return open;
-    const ContentCoding coding = http::coding_of(find_header(own.notes(), talk_.direction(), literal("content-encoding")));
+    const ContentCoding coding =
+        http::coding_of(find_header(own.notes(), talk_.direction(), literal("content-encoding")));
     const bool inflates = coding == ContentCoding::gzip || coding == ContentCoding::deflate;
     if (coding == ContentCoding::unknown) talk_.count(Counter::http_body_undecodable);
     return talk_.open_body(own, id, Field::file_data, inflates ? coding : ContentCoding::identity);
@@ -82,7 +84,8 @@ class Streams {
   BALEEN_HD void audit_request(const Transaction& own) {
     const Bytes authority = find_header(own.notes(), direction::to_server, literal(":authority"));
     const Bytes host = find_header(own.notes(), direction::to_server, literal("host"));
-    if (!authority.empty() && !host.empty() && !equal_nocase(authority, host)) talk_.raise(own, Event::authority_host_mismatch);
+    if (!authority.empty() && !host.empty() && !equal_nocase(authority, host))
+      talk_.raise(own, Event::authority_host_mismatch);
     if (find_byte(authority, '@') < authority.size()) talk_.raise(own, Event::userinfo_in_uri);
   }
 

@@ -6,14 +6,32 @@ namespace baleen::quic {
 namespace {
 
 // From IANA's registry, but for Suricata's `alpn`.
-constexpr NamedNumber extension_names[] = {{0, "server_name"}, {1, "max_fragment_length"}, {5, "status_request"},
-    {10, "supported_groups"}, {11, "ec_point_formats"}, {13, "signature_algorithms"}, {16, "alpn"},
-    {18, "signed_certificate_timestamp"}, {21, "padding"}, {22, "encrypt_then_mac"}, {23, "extended_master_secret"},
-    {27, "compress_certificate"}, {28, "record_size_limit"}, {34, "delegated_credentials"}, {35, "session_ticket"},
-    {41, "pre_shared_key"}, {42, "early_data"}, {43, "supported_versions"}, {44, "cookie"},
-    {45, "psk_key_exchange_modes"}, {47, "certificate_authorities"}, {49, "post_handshake_auth"},
-    {50, "signature_algorithms_cert"}, {51, "key_share"}, {57, "quic_transport_parameters"},
-    {65281, "renegotiation_info"}};
+constexpr NamedNumber extension_names[] = {{0, "server_name"},
+                                           {1, "max_fragment_length"},
+                                           {5, "status_request"},
+                                           {10, "supported_groups"},
+                                           {11, "ec_point_formats"},
+                                           {13, "signature_algorithms"},
+                                           {16, "alpn"},
+                                           {18, "signed_certificate_timestamp"},
+                                           {21, "padding"},
+                                           {22, "encrypt_then_mac"},
+                                           {23, "extended_master_secret"},
+                                           {27, "compress_certificate"},
+                                           {28, "record_size_limit"},
+                                           {34, "delegated_credentials"},
+                                           {35, "session_ticket"},
+                                           {41, "pre_shared_key"},
+                                           {42, "early_data"},
+                                           {43, "supported_versions"},
+                                           {44, "cookie"},
+                                           {45, "psk_key_exchange_modes"},
+                                           {47, "certificate_authorities"},
+                                           {49, "post_handshake_auth"},
+                                           {50, "signature_algorithms_cert"},
+                                           {51, "key_share"},
+                                           {57, "quic_transport_parameters"},
+                                           {65281, "renegotiation_info"}};
 
 void put_extension(JsonWriter& out, const tls::Hello& hello, u16 type) {
   out.open_object();
@@ -22,7 +40,8 @@ void put_extension(JsonWriter& out, const tls::Hello& hello, u16 type) {
   if (type == tls::extension::server_name || type == tls::extension::application_protocols) {
     out.key("values").open_array();
     if (type == tls::extension::server_name) out.text(hello.server_name());
-    for (Cursor in = hello.application_protocols(); type != tls::extension::server_name && !in.rest.empty();) out.text(in.sized(1));
+    for (Cursor in = hello.application_protocols(); type != tls::extension::server_name && !in.rest.empty();)
+      out.text(in.sized(1));
     out.close_array();
   }
   out.close_object();
@@ -61,7 +80,8 @@ void put_members(const Logging& log) {
     out.close_object();
     out.close_array();
   }
-  if (log.notes.has(field::hello)) put_hello(out, log.notes.last(field::hello), log.notes.has(field::hello, direction::to_server));
+  if (log.notes.has(field::hello))
+    put_hello(out, log.notes.last(field::hello), log.notes.has(field::hello, direction::to_server));
   out.close_object();
 }
 

@@ -19,7 +19,8 @@ enum class Event : u8 { failed_decrypt, error_on_data, crypto_frag_too_long };
 template <class Sink>
 BALEEN_HD void extract(const Extraction& job, const Message& message, bool to_server, Sink& sink) {
   const Bytes body = Notes{message.wire}.last(field::hello);
-  if (!body.empty()) tls::FieldExtractor<Sink>{job, sink}.add_fingerprints(tls::read_hello(body, to_server), body.size(), 'q');
+  if (!body.empty())
+    tls::FieldExtractor<Sink>{job, sink}.add_fingerprints(tls::read_hello(body, to_server), body.size(), 'q');
 }
 
 }  // namespace baleen::quic

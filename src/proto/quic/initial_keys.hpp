@@ -75,8 +75,9 @@ struct InitialKeys {
       own_nonce[sizeof nonce - number_size + i] ^= header[packet.header_size + i] ^= mask[1 + i];
     const Bytes sealed = packet.whole.first(packet.whole.size() - tag_size).from(header.size());
     u8* frames = room.data() + header.size();
-    const bool is_sound = crypto::native::gcm_open({crypto::load_quad({key, 16})}, crypto::load_quad({own_nonce, sizeof nonce}), header,
-                                                   sealed, crypto::load_quad(packet.whole.from(packet.whole.size() - tag_size)), frames);
+    const bool is_sound =
+        crypto::native::gcm_open({crypto::load_quad({key, 16})}, crypto::load_quad({own_nonce, sizeof nonce}), header,
+                                 sealed, crypto::load_quad(packet.whole.from(packet.whole.size() - tag_size)), frames);
     return {frames, is_sound ? sealed.size() : 0};
   }
 };

@@ -12,7 +12,7 @@ class Parser {
   BALEEN_HD BALEEN_OUTLINE u32 read(Dialogue& talk, Bytes unread) {
     const LongPacket packet = LongPacket::at(unread);
     if (++packets_ == most_packets) talk.end_parsing();
-    if (packet.kind == LongPacket::Kind::retry && !talk.to_server() && !has_hello_[1]) start_again(talk);
+    if (packet.kind == LongPacket::Kind::retry && !talk.to_server()) start_again(talk, packet);
     if (packet.kind == LongPacket::Kind::google) read_google(talk, packet);
     if (packet.kind == LongPacket::Kind::initial && !has_hello_[talk.side()]) read_initial(talk, packet);
     if (has_hello_[0] && has_hello_[1]) talk.end_parsing();
@@ -42,7 +42,10 @@ class Parser {
     return own;
   }
 
-  BALEEN_HD void start_again(Dialogue& talk) {
+  BALEEN_HD void start_again(Dialogue& talk, const LongPacket& retry) {
+    begin(talk, retry.version);
+    if (has_retried_ || has_hello_[1]) return;  // a client takes only the first
+    has_retried_ = true;
     has_hello_[0] = false;
     id_size_ = 0;
     talk.forget(fragments_kind, 0);
@@ -104,7 +107,8 @@ class Parser {
       } else if (type == acknowledgement || type == acknowledgement_with_counts) {
         read_varint(in);
         read_varint(in);
-        for (u64 left = 2 * read_varint(in) + (type == acknowledgement ? 1 : 4); left > 0 && !in.overrun; --left) read_varint(in);
+        for (u64 left = 2 * read_varint(in) + (type == acknowledgement ? 1 : 4); left > 0 && !in.overrun; --left)
+          read_varint(in);
       } else if (type > ping) {
         in.overrun = type != connection_close;
         break;
@@ -126,7 +130,8 @@ class Parser {
       }
     }
     Cursor in{joined.written()};
-    const bool is_hello = in.byte() == (talk.to_server() ? tls::handshake_type::client_hello : tls::handshake_type::server_hello);
+    const bool is_hello =
+        in.byte() == (talk.to_server() ? tls::handshake_type::client_hello : tls::handshake_type::server_hello);
     return is_hello ? in.sized(3) : Bytes{};
   }
 
@@ -157,6 +162,7 @@ class Parser {
   u8 id_size_;
   u8 packets_;
   bool has_hello_[2];
+  bool has_retried_;
 };
 
 }  // namespace baleen::quic

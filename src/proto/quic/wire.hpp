@@ -15,7 +15,9 @@ BALEEN_HD inline u64 read_varint(Cursor& in) {
   return u64{first & 0x3f} << 8 * more | in.big_endian(more);
 }
 
-BALEEN_HD inline Bytes take_sized(Cursor& in) { return in.take(static_cast<u32>(lesser<u64>(read_varint(in), max_u32))); }
+BALEEN_HD inline Bytes take_sized(Cursor& in) {
+  return in.take(static_cast<u32>(lesser<u64>(read_varint(in), max_u32)));
+}
 
 // Google's own, up to Q046, whose first packets are in the clear.
 BALEEN_HD constexpr bool is_google(u32 version) { return version >= 0x51303433 && version <= 0x51303436; }

@@ -24,7 +24,9 @@ Operation read_first(Bytes message) {
   return message[0] == smb1_marker ? Smb1Reader{message}.read() : Smb2Reader{message}.read();
 }
 
-u64 number_at(const Operation& operation, u32 at, u32 size) { return Cursor{operation.words.from(at)}.little_endian(size); }
+u64 number_at(const Operation& operation, u32 at, u32 size) {
+  return Cursor{operation.words.from(at)}.little_endian(size);
+}
 
 // The members of `smb`, from the notes and from the starts of the two messages.
 class TransactionFormat {
@@ -47,9 +49,11 @@ class TransactionFormat {
   }
 
  private:
-  void put_text(std::string_view key, const Name& name) const { out_.key(key).text(name.text(out_.scratch(name.text_room()))); }
+  void put_text(std::string_view key, const Name& name) const {
+    out_.key(key).text(name.text(out_.scratch(name.text_room())));
+  }
 
-  // Suricata does not turn a file's id round as it does a GUID.
+  // Suricata reads every group as a little-endian number, and the last as two.
   void put_guid(std::string_view key, Bytes bytes) const {
     if (bytes.size() < dcerpc::uuid_size) return;
     std::array<u8, dcerpc::uuid_size> uuid{};
@@ -57,7 +61,8 @@ class TransactionFormat {
     dcerpc::Reader in{{bytes}};
     in.copy_uuid(text);
     std::swap(uuid[8], uuid[9]);
-    std::reverse(uuid.begin() + 10, uuid.end());
+    std::swap(uuid[10], uuid[11]);
+    std::reverse(uuid.begin() + 12, uuid.end());
     dcerpc::put_uuid(out_.key(key), text.written());
   }
 
@@ -88,7 +93,8 @@ class TransactionFormat {
   void put_negotiation() const {
     out_.key("client_dialects").open_array();
     for (Cursor in{request_.rest}; in.byte() == 2;) out_.text(Name::take(in, false).bytes);
-    Cursor numbers{request_.version == 2 ? request_.words.slice(36, 2 * static_cast<u32>(number_at(request_, 2, 2))) : Bytes{}};
+    Cursor numbers{request_.version == 2 ? request_.words.slice(36, 2 * static_cast<u32>(number_at(request_, 2, 2)))
+                                         : Bytes{}};
     while (numbers.rest.size() >= 2) put_name(out_, dialects, numbers.le16());
     out_.close_array();
     if (request_.version == 2) put_guid("client_guid", request_.words.from(12));
@@ -138,8 +144,9 @@ class TransactionFormat {
     Smb1Reader reader{message};
     reader.read();
     const bool has_passwords = operation.words.size() == 26;
-    Cursor in{operation.rest.from(has_passwords ? static_cast<u32>(number_at(operation, 14, 2) + number_at(operation, 16, 2))
-                                                : operation.security.size())};
+    Cursor in{operation.rest.from(has_passwords
+                                      ? static_cast<u32>(number_at(operation, 14, 2) + number_at(operation, 16, 2))
+                                      : operation.security.size())};
     for (u32 names = has_passwords ? 2 : 0; names > 0; --names) reader.take_name(in);  // the account and its domain
     out_.key(key).open_object();
     put_text("native_os", reader.take_name(in));
@@ -151,7 +158,8 @@ class TransactionFormat {
     log_.put_text("share", field::share);
     log_.put_text("named_pipe", field::named_pipe);
     if (request_.version == 2) {
-      if (response_.version == 2 && response_.status == 0) put_name(out_.key("share_type"), share_types, number_at(response_, 2, 1));
+      if (response_.version == 2 && response_.status == 0)
+        put_name(out_.key("share_type"), share_types, number_at(response_, 2, 1));
       return;
     }
     out_.key("service").open_object();
@@ -184,14 +192,15 @@ class TransactionFormat {
     constexpr u64 seconds_before_1970 = 11'644'473'600;
     const bool is_smb1 = request_.version == 1;
     put_name(out_.key("disposition"), dispositions, number_at(request_, is_smb1 ? 35 : 36, 4));
-    out_.key("access").word((number_at(request_, is_smb1 ? 39 : 40, 4) & deletes_on_close) != 0 ? "delete on close" : "normal");
+    out_.key("access").word((number_at(request_, is_smb1 ? 39 : 40, 4) & deletes_on_close) != 0 ? "delete on close"
+                                                                                                : "normal");
     const Operation opened = response_.file.empty() ? Operation{} : response_;
     u32 at = is_smb1 ? 11 : 8;
     for (const std::string_view key : {"created", "accessed", "modified", "changed"}) {
       const u64 seconds = number_at(opened, std::exchange(at, at + 8), 8) / ticks_per_second;
       out_.key(key).number(seconds - std::min(seconds, seconds_before_1970));
     }
-    out_.key("size").number(number_at(opened, is_smb1 ? 55 : 48, 8));
+    out_.key("size").number(number_at(opened, is_smb1 ? 47 : 48, 8));
   }
 
   const Logging& log_;

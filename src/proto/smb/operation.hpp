@@ -70,9 +70,9 @@ struct Operation {
   Kind kind = Kind::other;
   u8 version = 0;  // 0 if it is malformed; 2 also stands for 3
   bool is_response = false;
-  bool is_pipe = false;       // of a tree
+  bool is_pipe = false;  // of a tree
   bool has_dos_error = false;
-  bool closes = false;        // after a write
+  bool closes = false;  // after a write
   u16 command = 0;
   u32 status = 0;
   u32 tree = 0;
@@ -82,13 +82,13 @@ struct Operation {
   Name name;
   Name new_name;
   Bytes security;
-  u64 offset = 0;     // in the file
-  u32 data_at = 0;    // from the header's start. The data need not have come yet
+  u64 offset = 0;   // in the file
+  u32 data_at = 0;  // from the header's start. The data need not have come yet
   u32 data_size = 0;
-  u32 next_at = 0;    // where the next of a compound starts, or 0
+  u32 next_at = 0;      // where the next of a compound starts, or 0
   u8 next_command = 0;  // in SMB 1
-  Bytes words;        // the fixed part after the header
-  Bytes rest;         // in SMB 1, the bytes after those
+  Bytes words;          // the fixed part after the header
+  Bytes rest;           // in SMB 1, the bytes after those
 };
 
 }  // namespace baleen::smb

@@ -38,7 +38,8 @@ class Parser {
   BALEEN_HD BALEEN_OUTLINE void cross_gap(Dialogue& talk, u32 missing) {
     Side& own = sides_[talk.side()];
     const Destination& destination = own.destination;
-    if (destination.kind == Destination::Kind::file) talk.skip(talk.find_body(destination.key), lesser(missing, own.data_left));
+    if (destination.kind == Destination::Kind::file)
+      talk.skip(talk.find_body(destination.key), lesser(missing, own.data_left));
     if (destination.kind == Destination::Kind::pipe) dcerpc::Channel{talk, destination.key}.cross_gap(0);
     own.data_left -= lesser(missing, own.data_left);
     own.is_lost = missing == 0 || missing > own.left;
@@ -98,7 +99,6 @@ class Parser {
   BALEEN_HD void end_record(Dialogue& talk, Side& own) {
     Session{talk, session_}.end_data(own.destination);
     own = {};
-    talk.end_message();
   }
 
   BALEEN_HD BALEEN_OUTLINE void read_message(Dialogue& talk, Side& own, Bytes record) {
@@ -114,10 +114,12 @@ class Parser {
       own.destination = session.take(operation, message, data);
       own.data_left = operation.data_at > message.size() ? 0 : lesser(operation.data_size - data.size(), own.left);
       session.pour(own.destination, data);
-      if (count == 1 || !is_smb1) add_frames(talk, is_smb1 || operation.next_at == 0 ? message : message.first(operation.next_at));
+      if (count == 1 || !is_smb1)
+        add_frames(talk, is_smb1 || operation.next_at == 0 ? message : message.first(operation.next_at));
       if (operation.next_at == 0) break;
       if (count == most_operations || operation.next_at >= message.size())
-        return talk.count(Counter::dialogue_unparsed, message.from(operation.next_at).size() + own.left - own.data_left);
+        return talk.count(Counter::dialogue_unparsed,
+                          message.from(operation.next_at).size() + own.left - own.data_left);
       if (!is_smb1) message = message.from(operation.next_at);
       const Operation before = operation;
       operation = is_smb1 ? chain.read(&before) : Smb2Reader{message}.read();

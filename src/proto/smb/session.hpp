@@ -46,7 +46,7 @@ class Session {
     if (own_ == nullptr || !call.exists()) return;
     if (own_->is_response) return note_status(call);
     note_dialect_name(call);
-    talk_.recall(kept::request, own_->message).as<Request>().transaction = call.id();
+    talk_.recall(kept::request, request_key()).as<Request>().transaction = call.id();
   }
 
   BALEEN_HD void end_data(const Destination& destination) {
@@ -82,8 +82,11 @@ class Session {
     if (file.size() < 16) return in.be16();
     const u64 first = in.big_endian(8);
     const u64 second = in.big_endian(8);
-    return (first & second) == max_u64 ? state_.latest_file : hash_word(hash_word(0, first), second);
+    return (first & second) == max_u64 ? state_.latest_file : hash_pair(first, second);
   }
+
+  // What continues or cancels a request has the same number.
+  BALEEN_HD u64 request_key() const { return hash_pair(own_->message, own_->command); }
 
   BALEEN_HD Bytes common_notes(Writer out) const {
     const auto put = [&](Field tag, u64 value, u32 size) {
@@ -93,8 +96,8 @@ class Session {
     };
     put(field::version, own_->version, 1);
     put(field::command, own_->command, 2);
-    put(field::session, own_->session, 8);
-    put(field::tree, own_->tree, 4);
+    put(field::session, own_->kind == Kind::negotiate ? 0 : own_->session, 8);
+    put(field::tree, own_->kind == Kind::negotiate || own_->kind == Kind::tree_connect ? 0 : own_->tree, 4);
     if (state_.dialect != 0) put(field::dialect, state_.dialect, 2);
     return out.written();
   }
@@ -122,19 +125,20 @@ class Session {
   // The logs read the rest from it.
   BALEEN_HD void note_message(const Transaction& own, Field tag) const {
     const bool has_lists = own_->kind == Kind::negotiate || own_->kind == Kind::session_setup;
-    if (own_->kind != Kind::other && own_->kind != Kind::close) own.note(tag, message_.first(has_lists ? 4 * kib : 160));
+    if (own_->kind != Kind::other && own_->kind != Kind::close)
+      own.note(tag, message_.first(has_lists ? 4 * kib : 160));
   }
 
   BALEEN_HD Destination take_request(Bytes data) {
     const Operation& asked = *own_;
     if (asked.kind == Kind::unlogged) return {};
-    const u64 file = asked.kind == Kind::create ? hash_word(asked.message, 1) : key_of(asked.file);
+    const u64 file = asked.kind == Kind::create ? hash_pair(asked.message, 1) : key_of(asked.file);
     if (asked.kind == Kind::create || !asked.file.empty()) state_.latest_file = file;
     const bool moves_data = asked.kind == Kind::read || asked.kind == Kind::write || asked.kind == Kind::transact;
     if (asked.kind == Kind::close) close_file(file);
     const Transaction own = moves_data ? talk_.no_transaction() : begin(max_u64);
     if (own.exists()) describe_request(own, file);
-    Memo::Entry& entry = talk_.remember(kept::request, asked.message, asked.file);
+    Memo::Entry& entry = talk_.remember(kept::request, request_key(), asked.file);
     entry.as<Request>() = {file, asked.offset, own.exists() ? own.id() : no_transaction, asked.tree, asked.kind};
     if (!moves_data) limit_unanswered(own);
     if (asked.kind == Kind::read || !moves_data) return {};
@@ -152,7 +156,8 @@ class Session {
     const Operation& asked = *own_;
     note_message(own, field::request);
     own.reach(milestone::head, direction::to_server);
-    if (asked.kind == Kind::tree_connect) own.note(field::share, text_of(asked.name));
+    // In SMB 1, Suricata drops the first of the two backslashes, and rules are written to that.
+    if (asked.kind == Kind::tree_connect) own.note(field::share, text_of(asked.name).from(asked.version == 1 ? 1 : 0));
     if (asked.kind == Kind::create) {
       own.note(field::path, talk_.remember(kept::file, file, text_of(asked.name)).bytes());
     } else if (asked.kind == Kind::rename || asked.kind == Kind::set_deletion) {
@@ -168,7 +173,7 @@ class Session {
 
   BALEEN_HD Destination take_response(Bytes data) {
     const Operation& answer = *own_;
-    Memo::Entry* entry = &talk_.recall(kept::request, answer.message);
+    Memo::Entry* entry = &talk_.recall(kept::request, request_key());
     if (!entry->exists() && answer.kind == Kind::negotiate) entry = &talk_.recall(kept::request, first_message());
     if (!entry->exists()) return {};
     const Request request = entry->as<Request>();
@@ -244,7 +249,7 @@ class Session {
     own.note(field::dialect_name, talk_.remember(kept::dialect_name, 0, name.first(32)).bytes());
   }
 
-  BALEEN_HD static u64 transfer_key(u64 file, u32 side) { return hash_word(file, side); }
+  BALEEN_HD static u64 transfer_key(u64 file, u32 side) { return hash_pair(file, side); }
 
   // Where the tree's connection was not seen, the data tells a pipe from a file.
   BALEEN_HD BALEEN_OUTLINE Destination destination_of(Memo::Entry& asked, Bytes data) {
@@ -286,8 +291,8 @@ class Session {
     for (u32 side = 0; side < 2; ++side) close_transfer(file, side);
     dcerpc::Channel::close(talk_, file);
     for (Memo::Entry* entry = talk_.memo().newest(Memo::Shelf::known); entry != nullptr; entry = entry->previous) {
-      const bool is_awaited = entry->kind == kept::request && entry->as<Request>().file == file &&
-                              entry->as<Request>().kind == Kind::read;
+      const bool is_awaited =
+          entry->kind == kept::request && entry->as<Request>().file == file && entry->as<Request>().kind == Kind::read;
       if (is_awaited) return;  // its data will need the name
     }
     talk_.forget(kept::file, file);

@@ -16,11 +16,22 @@ struct ExtraHeader {
   bool repeats = false;
 };
 
-constexpr ExtraHeader extra_headers[] = {{"reply-to"},         {"bcc"},        {"message-id", true}, {"subject", true},
-                                         {"x-mailer", true},   {"user-agent"}, {"received", false, true},
-                                         {"x-originating-ip"}, {"in-reply-to"}, {"references"},      {"importance"},
-                                         {"priority"},         {"sensitivity"}, {"organization"},    {"content-md5"},
-                                         {"date", true}};
+constexpr ExtraHeader extra_headers[] = {{"reply-to"},
+                                         {"bcc", true},
+                                         {"message-id", true},
+                                         {"subject", true},
+                                         {"x-mailer", true},
+                                         {"user-agent", true},
+                                         {"received", false, true},
+                                         {"x-originating-ip"},
+                                         {"in-reply-to"},
+                                         {"references"},
+                                         {"importance"},
+                                         {"priority"},
+                                         {"sensitivity"},
+                                         {"organization"},
+                                         {"content-md5"},
+                                         {"date"}};
 
 std::vector<Bytes> values_of(const Logging& log, Field tag) {
   std::vector<Bytes> values;
@@ -55,7 +66,8 @@ void put_addresses(const Logging& log, std::string_view key, Field tag) {
 }
 
 void put_extra_headers(const Logging& log) {
-  const bool is_extended = !log.options.contains("custom") && (log.lists("extended", "yes") || log.lists("extended", "true"));
+  const bool is_extended =
+      !log.options.contains("custom") && (log.lists("extended", "yes") || log.lists("extended", "true"));
   for (const ExtraHeader& extra : extra_headers) {
     if (!log.lists("custom", extra.name) && !(is_extended && extra.is_extended)) continue;
     std::vector<Bytes> values;
@@ -84,7 +96,8 @@ void put_mail(const Logging& log) {
   put_extra_headers(log);
   if (log.lists("md5", "subject") && log.notes.has(field::subject))
     out.key("subject_md5").hex({md5(log.notes.last(field::subject)).data(), 16});
-  if (log.lists("md5", "body") && log.notes.has(field::body_md5)) out.key("body_md5").hex(log.notes.last(field::body_md5));
+  if (log.lists("md5", "body") && log.notes.has(field::body_md5))
+    out.key("body_md5").hex(log.notes.last(field::body_md5));
   out.close_object();
 }
 
@@ -135,10 +148,11 @@ Description description() {
                        {"command_line", field::command_line, frame},
                        {"response_line", field::response_line, frame},
                        {"data", field::data, frame}},
-          .events = "invalid_reply unable_to_match_reply_with_request max_command_line_len_exceeded "
-                    "max_reply_line_len_exceeded bdat_chunk_len_exceeded no_server_welcome_message tls_rejected "
-                    "data_command_rejected mime_long_header_value mime_long_boundary mime_long_filename "
-                    "duplicate_fields unparsable_content truncated_line",
+          .events =
+              "invalid_reply unable_to_match_reply_with_request max_command_line_len_exceeded "
+              "max_reply_line_len_exceeded bdat_chunk_len_exceeded no_server_welcome_message tls_rejected "
+              "data_command_rejected mime_long_header_value mime_long_boundary mime_long_filename "
+              "duplicate_fields unparsable_content truncated_line",
           .put_members = put_members};
 }
 

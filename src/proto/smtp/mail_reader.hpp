@@ -40,13 +40,16 @@ class MailReader {
   }
 
   BALEEN_HD BALEEN_OUTLINE void read(Bytes bytes) {
-    if (state_.is_nested) talk_.find_body(whole_key).add(talk_.piece_of(bytes));
+    add_to_digest(bytes);
     while (!bytes.empty()) {
       const bool was_nested = state_.is_nested;
       bytes = bytes.from(read_some(bytes));
-      if (!was_nested && state_.is_nested) talk_.find_body(whole_key).add(talk_.piece_of(bytes));
+      if (!was_nested) add_to_digest(bytes);
     }
   }
+
+  // As in Suricata, the digest is of the body as it is sent, with its doubled dots.
+  BALEEN_HD void add_to_digest(Bytes bytes) { talk_.find_body(whole_key).add(talk_.piece_of(bytes)); }
 
   // What follows is taken for more of the same part.
   BALEEN_HD void cross_gap(u32 missing) {
@@ -205,7 +208,8 @@ class MailReader {
   BALEEN_HD BALEEN_OUTLINE void begin_content() {
     if (!state_.is_nested) {
       mail_.reach(milestone::body, direction::to_server);
-      if (talk_.option(option::hashes_body) == 1) talk_.open_body(mail_, whole_key, Field::count).state().is_quiet = true;
+      if (talk_.option(option::hashes_body) == 1)
+        talk_.open_body(mail_, whole_key, Field::count).state().is_quiet = true;
     }
     const Bytes name = talk_.recall(kept::file_name).bytes();
     talk_.forget(kept::file_name);
@@ -273,11 +277,10 @@ class MailReader {
     url = url.first(longest_url);
     bool is_known = mail_.state().is_overfull;
     if (!is_known)
-      mail_.notes().for_each(field::url, direction::both, [&](Bytes known) { is_known = is_known || equal_nocase(known, url); });
+      mail_.notes().for_each(field::url, direction::both,
+                             [&](Bytes known) { is_known = is_known || equal(known, url); });
     if (is_known) return;
-    Writer lowered{talk_.memo().scratch(url.size())};
-    for (const u8 byte : url) lowered.put(to_lower(byte));
-    mail_.note(field::url, lowered.written());
+    mail_.note(field::url, url);
     mail_.reach(milestone::body, direction::to_server);
   }
 

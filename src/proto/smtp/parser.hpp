@@ -20,7 +20,7 @@ class Parser {
     if (line.is_cut) talk.raise(own, Event::truncated_line);
     if (line.is_cut)
       talk.raise(own, talk.to_server() ? Event::max_command_line_len_exceeded : Event::max_reply_line_len_exceeded);
-    talk.end_message();
+    if (talk.transactions_begun() > 0) talk.end_message();
     return line.size;
   }
 
@@ -78,7 +78,8 @@ class Parser {
 
   BALEEN_HD BALEEN_OUTLINE void read_command(Dialogue& talk, Bytes line) {
     const auto is = [&](Bytes word) { return starts_with_nocase(line, word); };
-    if (is(literal("QUIT")) && talk.transactions_begun() > 0) return await(talk, Awaited::other);
+    if ((is(literal("QUIT")) || (is(literal("RSET")) && !has_current_)) && talk.transactions_begun() > 0)
+      return await(talk, Awaited::other);
     if (is(literal("BDAT"))) return begin_chunk(talk, line.from(4));
     if (is_in_mail_ && (is(literal("MAIL")) || is(literal("RSET")))) end_transaction(talk, false);
     const Transaction own = current_or_new(talk);
@@ -148,6 +149,7 @@ class Parser {
       if (start.size() < 3 && starts_with(literal(".\r"), start)) return 0;
       const u32 end_size = start[1] == '\n' ? 2 : (equal(start, literal(".\r\n")) ? 3 : 0);
       if (end_size != 0) submit(talk);
+      if (end_size == 0 && reads_mime(talk)) reader(talk).add_to_digest(start.first(1));
       is_within_line_ = true;
       return greater(end_size, 1U);
     }
@@ -161,11 +163,14 @@ class Parser {
     const Transaction own = current_or_new(talk);
     const Bytes digits = first_word(trim_front(arguments));
     const u64 size = http::first_number(digits, 10);
-    if (size > max_u32) {
-      talk.raise(own, size == http::not_a_number ? Event::unparsable_content : Event::bdat_chunk_len_exceeded);
+    const Bytes marker = trim(trim_front(arguments).from(digits.size()));
+    is_last_chunk_ = equal_nocase(marker, literal("LAST"));
+    const bool is_malformed =
+        size == http::not_a_number || !is_digit(digits[0]) || (!marker.empty() && !is_last_chunk_);
+    if (is_malformed || size > max_u32) {
+      talk.raise(own, is_malformed ? Event::unparsable_content : Event::bdat_chunk_len_exceeded);
       return await(talk, Awaited::other);
     }
-    is_last_chunk_ = equal_nocase(trim(trim_front(arguments).from(digits.size())), literal("LAST"));
     chunk_left_ = static_cast<u32>(size);
     mode_ = Mode::chunk;
     begin_mail(talk);

@@ -7,7 +7,9 @@ namespace baleen::smtp {
 // Calls visit(scheme and all, what follows the scheme) for each URL in a text. Each scheme is followed by a space.
 template <class Visit>
 BALEEN_HD void for_each_url(Bytes text, Bytes schemes, const Visit& visit) {
-  const auto ends_url = [](u8 byte) { return byte <= ' ' || byte == '"' || byte == '\'' || byte == '<' || byte == '>' || byte == ']'; };
+  const auto ends_url = [](u8 byte) {
+    return byte <= ' ' || byte == '"' || byte == '\'' || byte == '<' || byte == '>' || byte == ']';
+  };
   for (u32 at = 0; (at = find_bytes(text, literal("://"), false, at)) < text.size();) {
     u32 end = at + 3;
     for (Bytes rest = schemes; !rest.empty() && rest[0] != 0; rest = rest.from(first_word(rest).size() + 1)) {

@@ -62,7 +62,7 @@ class Parser {
     }
     if (line_feed > longest_banner) talk.raise(own, Event::long_banner);
     own.note(field::version, line.first(dash).from(4), talk.direction());
-    own.note(field::software, line.from(dash + 1), talk.direction());
+    own.note(field::software, line.first(find_byte(line, ' ', dash)).from(dash + 1), talk.direction());
     own.reach(milestone::opening, talk.direction());
     phases_[talk.side()] = Phase::rest_of_banner;
     if (phases_[1 - talk.side()] != Phase::banner && !makes_hassh(talk)) own.log();
@@ -96,7 +96,6 @@ class Parser {
     talk.frame(own, field::record, record);
     if (type == key_exchange_init && own.exists() && makes_hassh(talk)) note_hassh(talk, own, record.from(header_size));
     if (type == new_keys) end_side(talk, Phase::encrypted);
-    talk.end_message();
     return record.size();
   }
 

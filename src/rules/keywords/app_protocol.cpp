@@ -48,9 +48,11 @@ void plan_app_protocol_tests(RuleDraft& draft) {
   if (!std::ranges::all_of(draft.clauses, tests_protocol) || !draft.step_tests.empty() || draft.uses("flow") ||
       !std::ranges::all_of(draft.flowbits, only_sets))
     return;
-  if (std::get<DraftNumber>(draft.clauses.front().tests.front()).ranges[0].low == static_cast<u64>(AppProtocol::unknown))
+  if (std::get<DraftNumber>(draft.clauses.front().tests.front()).ranges[0].low ==
+      static_cast<u64>(AppProtocol::unknown))
     return;
-  const auto current = std::ranges::find(draft.clauses, Field::app_protocol, [](const auto& own) { return own.buffer.field; });
+  const auto current =
+      std::ranges::find(draft.clauses, Field::app_protocol, [](const auto& own) { return own.buffer.field; });
   if (current == draft.clauses.end()) {
     draft.clauses.push_back({{Field::new_app_protocol}, {}, {BufferSize{}}});
   } else {

@@ -24,8 +24,8 @@ void compile_asn1(RuleDraft& draft, std::string_view value) {
       check.relative = word == "relative_offset";
       check.offset = static_cast<i32>(parse_signed(take_word(), check.relative ? -0xffff : 0, 0xffff));
     } else {
-      *choose<bool*>(word, {{"bitstring_overflow", &check.checks_bit_strings}, {"double_overflow", &check.checks_reals}}) =
-          true;
+      *choose<bool*>(
+          word, {{"bitstring_overflow", &check.checks_bit_strings}, {"double_overflow", &check.checks_reals}}) = true;
     }
   }
   draft.add_test(check, check.relative);

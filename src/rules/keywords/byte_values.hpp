@@ -31,8 +31,8 @@ struct NumberFormat {
     Cursor in{buffer.bytes.slice(static_cast<u32>(start), text && width == 0 ? 23 : static_cast<u32>(width))};
     const u32 count = in.rest.size();
     const bool is_little = has_order_of_call ? !buffer.call_is_big_endian : little_endian;
-    Reading reading = text ? read_text(in.rest)
-                           : Reading{is_little ? in.little_endian(count) : in.big_endian(count), count, true};
+    Reading reading =
+        text ? read_text(in.rest) : Reading{is_little ? in.little_endian(count) : in.big_endian(count), count, true};
     reading.end += static_cast<u32>(start);
     if (bitmask != 0) reading.value = (reading.value & bitmask) / (bitmask & (~bitmask + 1));
     return reading;

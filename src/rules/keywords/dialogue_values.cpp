@@ -34,7 +34,8 @@ void compile_interface(RuleDraft& draft, std::string_view value) {
     using enum ByteTest::Comparison;
     const ByteTest::Comparison comparison = part[0] == '<' ? less : (part[0] == '>' ? greater : equal);
     const auto version = static_cast<i64>(parse_unsigned(part.substr(1), 0xffff));
-    draft.add_test_to(of_calls(Field::rpc_interface), ByteTest{{{dcerpc::major_version_at}, {2}}, {version}, comparison, part[0] == '!'});
+    draft.add_test_to(of_calls(Field::rpc_interface),
+                      ByteTest{{{dcerpc::major_version_at}, {2}}, {version}, comparison, part[0] == '!'});
   }
 }
 
@@ -73,8 +74,8 @@ void compile_ticket_encryption(RuleDraft& draft, std::string_view value) {
   DraftNumber test;
   if (value == "weak" || value == "!weak") {
     for (const NamedNumber& known : krb5::encryption_names) {
- if (krb5::is_strong(known.number)) test.ranges.push_back({known.number, known.number});
- }
+      if (krb5::is_strong(known.number)) test.ranges.push_back({known.number, known.number});
+    }
     test.negated = value == "weak";
   } else {
     for (std::string_view part : split(value, ',')) {

@@ -41,7 +41,8 @@ void compile_message_event(RuleDraft& draft, std::string_view value) {
     const std::vector<std::string> events = events_of(dialogue);
     const auto number = static_cast<u32>(std::ranges::find(events, name) - events.begin());
     if (number < events.size())
-      return require(draft, {Field::message_anomalies, dialogue, direction::both, milestone::oddity}, own_anomaly(number));
+      return require(draft, {Field::message_anomalies, dialogue, direction::both, milestone::oddity},
+                     own_anomaly(number));
   }
   const Anomaly anomaly = anomaly_named(name);
   if (anomaly < first_of_messages) refuse("{} is an event for decode-event or stream-event", name);

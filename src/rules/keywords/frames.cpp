@@ -13,12 +13,12 @@ struct NamedFrame {
 
 std::vector<NamedFrame> list_frames() {
   std::vector<NamedFrame> frames{
-    {"http1.request", {Field::http_request_frame, AppProtocol::http, direction::to_server, milestone::complete}},
-    {"http1.response", {Field::http_response_frame, AppProtocol::http, direction::to_client, milestone::complete}},
-    {"dns.pdu", {Field::dns_frame, AppProtocol::dns, direction::both, milestone::opening}},
-    {"tls.pdu", {Field::tls_record, AppProtocol::tls, direction::both, milestone::record}},
-    {"tls.hdr", {Field::tls_record_header, AppProtocol::tls, direction::both, milestone::record}},
-    {"tls.data", {Field::tls_record_data, AppProtocol::tls, direction::both, milestone::record}},
+      {"http1.request", {Field::http_request_frame, AppProtocol::http, direction::to_server, milestone::complete}},
+      {"http1.response", {Field::http_response_frame, AppProtocol::http, direction::to_client, milestone::complete}},
+      {"dns.pdu", {Field::dns_frame, AppProtocol::dns, direction::both, milestone::opening}},
+      {"tls.pdu", {Field::tls_record, AppProtocol::tls, direction::both, milestone::record}},
+      {"tls.hdr", {Field::tls_record_header, AppProtocol::tls, direction::both, milestone::record}},
+      {"tls.data", {Field::tls_record_data, AppProtocol::tls, direction::both, milestone::record}},
   };
   for (const AppProtocol protocol : dialogues()) {
     for (const DialogueKeyword& keyword : describe(protocol).keywords) {

@@ -32,8 +32,7 @@ const std::vector<MissingKeywords>& missing_keywords() {
       {"its protocol is not parsed", split(of_other_protocols, ' ')},
       {"Lua is out of scope", split("lua luajit luaxform", ' ')},
       {"it acts on live traffic", split("nfq_set_mark replace", ' ')},
-      {"it is not built",
-       split("app-layer-state config flow.elephant pktvar tcp.session template2 tls.store", ' ')},
+      {"it is not built", split("app-layer-state config flow.elephant pktvar tcp.session template2 tls.store", ' ')},
   };
   return all;
 }

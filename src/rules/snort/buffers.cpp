@@ -12,7 +12,7 @@ namespace {
 const std::map<std::string_view, std::string_view>& whole_buffers() {
   static const std::map<std::string_view, std::string_view> names{{"base64_data", "base64_data"},
                                                                   {"dce_stub_data", "dcerpc.stub_data"},
-{"file_data", "file.data"},
+                                                                  {"file_data", "file.data"},
                                                                   {"http_client_body", "http.request_body"},
                                                                   {"http_cookie", "http.cookie"},
                                                                   {"http_header", "http.header"},

@@ -97,7 +97,7 @@ bool is_http_modifier(std::string_view name) {
 bool is_buffer_test(std::string_view name) {
   static const Words tests{
       "absent asn1 base64_decode ber_data ber_skip bufferlen byte_extract byte_jump byte_math byte_test content "
- "isdataat pcre regex"};
+      "isdataat pcre regex"};
   return tests.has(name);
 }
 
