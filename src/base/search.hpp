@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "base/ascii.hpp"
 #include "base/team.hpp"
 #include "base/words.hpp"
@@ -75,6 +77,15 @@ BALEEN_HD inline u32 find_bytes(Team team, Bytes text, Bytes needle, bool nocase
 }
 
 BALEEN_HD inline bool contains_nocase(Bytes text, Bytes needle) { return find_bytes(text, needle, true) < text.size(); }
+
+// In a list whose unused entries are 0.
+template <size_t Count>
+BALEEN_HD bool is_listed(const std::array<u16, Count>& ports, u16 port) {
+  for (const u16 listed : ports) {
+    if (listed != 0 && listed == port) return true;
+  }
+  return false;
+}
 
 // How many leading items satisfy `before`, which must hold for a prefix of them and for no others.
 template <class T, class Predicate>

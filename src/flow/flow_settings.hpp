@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/search.hpp"
 #include "flow/overlap_policy.hpp"
 
 namespace baleen {
@@ -24,6 +25,10 @@ struct FlowSettings {
   Timeouts other;
   u32 fragment_timeout = 60;
   u64 stream_depth = mib;  // per direction; 0 is unlimited
+  // A Windows session carries file after file, so it has a depth of its own. Streams are cut before any protocol is
+  // recognised, so that goes by port.
+  std::array<u16, 4> smb_ports{139, 445};
+  u64 smb_depth = 0;
   Release release = Release::passive;
   bool guards_streams = false;  // object to segments that would change what was released at once
   bool midstream = false;
@@ -31,6 +36,10 @@ struct FlowSettings {
   bool vlan_in_key = true;
   bool depth_in_key = true;
   HostPolicies hosts;
+
+  BALEEN_HD u64 depth_between(const u16 (&ports)[2]) const {
+    return is_listed(smb_ports, ports[0]) || is_listed(smb_ports, ports[1]) ? smb_depth : stream_depth;
+  }
 
   // Whether a connection is followed from a first packet that acknowledges something.
   BALEEN_HD bool picks_up(bool has_syn) const { return midstream || (one_sided && has_syn); }

@@ -22,11 +22,17 @@ class TcpStreams {
   struct Part {
     TcpRecord record;
     Assembler assemblers[2];
+    u64 depth;
   };
 
-  BALEEN_HD TcpStreams(const FlowSettings& settings, Tally tally) : settings_{settings}, tally_{tally} {}
+  BALEEN_HD TcpStreams(const FlowSettings& settings, Tally tally, u64 depth)
+      : settings_{settings}, tally_{tally}, depth_{depth} {}
   BALEEN_HD TcpStreams(const FlowSettings& settings, Tally tally, const Part& part)
-      : settings_{settings}, tally_{tally}, record_{part.record}, assemblers_{part.assemblers[0], part.assemblers[1]} {}
+      : settings_{settings},
+        tally_{tally},
+        depth_{part.depth},
+        record_{part.record},
+        assemblers_{part.assemblers[0], part.assemblers[1]} {}
 
   // Gives the two streams, or null if there is no room.
   BALEEN_HD Stream* open(const Assembly& assembly, FlowId flow, const TcpRecord& record, u32 packets) {
@@ -96,6 +102,7 @@ class TcpStreams {
   BALEEN_HD bool leap(const RunSide& by_client, const RunSide& by_server, Part& part) {
     if (!can_leap(client, by_client, by_server) || !can_leap(server, by_server, by_client)) return false;
     part.record = record_;
+    part.depth = depth_;
     const u32 packets = by_client.packets + by_server.packets;
     part.assemblers[client] = leap_stream(client, by_client, by_server, packets);
     part.assemblers[server] = leap_stream(server, by_server, by_client, packets);
@@ -117,8 +124,7 @@ class TcpStreams {
 
   // Whether more bytes in order would all join the stream.
   BALEEN_HD bool grows_by(const TcpSender& sender, u32 size) const {
-    return sender.next == sender.highest && !sender.depth_reached &&
-           (settings_.stream_depth == 0 || sender.length + size <= settings_.stream_depth);
+    return sender.next == sender.highest && !sender.depth_reached && (depth_ == 0 || sender.length + size <= depth_);
   }
 
   // A stream either takes all of the run's bytes, or is at rest and takes none.
@@ -127,7 +133,7 @@ class TcpStreams {
     if (waits_for_acknowledgement(sender) || (settings_.one_sided && !record_.session.heard[side])) return false;
     if (!takes_run(record_.session, side, own, other) || !assemblers_[side].held().empty()) return false;
     if (grows_by(sender, own.payload)) return true;
-    const bool past_depth = sender.depth_reached && sender.length >= settings_.stream_depth;
+    const bool past_depth = sender.depth_reached && sender.length >= depth_;
     return record_.released[side] == assemblers_[side].end() && (own.payload == 0 || past_depth);
   }
 
@@ -207,10 +213,10 @@ class TcpStreams {
   }
 
   BALEEN_HD Bytes within_depth(TcpSender& sender, i64 offset, Bytes payload) const {
-    const auto depth = static_cast<i64>(settings_.stream_depth);
+    const auto depth = static_cast<i64>(depth_);
     if (depth == 0 || (!sender.depth_reached && offset + payload.size() <= depth)) return payload;
     // Once the stream is complete up to the depth, offsets would wrap as the connection goes on.
-    const bool complete = sender.length >= settings_.stream_depth;
+    const bool complete = sender.length >= depth_;
     const Bytes kept =
         payload.first(complete || offset >= depth ? 0 : static_cast<u32>(lesser<i64>(depth - offset, max_u32)));
     sender.depth_reached = true;
@@ -272,14 +278,15 @@ class TcpStreams {
     step.closing = tcp.state >= TcpState::closing || tcp.senders[side].depth_reached;
 
     const TcpSender& sender = tcp.senders[side];
-    const bool all_came = (sender.finished && sender.next + 1 == sender.highest) ||
-                          (settings_.stream_depth != 0 && sender.length >= settings_.stream_depth);
+    const bool all_came =
+        (sender.finished && sender.next + 1 == sender.highest) || (depth_ != 0 && sender.length >= depth_);
     step.stream_ends = flow_ends || (all_came && step.released == assemblers_[side].end());
     for (u32 i = 0; i < 2; ++i) step.stream_sizes[i] = tcp.senders[i].highest - tcp.senders[i].initial;
   }
 
   const FlowSettings& settings_;
   Tally tally_;
+  u64 depth_;
   Heap heap_;
   TcpRecord record_;
   Assembler assemblers_[2];

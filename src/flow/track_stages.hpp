@@ -101,7 +101,7 @@ struct TrackFlows {
     Step* steps = assembly.heap.allocate<Step>(is_tcp ? most_tcp_steps(packets) : packets.size());
     if (steps == nullptr) return;
 
-    TcpStreams tcp{settings, tally};
+    TcpStreams tcp{settings, tally, is_tcp ? settings.depth_between(result.key->ports) : 0};
     if (is_tcp) {
       result.streams = tcp.open(assembly, id, result.was_live ? state.tcp_records[id] : TcpRecord{}, packets.size());
       flow.tcp = assembly.heap.allocate<TcpRecord>(1);

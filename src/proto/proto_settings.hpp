@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "base/search.hpp"
 #include "proto/field.hpp"
 
 namespace baleen {
@@ -25,14 +26,6 @@ struct HttpSettings {
   u32 decompress_layers = 2;  // 0 to 2
   bool names_files = false;   // a request's first line is kept until its response ends
 };
-
-template <size_t Count>
-BALEEN_HD bool is_listed(const std::array<u16, Count>& ports, u16 port) {
-  for (const u16 listed : ports) {
-    if (listed != 0 && listed == port) return true;
-  }
-  return false;
-}
 
 struct DnsSettings {
   using Ports = std::array<u16, 8>;  // unused entries are 0

@@ -2,6 +2,7 @@
 #include <iostream>
 
 #include "modules/detect/placed_rules.hpp"
+#include "support/dialogue_samples.hpp"
 #include "support/harness.hpp"
 #include "support/messages.hpp"
 #include "support/mixed_traffic.hpp"
@@ -36,6 +37,8 @@ constexpr const char* buffers[] = {
     "http.uri; url_decode", "http.header; compress_whitespace", "file.data; strip_whitespace",
     "dns.query; dotprefix; to_lowercase", "ja4.hash", "tls.alpn", "file.name", "frame:http1.response", "frame:tls.pdu",
     "frame:dns.pdu", "http.request_body; from_base64", "http.request_body; gunzip", "http.uri; to_sha256", "icmpv4.hdr",
+    "ssh.software", "ssh.hassh.string", "frame:ssh.record.data", "email.subject", "email.url", "frame:smtp.data",
+    "ftp.reply", "smb.share", "dce_stub_data", "krb5.sname", "http2.header_name", "quic.sni", "quic.cyu.string",
 };
 // clang-format on
 
@@ -48,7 +51,8 @@ RuleSet compile_fixed_rules() {
              buffer + (buffer.ends_with("hash") || buffer.ends_with("print") ? "; bsize:>9;" : R"(; content:"e";)"));
   for (const char* keywords :
        {"tcp.mss:>0;", "ipopts:any;", "icmp_seq:9;", "fragbits:M;", "tls.version:1.3;", "tls.cert_chain_len:>0;",
-        "dns.rcode:3;", "dns.rrtype:1;", "tls_cert_expired;", "decode-event:tcp.opt_duplicate;",
+        "asn1:oversize_length 9;", "ftpdata_command:retr;", "http2.window:>0;", "http2.frametype:DATA;",
+        "filesize:<99;", "dns.rcode:3;", "dns.rrtype:1;", "tls_cert_expired;", "decode-event:tcp.opt_duplicate;",
         "app-layer-event:http.request_chunk_extension;", "app-layer-event:tls.invalid_certificate;",
         R"(base64_decode; base64_data; content:"e";)", R"(byte_jump:1,0; content:"e"; within:9;)"}) {
     text += rule(++sid, "alert ip", keywords);
@@ -87,9 +91,32 @@ class Script {
     if (letter == 'u' || letter == 'U') traffic_.add(udp_frame(payload, letter == 'u' ? route_ : route_.reversed()));
     if (letter == 'z')
       connection_.send(from_server, http_ok_chunked(packed(payload), 50, "Content-Encoding: gzip\r\n"));
+    if (letter == 'd' || letter == 'D') play_dialogue(payload, letter == 'D');
+    if (letter == 'q' || letter == 'Q') {
+      const QuicSender sender = letter == 'q' ? QuicSender::client : QuicSender::server;
+      traffic_.add(udp_frame(quic_initial(sender, 0, std::string{payload.substr(0, 1200)}),
+                             letter == 'q' ? route_ : route_.reversed()));
+    }
     if (letter == 'f') traffic_.add(std::string{payload});
     if (letter == 'w') traffic_.wait(31 * payload.size());
     if (letter == 'c') connection_.close();
+  }
+
+  // A byte picks a sample. Each three after it give a turn, a place in that, and the byte to put there.
+  void play_dialogue(std::string_view step, bool is_unruly) {
+    static const std::vector<Turns> samples = sample_dialogues("some NEEDLE");
+    Cursor in{bytes_of(step)};
+    Turns turns = samples[in.byte() % samples.size()];
+    while (in.rest.size() >= 3) {
+      std::string& turn = turns[in.byte() % turns.size()];
+      const u32 at = in.byte();
+      const auto byte = static_cast<char>(in.byte());
+      if (at < turn.size()) turn[at] = byte;
+    }
+    for (size_t i = 0; i < turns.size(); ++i) {
+      const Side side = i % 2 == 0 ? from_client : from_server;
+      is_unruly ? connection_.send_unruly(side, turns[i], random_) : connection_.send(side, turns[i]);
+    }
   }
 
   // Three bytes give the flags and the two numbers.

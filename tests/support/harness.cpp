@@ -133,6 +133,7 @@ void log_everything(EveSettings& eve) {
   eve.http = EveHttpSettings{true, true, true};
   eve.tls = EveTlsSettings::extended();
   eve.files = EveFileSettings{{"md5"}};
+  for (const AppProtocol dialogue : dialogues()) eve.transactions[dialogue];
   eve.ja3 = true;
   eve.community_id_seed = 0;
 }

@@ -108,6 +108,7 @@ FlowSettings Layout::suited(FlowSettings settings) const {
         std::max(depth, is_configured && settings.stream_depth != 0 ? settings.stream_depth : link.kind.stream_depth);
   }
   settings.stream_depth = depth == max_u64 ? 0 : depth;
+  settings.smb_ports = {};
   settings.release = Release::immediate;
   settings.guards_streams = false;
   settings.midstream = true;
