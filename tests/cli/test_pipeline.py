@@ -161,7 +161,9 @@ class Pipeline(DemoCase):
 class Manual(unittest.TestCase):
     def test_the_compatibility_page_ends_with_what_the_program_prints(self):
         tables = subprocess.run([BALEEN, "--compatibility"], capture_output=True, text=True, check=True).stdout
-        self.assertRegex(tables, r"Supported \| .*`content`(.|\n)*not parsed \| .*`smb.share`(.|\n)*`stream.midstream`")
+        self.assertRegex(
+            tables, r"Supported \| .*`content`(.|\n)*not parsed \| .*`sip.method`(.|\n)*`stream.midstream`"
+        )
         page = (ROOT / "docs/compatibility.md").read_text()
         self.assertEqual(page[page.index("\n## Keywords") :], tables)
 

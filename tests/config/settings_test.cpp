@@ -133,7 +133,7 @@ outputs:
       filename: a.json
       append: no
       types: [{alert: {packet: yes, metadata: no, xff: {enabled: yes}}}, dns, {tls: {enabled: no}}]
-  - eve-log: {enabled: yes, types: [smtp, flow, ssh]}
+  - eve-log: {enabled: yes, types: [nfs, flow, sip]}
   - eve-log: {enabled: yes, filetype: redis}
   - pcap-log: {enabled: yes})");
   EXPECT_TRUE(settings.output.fast.empty());
@@ -143,7 +143,7 @@ outputs:
   EXPECT_TRUE(eve.alerts && eve.packet && !eve.alert.rule_metadata && !eve.file.append);
   EXPECT_FALSE(settings.output.eve[1].alerts);
   EXPECT_THAT(settings.notices,
-              ElementsAre("outputs not written: eve-log to redis, pcap-log", "EVE record types not written: smtp, ssh",
+              ElementsAre("outputs not written: eve-log to redis, pcap-log", "EVE record types not written: nfs, sip",
                           "EVE options not honoured: alert.xff.enabled"));
 }
 
@@ -166,6 +166,22 @@ TEST_F(ConfigSettings, ReadsTheTypesOfEve) {
     EXPECT_THROW(with_types(bad), Error) << bad;
 }
 
+TEST_F(ConfigSettings, ReadsTheOptionsOfEachDialogue) {
+  const Settings settings = read(R"(
+app-layer.protocols:
+  quic: {enabled: no}
+  ftp: {max-line-length: 1kb}
+  smb: {detection-ports: {dp: "4450, 139"}, stream-depth: 2mb})");
+  EXPECT_THAT(settings.notices, IsEmpty());
+  EXPECT_FALSE(settings.proto.of(AppProtocol::quic).enabled);
+  EXPECT_TRUE(settings.proto.of(AppProtocol::ssh).enabled);
+  EXPECT_EQ(settings.proto.of(AppProtocol::ftp).options[0], kib);
+  EXPECT_THAT(settings.engine.flow.smb_ports, testing::UnorderedElementsAre(4450, 139, 0, 0));
+  EXPECT_EQ(settings.engine.flow.smb_depth, 2 * mib);
+  EXPECT_THAT(read("app-layer.protocols.smb.enabled: no").engine.flow.smb_ports, testing::Each(0));
+  EXPECT_THROW(read("app-layer.protocols.ftp.max-tx: many"), Error);
+}
+
 TEST_F(ConfigSettings, NamesOnlyWhatWouldChangeResults) {
   EXPECT_THAT(read(R"(
 stream: {bypass: false, midstream-policy: ignore}
@@ -176,9 +192,9 @@ af-packet: [{interface: eth0}])")
               IsEmpty());
   EXPECT_THAT(read(R"(
 stream: {bypass: true, midstream-policy: drop-flow, memcap: 1gb}
-app-layer.protocols: {smb: {enabled: yes}, dnp3: {enabled: no}})")
+app-layer.protocols: {nfs: {enabled: yes}, dnp3: {enabled: no}})")
                   .notices,
-              ElementsAre("protocols not parsed: smb", "settings not honoured: stream.bypass, stream.midstream-policy",
+              ElementsAre("protocols not parsed: nfs", "settings not honoured: stream.bypass, stream.midstream-policy",
                           testing::EndsWith(": stream.memcap")));
 }
 

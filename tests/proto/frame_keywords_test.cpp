@@ -46,7 +46,7 @@ TEST_P(FlowProtocols, AreTestedOnceForEachSideUnlessMoreIsAsked) {
       {0, "app-layer-protocol:tls;"},
       {0, "flow:to_server; app-layer-protocol:!http1;"},
       {1, "app-layer-protocol:http,final; content:\"two\";"}});
-  EXPECT_THROW(run(rule(1, "alert tcp", "app-layer-protocol:ssh;"), {}), std::exception);
+  EXPECT_THROW(run(rule(1, "alert tcp", "app-layer-protocol:nfs;"), {}), std::exception);
 }
 // clang-format on
 

@@ -238,7 +238,7 @@ TEST(RuleLoading, ReportsWhatIsLeftOutAndLoadsTheRest) {
       {"alert tcp any 65536 -> any any", "",                     invalid,     "65536"},
       {"alert http", R"(dsize:>5; http.uri; content:"a";)",      invalid,     "single packets"},
       {"alert tcp",  "lua:script.lua;",                          unsupported, "lua"},
-      {"alert smb",  "",                                         unsupported, "smb"},
+      {"alert nfs",  "",                                         unsupported, "nfs"},
       {"config tcp", "",                                         unsupported, "config"},
   };
   // clang-format on
@@ -265,7 +265,7 @@ TEST(RuleLoading, LinesEndAsOnAnySystem) {
 }
 
 TEST(RuleLoading, FlowbitsThatNoLoadedRuleSetsAreNamed) {
-  const std::string text = rule(1, "alert smb", "flowbits:set,lost;") + rule(2, "alert tcp", "flowbits:set,kept;") +
+  const std::string text = rule(1, "alert nfs", "flowbits:set,lost;") + rule(2, "alert tcp", "flowbits:set,kept;") +
                            rule(3, "alert tcp", "flowbits:isset,lost; flowbits:isset,kept; flowbits:isnotset,other;");
   EXPECT_THAT(compile_rules({{"my.rules", text}}, {}).flowbits_never_set, testing::ElementsAre("lost"));
 }

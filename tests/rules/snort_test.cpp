@@ -103,7 +103,7 @@ TEST(SnortTranslation, WhatCannotBeHonouredIsNamed) {
   constexpr bool invalid = true;
   constexpr bool unsupported = false;
   const struct { const char* header; const char* keywords; bool invalid; const char* cause; } cases[] = {
-      {"alert tcp",     R"(content:"a",nocase; ber_data:0x30;)",               unsupported, "ber_data"},
+      {"alert tcp",     R"(content:"a",nocase; vba_data;)",                    unsupported, "vba_data"},
       {"alert tcp",     R"(http_param:"id"; content:"a";)",                    unsupported, "http_param"},
       {"alert tcp",     R"(flow:to_client; http_uri; content:"a";)",           unsupported, "response"},
       {"alert tcp",     R"(dsize:5; http_uri; content:"a";)",                  unsupported, "single packets"},
