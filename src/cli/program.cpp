@@ -46,7 +46,9 @@ bool inspect(const Command& command) {
   std::optional<ExplainModule> explainer;
   if (command.explained_sid != 0) {
     ladder = ladder_for(command.explained_sid, rules, settings.rules);
-    explainer.emplace(command.explained_sid, *ladder, detection, logs);
+    DetectSettings alike = detection;  // it resumes dialogues from what detection keeps of them
+    alike.provide(rules);
+    explainer.emplace(command.explained_sid, *ladder, alike, logs);
   }
   DetectModule detect{placed, detection, explainer ? *explainer : static_cast<LogSink&>(logs)};
   std::optional<ChainRun> chain;

@@ -36,7 +36,8 @@ void read_dialogue_settings(const Node& root, ProtoSettings& proto, Notices& not
     const Description& description = describe(dialogue);
     const Node& section = root["app-layer.protocols"][description.section];
     DialogueSettings& own = proto.of(dialogue);
-    own.enabled = read_protocol_switch(section, "tcp", notices);
+    own.over_tcp = read_protocol_switch(section, "tcp", notices);
+    own.over_udp = description.takes_datagrams && read_protocol_switch(section, "udp", notices);
     if (!description.ports.empty() && !section["detection-ports.dp"].is_empty()) {
       own.ports = {};
       read_ports(root, section["detection-ports.dp"], own.ports, notices);

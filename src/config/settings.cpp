@@ -47,7 +47,7 @@ Settings read_settings(const Node& root, bool simulates_prevention, const LiveSe
   settings.engine.flow.guards_streams = prevention && settings.engine.flow.release == Release::immediate;
   settings.proto = read_proto_settings(root, prevention, notices);
   const DialogueSettings& smb = settings.proto.of(AppProtocol::smb);
-  settings.engine.flow.smb_ports = smb.enabled ? smb.ports : decltype(smb.ports){};
+  settings.engine.flow.smb_ports = smb.over_tcp ? smb.ports : decltype(smb.ports){};
   settings.engine.flow.smb_depth = root["app-layer.protocols.smb.stream-depth"].size_or(0);
   // Suricata's default for a file without this key would let a body through before judging it.
   if (live.blocks && !root["app-layer.protocols.http.libhtp.default-config.http-body-inline"].is_set())

@@ -61,7 +61,8 @@ struct alignas(16) Step {
   bool established = false;
   bool has_session = false;
   bool in_stream = false;  // the packet's payload is, or will be, part of the stream
-  bool closing = false;
+  bool closing : 1 = false;
+  bool is_at_depth : 1 = false;
   bool stream_ends = false;  // no more is expected on this side
   bool is_withheld = false;  // from detection, by an earlier module of a chain
 

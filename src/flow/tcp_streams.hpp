@@ -275,6 +275,7 @@ class TcpStreams {
     step.released = record_.released[side];
     step.peer_acknowledged = everything ? assemblers_[peer].end() : acknowledged_position(peer);
     step.has_session = tcp.state != TcpState::none;
+    step.is_at_depth = tcp.senders[side].depth_reached;
     step.closing = tcp.state >= TcpState::closing || tcp.senders[side].depth_reached;
 
     const TcpSender& sender = tcp.senders[side];

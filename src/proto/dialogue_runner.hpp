@@ -21,8 +21,10 @@ concept FinishingParser = requires(Parser& parser, Dialogue& talk) { parser.fini
 // done, and rules see it, as it is by then, with the next packet of their direction.
 class DialogueRunner : private Dialogue {
  public:
-  static constexpr u32 most_entries = 512;
-  static constexpr u32 most_weight = 512 * kib;
+  static constexpr u32 most_entries = 1024;
+  static constexpr u32 most_weight = 2 * mib;
+  // For one packet. HPACK can make a few bytes stand for thousands.
+  static constexpr u32 most_effort = 8 * mib;
   static constexpr u32 longest_message = mib + 64 * kib;  // that a parser may wait for
 
   using Dialogue::Dialogue;
@@ -48,7 +50,7 @@ class DialogueRunner : private Dialogue {
     step_ = &step;
     streams_[side] = own;
     streams_[1 - side] = peer;
-    hands_on_ = starts_encryption_ = false;
+    starts_encryption_ = false;
     outbox_.turn_to(side, own);
   }
 
@@ -109,21 +111,27 @@ class DialogueRunner : private Dialogue {
     return boundary;
   }
 
-  BALEEN_HD bool hands_on() const { return hands_on_; }
+  // Nothing more is read for this protocol.
+  BALEEN_HD bool is_handing_on() const { return lasting_.hands_on != 0; }
+  // Rules have seen the message that said so. A passive sensor reads it with the other side's packet.
+  BALEEN_HD bool has_handed_on() const {
+    return is_handing_on() && (lasting_.awaited & lasting_.hands_on & ~direction::of_side(outbox_.side())) == 0;
+  }
   BALEEN_HD bool starts_encryption() const { return starts_encryption_; }
   // It will never give a message or a boundary again.
   BALEEN_HD bool is_over() const {
-    return lasting_.is_silent && memo_.oldest(Memo::Shelf::open) == nullptr && lasting_.boundaries[0] == 0 &&
-           lasting_.boundaries[1] == 0;
+    return lasting_.is_silent && !has_open() && lasting_.boundaries[0] == 0 && lasting_.boundaries[1] == 0;
   }
   // Steps that bring no bytes would change nothing.
   BALEEN_HD bool is_at_rest() const { return lasting_.awaited == 0; }
+
+  BALEEN_HD bool has_open() const { return memo_.oldest(Memo::Shelf::open) != nullptr; }
 
   BALEEN_HD void keep_bodies(u32 side, Stream& stream) {
     for (Memo::Entry* entry = memo_.oldest(Memo::Shelf::open); entry != nullptr; entry = entry->next) {
       const Body body{memo_, *entry};
       if (entry->kind == open_kind::body && body.state().side == side && body.state().held > 0)
-        stream.keep(stream.begin + (body.first_position() - static_cast<u32>(stream.begin)));
+        stream.keep(stream.begin + (body.state().earliest - static_cast<u32>(stream.begin)));
     }
   }
 
@@ -152,9 +160,12 @@ class DialogueRunner : private Dialogue {
   BALEEN_HD BALEEN_OUTLINE void read_on(u32 side, u64& cursor, u64 end) {
     side_ = side;
     lasting_.awaited = direction::both;
-    while (cursor < end && !hands_on_ && !lasting_.is_silent) {
+    const u64 effort_before = memo_.effort();
+    while (cursor < end && !is_handing_on() && !lasting_.is_silent) {
+      const bool is_spent = memo_.effort() - effort_before > most_effort;
       // Nothing of the other side can be sent now, so it waits for its own packet rather than crowd anything out.
-      if (side != outbox_.side() && is_crowded(2)) return;
+      if (side != outbox_.side() && (is_crowded(2) || is_spent)) return;
+      if (is_spent) return cross_gap(cursor, end, 0);
       make_room(cursor);
       const u32 size = read(streams_[side]->between(cursor, end));
       cursor += size;
@@ -163,7 +174,7 @@ class DialogueRunner : private Dialogue {
     }
     if (lasting_.is_silent) cursor = end;
     lasting_.offered[side] = end;
-    if (side == outbox_.side() && !hands_on_ && end - cursor > longest_message) cross_gap(cursor, end, 0);
+    if (side == outbox_.side() && !is_handing_on() && end - cursor > longest_message) cross_gap(cursor, end, 0);
   }
 
   BALEEN_HD bool is_crowded(u32 share) const {

@@ -47,7 +47,8 @@ struct TlsSettings {
 
 // Its protocol's Description says what the options are.
 struct DialogueSettings {
-  bool enabled = true;
+  bool over_tcp = true;
+  bool over_udp = true;
   std::array<u16, 4> ports{};  // unused entries are 0
   std::array<u32, 8> options{};
 

@@ -37,7 +37,8 @@ BALEEN_HD BALEEN_OUTLINE inline Recognition recognise_dialogue(const ProtoSettin
                                                                Probing probing) {
   AppProtocol fallback = AppProtocol::failed;
 #define BALEEN_TRY_PROBE(name)                                                           \
-  if (const DialogueSettings& own = settings.of(AppProtocol::name); own.enabled) {       \
+  if (const DialogueSettings& own = settings.of(AppProtocol::name);                      \
+      probing.is_datagram ? own.over_udp : own.over_tcp) {                               \
     probing.on_own_port = is_listed(own.ports, server_port);                             \
     const Probe probe = name::probe(probing);                                            \
     if (probe >= Probe::yes) return {AppProtocol::name, probe == Probe::reversed};       \

@@ -170,11 +170,13 @@ TEST_F(ConfigSettings, ReadsTheOptionsOfEachDialogue) {
   const Settings settings = read(R"(
 app-layer.protocols:
   quic: {enabled: no}
+  krb5: {tcp: {enabled: no}}
   ftp: {max-line-length: 1kb}
   smb: {detection-ports: {dp: "4450, 139"}, stream-depth: 2mb})");
   EXPECT_THAT(settings.notices, IsEmpty());
-  EXPECT_FALSE(settings.proto.of(AppProtocol::quic).enabled);
-  EXPECT_TRUE(settings.proto.of(AppProtocol::ssh).enabled);
+  EXPECT_FALSE(settings.proto.of(AppProtocol::quic).over_udp);
+  EXPECT_TRUE(settings.proto.of(AppProtocol::krb5).over_udp && !settings.proto.of(AppProtocol::krb5).over_tcp);
+  EXPECT_TRUE(settings.proto.of(AppProtocol::ssh).over_tcp);
   EXPECT_EQ(settings.proto.of(AppProtocol::ftp).options[0], kib);
   EXPECT_THAT(settings.engine.flow.smb_ports, testing::UnorderedElementsAre(4450, 139, 0, 0));
   EXPECT_EQ(settings.engine.flow.smb_depth, 2 * mib);

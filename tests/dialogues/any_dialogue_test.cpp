@@ -40,7 +40,7 @@ TEST_P(Dialogues, AreRecognisedOnAnyPort) {
       samples("NEEDLE", 1000, [](Connection& own, Side side, const auto& bytes) { own.send(side, bytes); });
   EXPECT_EQ(columns(logs_of(traffic, options), "flow", {"/app_proto"}),
             "ssh, smtp, ftp, smb, smb, dcerpc, krb5, http2");
-  for (DialogueSettings& each : options.proto.dialogues) each.enabled = false;
+  for (DialogueSettings& each : options.proto.dialogues) each.over_tcp = each.over_udp = false;
   EXPECT_EQ(columns(logs_of(traffic, options), "flow", {"/app_proto"}), "failed" + repeated(", failed", 7));
 }
 
@@ -125,10 +125,11 @@ TEST_P(Dialogues, DoNotDependOnBatchesWithAShallowDepth) {
 
 // No rule or log may be lost to a peer that never answers.
 TEST_P(Dialogues, ShowEachOfManyOpenTransactionsBeforeGivingItUp) {
-  const Traffic traffic = talk({"", "220 (ready)\r\n", repeated("USER guest\r\n", 900)}, 20'000);
+  const Traffic traffic =
+      talk({"", "220 (ready)\r\n", repeated("USER guest\r\n", 1020) + repeated("NOOP\r\n", 80)}, 20'000);
   const Inspection seen = logs_of(traffic, options, rule(1, "alert ftp", R"(ftp.command; content:"USER";)"));
-  EXPECT_EQ(seen.count(1) + seen.counts[Counter::alert_overflow], 900U);
-  EXPECT_EQ(records_in(seen, "ftp").size(), 901U);
+  EXPECT_EQ(seen.count(1) + seen.counts[Counter::alert_overflow], 1020U);
+  EXPECT_EQ(records_in(seen, "ftp").size(), 1101U);
   EXPECT_GT(seen.counts[Counter::dialogue_crowded], 0U);
 }
 

@@ -41,11 +41,18 @@ TEST_P(Quic, OpensShuffledInitialPackets) {
         udp_frame(quic_initial(sender, 1, hex("02 00000000") + quic_crypto_frame(5, hello.substr(5, 30))))});
     expect_alerts(traffic, "alert udp", {
         {1, is("quic.sni", "a.test")},
-        {2, is("quic.version", sender == QuicSender::client ? "1" : "6b3343cf")},
+        {2, sender == QuicSender::client ? R"(quic.version; content:"|00000001|";)" : R"(quic.version; content:"|6b3343cf|";)"},
         {1, is("ja3.hash", tls.at("ja3").at("hash"))},
         {1, is("ja4.hash", 'q' + tls.at("ja4").get<std::string>().substr(1))}});
     EXPECT_EQ(columns(logs_of(traffic, options), "quic", {"/quic/sni"}), "-, a.test");
   }
+}
+
+TEST_P(Quic, WaitsOutAVersionThatIsNotKnown) {
+  const Traffic traffic = traffic_of({udp_frame(hex("c0 1a2a3a4a") + std::string(1200, '\0'), to_port(443)),
+      udp_frame(quic_initial(QuicSender::client, 0, quic_crypto_frame(0, tls_client_hello("a.test").substr(5))), to_port(443))});
+  expect_alerts(traffic, "alert quic", {{1, is("quic.sni", "a.test")}});
+  EXPECT_EQ(columns(logs_of(traffic, options), "quic", {"/quic/version"}), "1");
 }
 
 TEST_P(Quic, OpensTheServersHelloAndRefusesAForgery) {

@@ -64,7 +64,28 @@ TEST_P(Ftp, ExpectsNoOtherHostAndNotForLong) {
 
 TEST_P(Ftp, HandsOnToTls) {
   expect_alerts(talk({"", "220 ready\r\n", "AUTH TLS\r\n", "234 go\r\n", tls_client_hello("a.test")}), "alert tcp",
-                {{1, is("tls.sni", "a.test")}});
+                {{1, is("tls.sni", "a.test")}, {1, is("ftp.completion_code", "234")}});
+}
+
+TEST_P(Ftp, EndsACommandThatIsNeverAnswered) {
+  expect_alerts(talk({"", "220 ready\r\n", "USER a\r\n"}), "alert ftp", {{1, "ftp.reply_received:no;"}});
+}
+
+TEST_P(Ftp, KnowsAFileThatTheDepthCuts) {
+  options.engine.flow.stream_depth = 4000;
+  Traffic traffic;
+  add_ftp_transfer(traffic, {}, 5000, "RETR " + std::string(400, 'd') + "/a.exe", std::string(9000, 'x'));
+  expect_alerts(traffic, "alert ftp-data", {{1, R"(file.name; content:"/a.exe"; endswith;)"}});
+  EXPECT_EQ(columns(logs_of(traffic, options), "fileinfo", {"/fileinfo/state"}), "TRUNCATED");
+}
+
+TEST_P(Ftp, LetsABusyClientCrowdOutOnlyItself) {
+  Traffic traffic = talk({"", "220 ready\r\n", "PASV\r\n", "227 (192,0,2,1,19,136)\r\n", "RETR a\r\n", "150 ok\r\n"}, 1400, 21);
+  Connection busy{traffic, {"10.0.0.2", "192.0.2.1", 1000, 21}};
+  busy.open().send(from_server, "220 ready\r\n");
+  for (u32 i = 0; i < 4500; ++i) busy.send(from_client, "PORT 10,0,0,2,4,1\r\nRETR b\r\n").send(from_server, "200 ok\r\n550 no\r\n");
+  Connection{traffic, {"10.0.0.1", "192.0.2.1", 1000, 5000}}.open().send(from_server, "data").close();
+  EXPECT_EQ(run(rule(1, "alert ftp-data", is("file.name", "a")), traffic).count(1), 1U);
 }
 // clang-format on
 

@@ -34,13 +34,13 @@ TEST_P(Http2, EvictsTheOldestHeaders) {
 }
 
 TEST_P(Http2, JoinsABlockAndKeepsStreamsApart) {
-  const std::string block = hpack({":method: POST", ":path: /%61", "cookie: a=1", "cookie: b=2", "user-agent: probe"});
+  const std::string block = hpack({":method: POST", ":path: /%61", "cookie: a=1", "cookie: b=2", "user-agent: probe", "user-agent: two"});
   const Traffic traffic = talk({
       opening(http2_frame(1, 0x28, 1, hex("01 00000000 0f") + block.substr(0, 9) + '.') + http2_frame(9, 4, 1, block.substr(9)) +
               http2_frame(1, 4, 3, hpack({":method: PUT"})) + http2_frame(0, 0, 1, "on") + http2_frame(0, 1, 3, "two") + http2_frame(0, 1, 1, "e")),
       http2_frame(1, 4, 1, hpack({":status: 103"})) + http2_frame(1, 5, 1, hpack({":status: 404", "server: s"})) + http2_frame(3, 0, 3, hex("00000008"))});
   expect_alerts(traffic, "alert http", {
-      {1, is("http.uri", "/a") + is("http.uri.raw", "/%61") + is("http.cookie", "a=1, b=2") + is("http.user_agent", "probe")},
+      {1, is("http.uri", "/%61") + is("http.uri.raw", "/%61") + is("http.cookie", "a=1, b=2") + is("http.user_agent", "probe, two")},
       {1, is("http.method", "POST") + is("http.request_body", "one")},
       {1, is("http.method", "PUT") + is("file.data", "two")},
       {1, is("http.stat_code", "404") + is("http.server", "s")},
@@ -56,6 +56,32 @@ TEST_P(Http2, TestsASettingWithItsOwnValue) {
       {1, "http2.settings:SETTINGS_HEADER_TABLE_SIZE;"},
       {0, "http2.settings:SETTINGS_HEADER_TABLE_SIZE>99;"},
       {0, "http2.settings:SETTINGS_ENABLE_PUSH;"}});
+}
+
+TEST_P(Http2, ShowsALateResetAndAnUnknownFrame) {
+  expect_alerts(talk({opening(whole_request(1, hex("82"))), http2_frame(1, 5, 1, hex("88")), http2_frame(3, 0, 1, hex("00000008")) + http2_frame(10, 0, 0, "")}),
+                "alert http2", {{1, "http2.errorcode:CANCEL;"}, {1, "http2.frametype:10;"}, {0, "app-layer-event:http2.invalid_frame_length;"}});
+}
+
+TEST_P(Http2, RaisesAnEventOnceForAStream) {
+  const Traffic traffic = talk({opening(http2_frame(1, 4, 1, hex("82")) + repeated(http2_frame(2, 0, 1, ""), 50))}, 40);
+  expect_alerts(traffic, "alert http2", {{1, "app-layer-event:http2.invalid_frame_length;"}});
+}
+
+TEST_P(Http2, BoundsWhatATableMultiplies) {
+  std::string frames = whole_request(1, hex("40 01 61 7f a1 1e") + std::string(4000, 'x'));
+  for (u32 stream = 3; stream < 3000; stream += 2) frames += whole_request(stream, repeated(hex("be"), 20));
+  options.engine.memory = gib;
+  const Inspection seen = run(rule(1, "alert http2", R"(http.header; content:"never";)"), talk({opening(frames)}, 60'000));
+  EXPECT_GT(seen.counts[Counter::dialogue_unparsed], 0U) << seen.skipped();
+}
+
+TEST_P(Http2, LooksBackOverManyTinyFrames) {
+  for (const u32 lead : {2040, 2044, 2047}) {
+    std::string frames = http2_frame(1, 4, 1, hex("83"));
+    for (const char byte : std::string(lead, 'x') + "NEEDLE" + std::string(20, 'x')) frames += http2_frame(0, 0, 1, {&byte, 1});
+    expect_alerts(talk({opening(frames)}, 10), "alert http2", {{1, R"(file.data; content:"NEEDLE";)"}});
+  }
 }
 
 TEST_P(Http2, FollowsAnUpgrade) {

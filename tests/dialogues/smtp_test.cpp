@@ -49,6 +49,27 @@ TEST_P(Smtp, DecodesEachKindOfPart) {
   }
 }
 
+TEST_P(Smtp, DecodesAnAttachmentBeyondWhatIsHeld) {
+  options.engine.flow.stream_depth = 0;
+  const std::string test = R"(file.data; content:"xNEEDLE"; filesize:1000006;)";
+  for (const u32 segment_size : {30'001, 30'002, 30'003}) {
+    expect_alerts(talk(smtp_session(mail_with("a", std::string(1'000'000, 'x') + "NEEDLE")), segment_size), "alert smtp", {{1, test}});
+  }
+  const std::string quoted = "Content-Type: a/b; name=f\r\nContent-Transfer-Encoding: quoted-printable\r\n\r\n" +
+                             repeated("=41=42c=\r\n", 333'333) + "xNEEDLE=\r\n";
+  expect_alerts(talk(smtp_session(quoted), 30'001), "alert smtp", {{1, test}});
+}
+
+TEST_P(Smtp, OpensAForwardedMailAndFindsUrlsInAttachments) {
+  const std::string mail = "Content-Type: message/rfc822; name=f.eml\r\n\r\n" + mail_with("a.html", "<a href='http://b.test/c'>");
+  expect_alerts(talk(smtp_session(mail)), "alert smtp", {{1, is("file.name", "a.html")}, {1, is("email.url", "b.test/c")}});
+}
+
+TEST_P(Smtp, TakesNoCredentialForACommand) {
+  expect_alerts(talk({"HELO a\r\n", "220 ready\r\n250 ok\r\n", "AUTH LOGIN\r\n", "334 more\r\n", "DATA\r\n", "235 ok\r\n", "MAIL FROM:<x>\r\n"}),
+                "alert smtp", {{1, is("smtp.mail_from", "<x>")}});
+}
+
 TEST_P(Smtp, JoinsChunksThatCutAnywhere) {
   const std::string mail = mail_with("a.bin", "the whole file");
   Turns turns{"EHLO a\r\n", "220 ready\r\n250 ok\r\n"};

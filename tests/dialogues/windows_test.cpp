@@ -34,6 +34,9 @@ TEST_P(Smb, FollowsAFileThroughACompound) {
   expect_alerts(talk({smb2_compound({parts[0].request, parts[1].request, parts[2].request}),
                       smb2_compound({parts[0].response, parts[1].response, parts[2].response})}),
                 "alert smb", {{1, is("file.name", "a.bin") + is("file.data", "abc") + "filesize:3;"}});
+  expect_alerts(talk({smb2_compound({parts[0].request, parts[1].request}), smb2_compound({parts[0].response, parts[1].response}),
+                      smb2_write(3, 5, 'f', 3, "d").request + smb2_close(4, 5, 'f').request}),
+                "alert smb", {{1, is("file.data", "abcd") + "filesize:4;"}});
 }
 
 TEST_P(Smb, KeepsFilesThatTakeTurnsApart) {
@@ -41,8 +44,59 @@ TEST_P(Smb, KeepsFilesThatTakeTurnsApart) {
                                smb2_write(4, 5, 'b', 0, "two"), smb2_write(5, 5, 'a', 3, "-1"), smb2_write(6, 5, 'b', 9, "-2"),
                                smb2_close(7, 5, 'a'), smb2_close(8, 5, 'b')})), "alert smb", {
       {1, is("file.name", "a") + is("file.data", "one-1")},
-      {1, is("file.name", "b") + is("file.data", "two-2")},
+      {1, is("file.name", "b") + R"(file.data; content:"-2"; offset:9; depth:2;)"},
       {1, "filesize:5;"}});  // the other has a hole
+}
+
+TEST_P(Smb, PutsThePartsOfAFileInOrder) {
+  const std::string file = "MZ" + std::string(70'000, 'x') + "0123456789";
+  const auto part = [&](u64 message, size_t from, size_t to) { return smb2_read(message, 5, 'a', from, file.substr(from, to - from)); };
+  const Traffic traffic = talk(turns_of({smb2_create(1, 5, "a", 'a'), part(2, 70'007, 70'012), part(3, 9, 70'005), part(4, 0, 9),
+                                         part(5, 70'005, 70'007), smb2_close(6, 5, 'a')}));
+  for (const u32 batch_size : {0U, 4 * kib}) {
+    options.engine.batch_size = batch_size;
+    expect_alerts(traffic, "alert smb", {
+        {1, R"(file.data; content:"MZ"; startswith;)"},
+        {0, R"(file.data; content:"x"; startswith;)"},
+        {1, R"(file.data; content:"x0123456789";)"},
+        {1, "filesize:70012;"},
+        {0, "app-layer-event:smb.file_overlap;"}});
+    EXPECT_EQ(columns(logs_of(traffic, options), "fileinfo", {"/fileinfo/size", "/fileinfo/state"}), "70012 CLOSED");
+  }
+}
+
+TEST_P(Smb, InspectsWhatOverwritesAFile) {
+  expect_alerts(talk(turns_of({smb2_create(1, 5, "a", 'a'), smb2_write(2, 5, 'a', 0, "harmless"), smb2_write(3, 5, 'a', 0, "MZ"), smb2_close(4, 5, 'a')})),
+                "alert smb", {{1, R"(file.data; content:"MZ"; startswith;)"}, {1, "filesize:8;"}, {1, "app-layer-event:smb.file_overlap;"}});
+}
+
+TEST_P(Smb, ForgetsPipesThatAreClosed) {
+  std::vector<SmbExchange> exchanges{smb2_tree_connect(1, "ipc", 6, true), smb2_create(2, 5, "kept", 'a')};
+  for (u64 i = 0; i < 1100; ++i) {
+    exchanges.insert(exchanges.end(), {smb2_create(10 + 3 * i, 6, "pipe", 'p'), smb2_write(11 + 3 * i, 6, 'p', 0, rpc_bind(1, static_cast<u16>(i))),
+                                       smb2_close(12 + 3 * i, 6, 'p')});
+  }
+  exchanges.push_back(smb2_write(3, 5, 'a', 0, "abc"));
+  const Inspection seen = run(rule(1, "alert smb", is("file.name", "kept")), talk(turns_of(exchanges)));
+  EXPECT_EQ(seen.count(1), 1U);
+  EXPECT_EQ(seen.skipped(), "");
+}
+
+TEST_P(Smb, AwaitsNoAnswerToACancel) {
+  constexpr size_t command_at = 16;
+  Turns turns;
+  for (u64 i = 0; i < 1100; ++i) {
+    turns.insert(turns.end(), {smb2_close(i, 5, 'a').request, ""});
+    turns[2 * i][command_at] = 12;
+  }
+  expect_alerts(talk(turns), "alert smb", {{0, "app-layer-event:smb.too_many_transactions;"}, {1100, "flow:to_server; smb.version:2;"}});
+}
+
+TEST_P(Smb, IsPickedUpWithinAMessage) {
+  for (const std::string& rest : {std::string{"the end of a write"}, std::string(1, '\0')}) {
+    expect_alerts(talk({rest + smb2_tree_connect(3, "later", 6, false).request}, 1400, 445), "alert smb",
+                  {{1, is("smb.share", "later")}, {0, "app-layer-event:smb.malformed_data;"}});
+  }
 }
 
 TEST_P(Smb, HasNoDepthOnItsOwnPorts) {
@@ -77,11 +131,24 @@ TEST_P(Dcerpc, KnowsEachCallsInterface) {
       {1, "flow:to_server;" + interface_test()},
       {1, "flow:to_server;" + interface_test(",=1,any_frag")},
       {0, interface_test(",>1")},
+      {1, "flow:to_server;" + interface_test(",>=1")},
+      {0, interface_test(",!=1")},
       {2, "flow:to_server; dcerpc.opnum:1,2,3,4,5,6,7,8-10;"},
       {1, R"(flow:to_client; dcerpc.opnum:9; dcerpc.stub_data; content:"a"; offset:8;)"},
       {0, R"(dcerpc.opnum:9; dcerpc.stub_data; content:"two";)"}});
   EXPECT_EQ(columns(logs_of(traffic, options), "dcerpc", {"/dcerpc/call_id", "/dcerpc/response", "/dcerpc/interfaces/0/ack_result"}),
             "1 BINDACK 0, 2 BINDACK 2, 3 RESPONSE 0, 4 RESPONSE -");
+}
+
+TEST_P(Dcerpc, ForgetsABindThatIsRefused) {
+  std::string refusal = rpc_bind_ack(1);
+  refusal[2] = 13;
+  expect_alerts(talk({rpc_bind(1, 4), refusal, rpc_request(2, 4, 9, "one")}), "alert dcerpc", {{0, interface_test()}});
+}
+
+TEST_P(Dcerpc, ShowsAPacketsStubWhole) {
+  expect_alerts(talk({rpc_request(1, 0, 9, "EARLY" + std::string(4000, 'x') + "LATE")}, 500), "alert dcerpc",
+                {{0, R"(dcerpc.stub_data; content:"EARLY"; content:!"LATE";)"}, {1, R"(dcerpc.stub_data; content:"LATE";)"}});
 }
 
 TEST_P(Dcerpc, ReadsNumbersInTheOrderOfTheCall) {

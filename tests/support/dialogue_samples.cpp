@@ -47,7 +47,7 @@ std::vector<Turns> sample_dialogues(const std::string& text) {
       {rpc_bind(1, 0), rpc_bind_ack(1), stub, rpc_response(2, "done")},
       {sized(4, kerberos_request("robin")), sized(4, kerberos_reply("robin", 23, 18))},
       {std::string{http2_preface} + http2_frame(4, 0, 0, hex("0003 00000064")) +
-           http2_frame(1, 5, 1, hpack({":method: GET", ":path: /a/../b", ":authority: Example.test"})),
+           http2_frame(1, 5, 1, hpack({":method: GET", ":path: /b", ":authority: Example.test"})),
        http2_frame(4, 0, 0, "") + http2_frame(1, 4, 1, hpack({":status: 200", "content-encoding: gzip"})) +
            http2_frame(0, 0, 1, zipped.substr(0, 9)) + http2_frame(0, 9, 1, '\2' + zipped.substr(9) + "..")},
   };

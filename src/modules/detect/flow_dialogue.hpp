@@ -27,9 +27,9 @@ class FlowDialogue {
     return announcement_ == nullptr ? AppProtocol::unknown : announcement_->protocol;
   }
 
-  BALEEN_HD bool is_at_rest(AppIdentity& identity) {
+  BALEEN_HD bool is_at_rest(AppIdentity& identity, const StreamProgress& progress) {
     prepare(identity);
-    return runner_.is_at_rest();
+    return runner_.is_at_rest() && !(progress.sides[0].finished && progress.sides[1].finished && runner_.has_open());
   }
 
   // Takes the step's own side up to `end`, after which `missing` bytes never came. Messages are made like `model`.
@@ -46,14 +46,14 @@ class FlowDialogue {
     runner_.read_stream(side, own.parsed, end);
     if (missing != 0) runner_.cross_gap(own.parsed, end, missing);
     if (missing == 0) runner_.read_stream(1 - side, peer.parsed, step.peer_acknowledged);
-    if (missing == 0 && step.stream_ends && !own.finished && !runner_.hands_on()) {
+    if (missing == 0 && step.stream_ends && !own.finished && !runner_.is_handing_on()) {
       own.finished = true;
-      runner_.finish(own.parsed, end, !step.closing);
+      runner_.finish(own.parsed, end, !step.closing || step.is_at_depth);
     }
     const bool ends_flow = missing == 0 && step.packet == nullptr && step.side == 1;
-    if (ends_flow || had_finished || runner_.hands_on()) runner_.close_transactions();
+    if (ends_flow || had_finished || runner_.is_handing_on()) runner_.close_transactions();
     send(model, own.parsed, units);
-    const Outcome outcome{runner_.take_boundary(), runner_.hands_on(), runner_.starts_encryption()};
+    const Outcome outcome{runner_.take_boundary(), runner_.has_handed_on(), runner_.starts_encryption()};
     if (runner_.is_over() || ends_flow) identity.course = AppIdentity::Course::over;
     return outcome;
   }

@@ -7,6 +7,28 @@
 #include "modules/detect/dialogue_stages.hpp"
 
 namespace baleen {
+namespace {
+
+auto place_of(const Expectation& own) { return std::tie(own.hosts, own.port, own.packet); }
+
+// Keeps the latest of each pair of hosts before the second latest of any, so that a busy pair crowds out only its own.
+// Gives how many went.
+u32 keep_fair_share(std::vector<Expectation>& all, u32 count) {
+  std::ranges::sort(all, std::ranges::greater{},
+                    [](const Expectation& own) { return std::tie(own.hosts, own.packet); });
+  std::vector<std::tuple<u32, u64, u32>> ranks;  // in its pair; its age; its index
+  for (u32 i = 0, rank = 0; i < all.size(); ++i) {
+    rank = i > 0 && all[i].hosts == all[i - 1].hosts ? rank + 1 : 0;
+    ranks.emplace_back(rank, ~all[i].packet, i);
+  }
+  std::ranges::sort(ranks);
+  std::vector<Expectation> kept;
+  for (u32 i = 0; i < count; ++i) kept.push_back(all[std::get<2>(ranks[i])]);
+  std::ranges::sort(kept, {}, place_of);
+  return static_cast<u32>(std::exchange(all, std::move(kept)).size()) - count;
+}
+
+}  // namespace
 
 // It is set aside before the list of units, which can give back what it leaves only if nothing comes after it.
 struct ParsingLane::Room {
@@ -22,6 +44,8 @@ ParsingLane::ParsingLane(Backend backend, u32 flow_capacity)
     : identities_{backend, flow_capacity}, progress_{backend, flow_capacity}, placed_{backend, most_expected} {}
 
 Units ParsingLane::parse(Workspace& work, FlowBatch flows, const WalkSettings& settings) {
+  clock_ = 0;
+  has_counted_given_up_ = false;
   parsed_ = work.allocate<ParsedFlow>(flows.size());
   const Span<ParsedRun> runs = work.allocate<ParsedRun>(flows.steady_runs.size());
   work.for_each(2 * runs.size(),
@@ -29,7 +53,7 @@ Units ParsingLane::parse(Workspace& work, FlowBatch flows, const WalkSettings& s
   const u32 streams = flows.has_streams ? flows.size() : 0;
   const Room room{work.open_list<HandedFlow>(flows.size()),
                   work.open_list<HandedFlow>(streams),
-                  work.open_list<Expectation>(streams == 0 ? 0 : lesser(flows.packet_count / 8 + 1, most_expected)),
+                  work.open_list<Expectation>(streams == 0 ? 0 : lesser(flows.packet_count + 1, most_expected / 2)),
                   work.allocate<u8>(streams),
                   work.allocate<Bytes>(flows.size()),
                   work.allocate_zeroed<u64>(1).data()};
@@ -58,7 +82,10 @@ void ParsingLane::parse_dialogues(Workspace& work, const FlowParsing& parsing, c
   work.for_each(handed.size(),
                 ParseDialogues{parsing, handed, memos, room.fresh_memos, room.announced, {}, work.tally()});
   work.for_each(parsing.runs.size(), ParseRuns{parsing.settings, parsing.flows, parsing.runs, work.tally()});
-  learn(work, work.close(room.announced));
+  const Span<const Expectation> announced = work.close(room.announced);
+  if (announced.empty()) return;
+  if (work.read(parsing.heap.used) > parsing.heap.capacity) throw WorkspaceFull{};  // their texts may be missing
+  learn(work, announced);
 }
 
 // What is announced in a slice is known only once all its flows have been walked, so the few that it concerns go again.
@@ -72,8 +99,9 @@ Span<const HandedFlow> ParsingLane::parse_expected(Workspace& work, const FlowPa
     work.copy(placed_.span().data(), expected_.data(), expected_.size() * sizeof(Expectation));
     work.wait();
   }
-  work.for_each(parsing.flows.size(), RewindExpected{parsing, expected, room.rewound, room.is_rewound, room.clock,
-                                                     std::exchange(given_up_, 0), work.tally()});
+  work.for_each(parsing.flows.size(),
+                RewindExpected{parsing, expected, room.rewound, room.is_rewound, room.clock, given_up_, work.tally()});
+  has_counted_given_up_ = true;
   clock_ = work.read(room.clock);
   const Span<const HandedFlow> rewound = work.close(room.rewound);
   if (rewound.empty()) return {};
@@ -86,17 +114,12 @@ Span<const HandedFlow> ParsingLane::parse_expected(Workspace& work, const FlowPa
 }
 
 void ParsingLane::learn(Workspace& work, Span<const Expectation> announced) {
-  if (announced.empty()) return;
+  const auto known = static_cast<std::ptrdiff_t>(expected_.size());
   work.download(announced, expected_);
-  const auto order = [](const Expectation& own) { return std::tie(own.hosts, own.port, own.packet); };
-  std::ranges::sort(expected_, {}, order);
-  expected_.erase(std::ranges::unique(expected_, {}, order).begin(), expected_.end());
-  if (expected_.size() > most_expected) {
-    given_up_ += static_cast<u32>(expected_.size()) - most_expected;
-    std::ranges::sort(expected_, std::ranges::greater{}, &Expectation::packet);
-    expected_.resize(most_expected);
-    std::ranges::sort(expected_, {}, order);
-  }
+  std::ranges::sort(expected_.begin() + known, expected_.end(), {}, place_of);
+  std::ranges::inplace_merge(expected_, expected_.begin() + known, {}, place_of);
+  expected_.erase(std::ranges::unique(expected_, {}, place_of).begin(), expected_.end());
+  if (expected_.size() > most_expected) given_up_ += keep_fair_share(expected_, most_expected / 4 * 3);
   placed_is_stale_ = true;
 }
 
@@ -104,7 +127,7 @@ void ParsingLane::commit(Workspace& work, FlowBatch flows) {
   work.for_each(flows.size(), CommitParsing{flows, parsed_, {identities_.span(), progress_.span()}});
   // The end of a flow may be stamped with a time that packets have yet to reach.
   const u64 now = flows.packet_count == 0 ? 0 : clock_;
-  clock_ = 0;
+  if (has_counted_given_up_) given_up_ = 0;
   const auto has_expired = [&](const Expectation& own) { return u64{own.clock} + Expectation::lifetime < now; };
   if (now != 0 && std::erase_if(expected_, has_expired) > 0) placed_is_stale_ = true;
 }

@@ -37,7 +37,8 @@ class ParsingLane {
   Buffer<Expectation> placed_;
   bool placed_is_stale_ = false;
   u32 given_up_ = 0;
-  u64 clock_ = 0;  // which the last slice had reached
+  bool has_counted_given_up_ = false;  // in the last slice, whose counts stand only if it commits
+  u64 clock_ = 0;                      // which the last slice had reached
 };
 
 }  // namespace baleen

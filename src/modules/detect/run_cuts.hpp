@@ -14,6 +14,7 @@ struct RunCuts {
 
   Span<Place> places;  // rising
   u64 least_chunk = 0;
+  u64 peer_acknowledged = 0;
   bool forces_cuts = false;
   bool stream_ends = false;
 
@@ -26,6 +27,7 @@ struct RunCuts {
       if (step.side != side) continue;
       cuts.forces_cuts = cuts.forces_cuts || step.closing || step.stream_ends;
       cuts.stream_ends = cuts.stream_ends || step.stream_ends;
+      cuts.peer_acknowledged = greater(cuts.peer_acknowledged, step.peer_acknowledged);
       if (step.released != latest) room[count++].released = latest = step.released;
     }
     cuts.places = room.first(count);

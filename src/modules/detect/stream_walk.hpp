@@ -99,7 +99,7 @@ class StreamWalk {
   // Moves past a steady run as adding each step would, but makes no units. False, with the progress spoilt, if the
   // run might hold a message or anything else but plain chunks.
   BALEEN_HD bool leap(const RunCuts (&cuts)[2]) {
-    if (identity_.has_dialogue() && !dialogue_can_be_leapt()) return false;
+    if (identity_.has_dialogue() && !dialogue_can_be_leapt(cuts)) return false;
     return identity_.protocol != AppProtocol::unknown && leap_side(0, cuts[0]) && leap_side(1, cuts[1]);
   }
 
@@ -143,10 +143,11 @@ class StreamWalk {
     return unit;
   }
 
-  // A side that has no step in the run could still have bytes acknowledged, unless it has finished.
-  BALEEN_HD bool dialogue_can_be_leapt() {
+  // A dialogue reads a side's bytes as soon as the other acknowledges them.
+  BALEEN_HD bool dialogue_can_be_leapt([[maybe_unused]] const RunCuts (&cuts)[2]) {
     if constexpr (Dialogues::are_run) {
-      return (progress_.sides[0].finished || progress_.sides[1].finished) && dialogues_.is_at_rest(identity_);
+      return cuts[0].peer_acknowledged <= progress_.sides[1].parsed &&
+             cuts[1].peer_acknowledged <= progress_.sides[0].parsed && dialogues_.is_at_rest(identity_, progress_);
     } else {
       return false;
     }
@@ -194,7 +195,8 @@ class StreamWalk {
     if constexpr (Dialogues::are_run) {
       const bool has_bytes = step.released > progress_.sides[step.side].parsed ||
                              step.peer_acknowledged > progress_.sides[1 - step.side].parsed;
-      if (identity_.protocol == AppProtocol::unknown && has_bytes) identity_.protocol = dialogues_.expected_at(step);
+      if (identity_.protocol == AppProtocol::unknown && identity_.first_protocol == AppProtocol::unknown && has_bytes)
+        identity_.protocol = dialogues_.expected_at(step);
     }
     const bool hopeless = (identity_.probe_failed[0] && identity_.probe_failed[1]) ||
                           step.released > progress_.sides[step.side].parsed + longest_unrecognised;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "base/hash.hpp"
-#include "proto/dcerpc/fields.hpp"
+#include "proto/dcerpc/fragments.hpp"
 #include "proto/dcerpc/wire.hpp"
 #include "proto/dialogue/dialogue.hpp"
 
@@ -23,6 +23,9 @@ class Channel {
 
   BALEEN_HD static void close(Dialogue& talk, u64 id) {
     for (u32 side = 0; side < 2; ++side) talk.forget(kept::channel, hash_pair(id, side));
+    for (Memo::Entry* entry = talk.memo().oldest(Memo::Shelf::known); entry != nullptr; entry = entry->next) {
+      if (entry->kind == kept::context && entry->as<u64>() == id) talk.memo().erase(*entry);
+    }
   }
 
   BALEEN_HD static bool is_open(Dialogue& talk, u64 id) {
@@ -98,9 +101,11 @@ class Channel {
   }
 
   BALEEN_HD void end_packet() {
+    const Body stub = talk_.find_body(key_of(state_.call));
+    stub.state().is_paused = false;
     if (!state_.is_last) return;
     if (id_ == connection) talk_.end_message();
-    talk_.find_body(key_of(state_.call)).close();
+    stub.close();
     if (Header{0, 0, state_.type}.is_answer()) talk_.find(key_of(state_.call)).close();
   }
 
@@ -130,9 +135,14 @@ class Channel {
     if (is_news) own.note_number(field::packet_type, header.type, 1, way);
     if (header.type == type::request && is_news) note_request(own, header.body_of(head));
     if (header.has_stub()) {
-      own.note_number(field::fragment_size, state_.left, 2, way);
+      Fragments::add(own, way, state_.left, header.is_last());
       if (talk_.wants(Field::rpc_stub) && !talk_.find_body(key_of(header.call)).exists())
         talk_.open_body(own, key_of(header.call), Field::rpc_stub);
+      talk_.find_body(key_of(header.call)).state().is_paused = true;
+    }
+    if (header.type == type::bind_nak) {
+      for_each_offer(own.notes().last(field::binding, direction::to_server),
+                     [&](const Offer& offer) { talk_.forget(kept::context, hash_pair(id_, offer.context)); });
     }
     if (header.type < type::bind || header.type == type::bind_nak) return;
     if (header.is_answer()) accept_offers(own.notes().last(field::binding, direction::to_server), head);
@@ -161,7 +171,7 @@ class Channel {
       out.put_big_endian(offer.major_version, 2);
       out.put_big_endian(offer.minor_version, 2);
       out.put(Header::of(bind).is_first() ? 1 : 0);
-      talk_.remember(kept::context, key, out.written());
+      talk_.remember(kept::context, key, out.written()).as<u64>() = id_;
     });
   }
 

@@ -18,13 +18,12 @@ void put_type(const Logging& log, std::string_view key, u8 way, std::string_view
 }
 
 void put_stub_sizes(const Logging& log, std::string_view key, u8 way, bool with_operation) {
-  if (!log.notes.has(field::fragment_size, way)) return;
-  u64 size = 0;
-  log.notes.for_each(field::fragment_size, way, [&](Bytes value) { size += Cursor{value}.be16(); });
+  if (!log.notes.has(field::fragments, way)) return;
+  Cursor sums{log.notes.last(field::fragments, way)};
   log.out.key(key).open_object();
   if (with_operation) log.put_number("opnum", Field::rpc_operation);
-  log.out.key("frag_cnt").number(log.notes.count(field::fragment_size, way));
-  log.out.key("stub_data_size").number(size);
+  log.out.key("frag_cnt").number(sums.be32());
+  log.out.key("stub_data_size").number(sums.be32());
   log.out.close_object();
 }
 

@@ -8,9 +8,9 @@ namespace baleen::dcerpc {
 namespace field {
 constexpr Field call = log_tag(0);
 constexpr Field packet_type = log_tag(1);
-constexpr Field binding = log_tag(2);        // the whole packet of a bind, or of its answer
-constexpr Field fragment_size = log_tag(3);  // of each stub
-constexpr Field activity = log_tag(4);       // of datagrams
+constexpr Field binding = log_tag(2);    // the whole packet of a bind, or of its answer
+constexpr Field fragments = log_tag(3);  // their number and the size of their stubs, in four bytes each
+constexpr Field activity = log_tag(4);   // of datagrams
 constexpr Field minor_version = log_tag(5);
 }  // namespace field
 
@@ -24,6 +24,7 @@ constexpr u32 interface_size = 21;
 namespace kept {
 constexpr u8 channel = 1;
 constexpr u8 context = 2;
+constexpr u8 stub = 3;  // of datagrams
 }  // namespace kept
 
 }  // namespace baleen::dcerpc

@@ -43,21 +43,25 @@ class Parser {
     }
     own.state().is_big_endian = header.is_big_endian;
     if (!own.notes().has(field::packet_type, way)) own.note_number(field::packet_type, header.type, 1, way);
-    own.note_number(field::fragment_size, header.stub.size(), 2, way);
-    if (talk.wants(Field::rpc_stub) && !header.stub.empty()) add_stub(talk, own, header.stub);
+    Fragments::add(own, way, header.stub.size(), header.ends_call);
+    if (talk.wants(Field::rpc_stub)) add_stub(talk, own, header);
     if (way == direction::to_client && header.ends_call) own.close();
   }
 
-  // Fragments are joined as they come.
-  BALEEN_HD static void add_stub(Dialogue& talk, const Transaction& own, Bytes fragment) {
-    const Bytes earlier = own.notes().last(Field::rpc_stub, talk.direction());
-    const bool continues = !earlier.empty() && earlier.size() + fragment.size() <= Note::longest;
-    Writer whole{talk.memo().scratch(continues ? earlier.size() + fragment.size() : 0)};
-    whole.put(earlier);
-    whole.put(fragment);
-    own.withdraw(Field::rpc_stub);
-    own.note(Field::rpc_stub, continues ? whole.written() : fragment, talk.direction());
-    own.reach(milestone::body, talk.direction());
+  // Fragments are joined as they come, and shown whenever the stub has grown by a share.
+  BALEEN_HD static void add_stub(Dialogue& talk, const Transaction& own, const DatagramHeader& header) {
+    constexpr u32 longest = 48 * kib;  // with the next fragment, it is a note
+    Memo::Entry& stub = talk.value(kept::stub, hash_pair(own.id(), talk.side()));
+    talk.memo().append(stub, header.stub);
+    u32& shown = stub.as<u32>();
+    const bool ends = header.ends_call || stub.size > longest;
+    if (stub.size > shown && (ends || stub.size - shown >= shown / 4)) {
+      own.withdraw(Field::rpc_stub);
+      own.note(Field::rpc_stub, stub.bytes(), talk.direction());
+      own.reach(milestone::body, talk.direction());
+      shown = stub.size;
+    }
+    if (ends) talk.memo().erase(stub);
   }
 };
 

@@ -20,6 +20,7 @@ class Body {
   struct State {
     u64 base;  // how much came before the pieces
     Piece last;
+    u32 earliest;  // of the pieces' positions
     u32 transaction;
     u32 held;       // in the pieces
     u32 inspected;  // of those
@@ -29,8 +30,10 @@ class Body {
     u8 side;
     u8 milestone;
     bool is_closed;
-    bool is_broken;  // some of it is missing, or out of place
-    bool is_quiet;   // rules are not to see it, for now or at all
+    bool is_broken;    // some of it is missing, or out of place
+    bool is_quiet;     // rules are not to see it, for now or at all
+    bool is_paused;    // it is in the middle of something that rules should see whole
+    bool is_fragment;  // of a file that has another body, which alone ends it
     bool has_parent;
   };
 
@@ -54,6 +57,7 @@ class Body {
   BALEEN_HD BALEEN_OUTLINE void add(Piece piece) const {
     State& own = state();
     if (!exists() || piece.size == 0) return;
+    if (own.held == 0 || static_cast<i32>(piece.position - own.earliest) < 0) own.earliest = piece.position;
     own.held += piece.size;
     if (own.last.size != 0 && own.last.position + own.last.size == piece.position) {
       own.last.size += piece.size;
@@ -72,12 +76,12 @@ class Body {
     state().inspected = lesser(state().inspected, state().held);
   }
 
-  BALEEN_HD void forget_front(u32 size) const {
+  // `decoded_size` is what those bytes stand for.
+  BALEEN_HD void forget_front(u32 size, u32 decoded_size) const {
     State& own = state();
     if (size == 0) return;
     keep_only(size, own.held);
-    // Where base64 is cut, all that is known is how many bytes its usual lines would stand for.
-    own.base += own.coding == ContentCoding::base64 ? u64{size} * 57 / 78 : size;
+    own.base += decoded_size;
     own.inspected -= lesser(size, own.inspected);
   }
 
@@ -88,10 +92,6 @@ class Body {
 
   BALEEN_HD u32 piece_count() const {
     return (entry_->size - state().notes_size) / static_cast<u32>(sizeof(Piece)) + (state().last.size == 0 ? 0 : 1);
-  }
-
-  BALEEN_HD u32 first_position() const {
-    return piece_count() > 1 ? Cursor{entry_->bytes().from(state().notes_size)}.be32() : state().last.position;
   }
 
   // Calls visit(piece) for the parts of the held bytes that lie in [from, to).

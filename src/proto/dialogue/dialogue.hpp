@@ -52,7 +52,12 @@ class Dialogue {
 
   // Values that the parser keeps, by kinds of its own from 1 on.
   BALEEN_HD Memo& memo() { return memo_; }
-  BALEEN_HD Memo::Entry& recall(u8 kind, u64 key = 0) { return memo_.find(Memo::Shelf::known, kind, key); }
+  // Those that were recalled longest ago are the first to be given up.
+  BALEEN_HD BALEEN_OUTLINE Memo::Entry& recall(u8 kind, u64 key = 0) {
+    Memo::Entry& entry = memo_.find(Memo::Shelf::known, kind, key);
+    memo_.renew(entry);
+    return entry;
+  }
   BALEEN_HD Memo::Entry& value(u8 kind, u64 key = 0) {
     Memo::Entry& known = recall(kind, key);
     return known.exists() ? known : memo_.add(Memo::Shelf::known, kind, key);
@@ -89,7 +94,7 @@ class Dialogue {
     const bool has_parent = parent.exists();
     const u32 id = has_parent ? parent.id() : lasting_.transactions - lesser(lasting_.transactions, 1U);
     const Body body{memo_, is_watched() ? memo_.add(Memo::Shelf::open, open_kind::body, key) : memo_.spare()};
-    body.state() = {0, {}, id, 0, 0, 0, field, coding, static_cast<u8>(side_), milestone::body};
+    body.state() = {0, {}, 0, id, 0, 0, 0, field, coding, static_cast<u8>(side_), milestone::body};
     body.state().has_parent = has_parent;
     return body;
   }
@@ -123,10 +128,10 @@ class Dialogue {
     if (wants(field) && !bytes.empty() && !is_datagram()) add_frame(parent, field, bytes);
   }
 
-  // `event` counts from the first in the protocol's description.
+  // `event` counts from the first in the protocol's description. A transaction has each once for a side.
   template <class Event>
   BALEEN_HD void raise(const Transaction& parent, Event event, u32 side) {
-    add_event(parent, own_anomaly(static_cast<u32>(event)), side);
+    add_event(parent, static_cast<u32>(event), side);
   }
   template <class Event>
   BALEEN_HD void raise(const Transaction& parent, Event event) {
@@ -136,7 +141,7 @@ class Dialogue {
   // These take effect after the bytes that this read takes.
   BALEEN_HD void end_message() { ends_message_ = true; }  // raw rules then see the stream up to there
   BALEEN_HD void end_parsing() { lasting_.is_silent = true; }
-  BALEEN_HD void hand_on() { hands_on_ = true; }  // another protocol follows
+  BALEEN_HD void hand_on() { lasting_.hands_on = direction(); }  // another protocol follows
   BALEEN_HD void start_encryption() { starts_encryption_ = true; }
 
   BALEEN_HD BALEEN_OUTLINE void expect(AppProtocol protocol, u16 port, Bytes text) {
@@ -163,7 +168,8 @@ class Dialogue {
     u64 offered[2] = {};     // how far each side has been shown to the parser
     u64 boundaries[2] = {};  // that raw rules have yet to hear of
     u32 transactions = 0;
-    u8 awaited = 0;  // the directions for which something may be due
+    u8 awaited = 0;   // the directions for which something may be due
+    u8 hands_on = 0;  // the direction whose message announced another protocol
     bool is_silent = false;
   };
 
@@ -192,9 +198,12 @@ class Dialogue {
     body.close();
   }
 
-  BALEEN_HD BALEEN_OUTLINE void add_event(const Transaction& parent, Anomaly anomaly, u32 side) {
+  BALEEN_HD BALEEN_OUTLINE void add_event(const Transaction& parent, u32 event, u32 side) {
+    u32& raised = parent.state().raised[side];
+    if (parent.exists() && (raised >> event & 1) != 0) return;
+    raised |= 1U << event;
     const Body body = open_body(parent, max_u64, Field::count);
-    const auto code = static_cast<u8>(anomaly);
+    const auto code = static_cast<u8>(own_anomaly(event));
     body.note(Field::message_anomalies, {&code, 1});
     body.state().milestone = milestone::oddity;
     body.state().side = static_cast<u8>(side);
@@ -214,7 +223,6 @@ class Dialogue {
   const Stream* streams_[2] = {};  // the true client's first
   u32 side_ = 0;
   bool ends_message_ = false;
-  bool hands_on_ = false;
   bool starts_encryption_ = false;
   const Step* announcing_step_ = nullptr;
   Expectation* announcement_ = nullptr;

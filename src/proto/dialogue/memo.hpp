@@ -18,7 +18,7 @@ class Memo {
   struct Entry {
     static constexpr u8 gone = 0;
 
-    alignas(8) u8 state[40] = {};
+    alignas(8) u8 state[48] = {};
     u64 key = 0;
     u32 size = 0;
     u8 kind = gone;
@@ -44,6 +44,9 @@ class Memo {
 
   BALEEN_HD u32 entries() const { return entries_; }
   BALEEN_HD u32 weight() const { return weight_; }
+  // The bytes that have been written or copied for it. Differences of it do not depend on where slices end.
+  BALEEN_HD u64 effort() const { return effort_; }
+  BALEEN_HD void add_effort(u32 size) { effort_ += size; }
   BALEEN_HD Entry* oldest(Shelf shelf) const { return ends_[static_cast<u32>(shelf)].oldest; }
   BALEEN_HD Entry* newest(Shelf shelf) const { return ends_[static_cast<u32>(shelf)].newest; }
 
@@ -74,10 +77,8 @@ class Memo {
   BALEEN_HD BALEEN_OUTLINE Entry& add(Shelf shelf, u8 kind, u64 key) {
     const Span<Entry> place = scratch_for<Entry>(1);
     if (place.empty()) return spare();
-    Ends& ends = ends_[static_cast<u32>(shelf)];
-    place[0] = {{}, key, 0, kind, shelf, 0, nullptr, ends.newest};
-    (ends.newest == nullptr ? ends.oldest : ends.newest->next) = place.data();
-    ends.newest = place.data();
+    place[0] = {{}, key, 0, kind, shelf};
+    link(place[0]);
     ++entries_;
     return place[0];
   }
@@ -91,12 +92,17 @@ class Memo {
 
   BALEEN_HD BALEEN_OUTLINE void erase(Entry& entry) {
     if (!entry.exists()) return;
-    Ends& ends = ends_[static_cast<u32>(entry.shelf)];
-    (entry.previous == nullptr ? ends.oldest : entry.previous->next) = entry.next;
-    (entry.next == nullptr ? ends.newest : entry.next->previous) = entry.previous;
+    unlink(entry);
     entry.kind = Entry::gone;
     --entries_;
     weight_ -= entry.size;
+  }
+
+  // Makes it the newest. No walk may be under way on its shelf.
+  BALEEN_HD void renew(Entry& entry) {
+    if (!entry.exists() || entry.next == nullptr) return;
+    unlink(entry);
+    link(entry);
   }
 
   // Gives room for more bytes at the entry's end, all of which have to be written.
@@ -111,6 +117,7 @@ class Memo {
     }
     entry.size += size;
     weight_ += size;
+    effort_ += size;
     return {const_cast<u8*>(entry.data) + entry.size - size, size};  // NOLINT(*-const-cast): with room, it is scratch
   }
 
@@ -167,11 +174,26 @@ class Memo {
     Entry* newest = nullptr;
   };
 
+  BALEEN_HD void link(Entry& entry) {
+    Ends& ends = ends_[static_cast<u32>(entry.shelf)];
+    entry.previous = ends.newest;
+    entry.next = nullptr;
+    (ends.newest == nullptr ? ends.oldest : ends.newest->next) = &entry;
+    ends.newest = &entry;
+  }
+
+  BALEEN_HD void unlink(const Entry& entry) {
+    Ends& ends = ends_[static_cast<u32>(entry.shelf)];
+    (entry.previous == nullptr ? ends.oldest : entry.previous->next) = entry.next;
+    (entry.next == nullptr ? ends.newest : entry.next->previous) = entry.previous;
+  }
+
   Heap heap_;
   Span<u8> unused_;
   Ends ends_[2];
   u32 entries_ = 0;
   u32 weight_ = 0;  // of their bytes
+  u64 effort_ = 0;
   Entry spare_;
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "proto/dialogue/body.hpp"
+#include "proto/smtp/transfer_codings.hpp"
 
 namespace baleen {
 
@@ -74,7 +75,7 @@ class Outbox {
     Body::State& own = body.state();
     if (!body.exists()) return;
     if (own.inspected < own.held) send_body(body);
-    body.forget_front(own.held);
+    forget_front(body, own.held, true);
     own.base += missing;
     own.is_broken = true;
   }
@@ -115,19 +116,44 @@ class Outbox {
   BALEEN_HD void send_if_due(Memo::Entry& entry, u64 position) {
     const Body body{memo_, entry};
     Body::State& own = body.state();
-    const bool is_coded = own.coding != ContentCoding::identity;
-    const bool is_full = own.held >= Body::most_held || body.piece_count() >= most_pieces ||
-                         (own.held > 0 && static_cast<u32>(position) - body.first_position() > longest_wait);
-    // What is coded is decoded from its start each time, so it has to grow by a share.
-    const u32 growth = greater(settings_.is_inline || !body.is_file() ? 1 : least_growth, is_coded ? own.held / 4 : 0);
-    const bool is_due = own.held - own.inspected >= (is_full ? 1 : growth);
+    const bool is_stale = own.held > 0 && static_cast<u32>(position) - own.earliest > longest_wait;
+    const bool is_full = own.held >= Body::most_held || body.piece_count() >= most_pieces || is_stale;
+    // What has no window is inspected from its start each time, so it has to grow by a share.
+    const u32 growth =
+        greater(settings_.is_inline || !body.is_file() ? 1 : least_growth, has_window(body) ? 0 : own.held / 4);
+    const bool is_due = own.held - own.inspected >= (is_full ? 1 : growth) && (is_full || !own.is_paused);
     if (own.is_closed || is_due) send_body(body);
     if (own.is_closed) return memo_.erase(entry);
     if (is_full) {
-      body.forget_front(own.held - (is_coded || own.held < Body::most_held ? 0 : look_back));
-    } else if (is_due && !is_coded && body.is_file() && !settings_.keeps_files) {
-      body.forget_front(own.held - lesser(own.held, look_back));
+      forget_front(body, own.held - tail_of(body, position), false);
+    } else if (is_due && has_window(body) && !own.is_fragment && !settings_.keeps_files) {
+      forget_front(body, own.held - lesser(own.held, look_back), false);
     }
+  }
+
+  BALEEN_HD static bool has_window(const Body& body) {
+    return body.state().coding == ContentCoding::identity && body.is_file();
+  }
+
+  // What a full body can keep to look back on, and be far from full.
+  BALEEN_HD BALEEN_OUTLINE static u32 tail_of(const Body& body, u64 position) {
+    u32 size = 0;
+    u32 left = body.piece_count();
+    body.for_each_piece(0, max_u32, [&](Body::Piece piece) {
+      const bool is_recent = static_cast<u32>(position) - (piece.position + piece.size) <= longest_wait / 2;
+      size = --left < most_pieces / 2 && is_recent ? size + piece.size : 0;
+    });
+    return lesser(size, look_back);
+  }
+
+  // A mail's coding is cut a little sooner, where it can be taken up again.
+  BALEEN_HD BALEEN_OUTLINE void forget_front(const Body& body, u32 size, bool is_exact) const {
+    const ContentCoding coding = body.state().coding;
+    if (coding != ContentCoding::base64 && coding != ContentCoding::quoted_printable)
+      return body.forget_front(size, size);
+    smtp::CodedCut cut{coding};
+    body.for_each_piece(0, size, [&](Body::Piece piece) { cut.read(bytes_in(*stream_, piece)); });
+    body.forget_front(is_exact || cut.place < size / 2 ? size : cut.place, cut.decoded_size);
   }
 
   BALEEN_HD BALEEN_OUTLINE void send_body(const Body& body) {
@@ -137,12 +163,12 @@ class Outbox {
     const bool is_undecodable = is_compressed && own.base > 0;
     if (is_undecodable) tally_.add(Counter::file_undecodable, own.held - own.inspected);
     // A window is all that rules on content need, but one on a hash needs the file from its start.
-    const bool slides = own.coding == ContentCoding::identity && body.is_file();
-    const u32 window_from = slides ? own.inspected - lesser(own.inspected, look_back) : 0;
+    const u32 window_from = has_window(body) ? own.inspected - lesser(own.inspected, look_back) : 0;
     const u32 skipped = is_undecodable ? own.held : (own.is_closed && settings_.keeps_files ? 0 : window_from);
 
+    const bool ends = own.is_closed && own.milestone == milestone::body && !own.is_fragment;
     Message message{{}, 0, own.transaction};
-    message.milestones = own.milestone | (own.is_closed && own.milestone == milestone::body ? milestone::complete : 0);
+    message.milestones = own.milestone | (ends ? milestone::complete : 0);
     message.body_field = own.field;
     message.body = {own.held - skipped,
                     static_cast<u32>(lesser<u64>(own.base + skipped, u64{1} << 30)),
@@ -164,13 +190,15 @@ class Outbox {
       const auto& parent = entry->as<Transaction::State>();
       if (!body.state().has_parent || entry->kind != open_kind::transaction || parent.id != message.transaction)
         continue;
-      shared = entry->bytes();
+      // A frame may be a few bytes long, and needs the notes only for an alert's details.
+      if (body.state().milestone != milestone::record || entry->size <= 2 * kib) shared = entry->bytes();
       message.marks |= parent.is_big_endian ? mark::big_endian : 0;
       break;
     }
     u8 number[8];
     Writer{{number, 8}}.put_big_endian(offset, 8);
     Writer out{memo_.scratch(shared.size() + body.notes().size() + Note::header_size + 8)};
+    memo_.add_effort(shared.size());
     out.put(shared);
     out.put(body.notes());
     Note{file_offset_tag, direction::both, {number, 8}}.write(out);

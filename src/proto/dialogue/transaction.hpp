@@ -21,7 +21,8 @@ class Transaction {
   struct State {
     u64 own[3];  // the parser's
     u32 id;
-    u8 due[2];  // milestones that each side's rules have yet to see
+    u32 raised[2];  // the events that each side has had, a bit each
+    u8 due[2];      // milestones that each side's rules have yet to see
     Logging logging;
     bool is_closed;
     bool is_big_endian;  // for the byte order `dce`

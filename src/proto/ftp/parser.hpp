@@ -23,6 +23,10 @@ class Parser {
     if (!talk.to_server()) open_code_ = 0;
   }
 
+  BALEEN_HD void finish(Dialogue& talk, bool /*is_cut*/) {
+    while (!talk.to_server() && unanswered_ > 0) end_exchange(talk.find(), false);
+  }
+
  private:
   struct Exchange {
     u16 port;  // that the command named
@@ -70,12 +74,15 @@ class Parser {
     if (address.host != 0 && !is_own_host) own.note(field::bounce, {});
   }
 
-  BALEEN_HD void announce(Dialogue& talk, const Transaction& own, Transfer transfer, Bytes name) const {
+  BALEEN_HD void announce(Dialogue& talk, const Transaction& own, Transfer transfer, Bytes name) {
     if (data_port_ == 0) return talk.raise(own, Event::file_before_port);
     Writer text{talk.memo().scratch(Expectation::longest_text)};
     text.put(static_cast<u8>(transfer));
-    text.put(name);
+    if (name.empty() && transfer == Transfer::stou) name = literal("<stou>");
+    // Of a long path, the end says most about the file.
+    text.put(name.from(name.size() - lesser(name.size(), Expectation::longest_text - 1)));
     talk.expect(AppProtocol::ftp_data, data_port_, text.written());
+    data_port_ = 0;
   }
 
   BALEEN_HD void read_reply(Dialogue& talk, const LineReader::Line& line) {

@@ -215,7 +215,7 @@ class Parser {
     const bool framed = message_.body.chunked || message_.remaining != not_a_number;
     const bool answers_connect = !in_.to_server && (state_.connect_requests & request_bit()) != 0;
     if ((status == 101 && !framed) || (answers_connect && status / 100 == 2)) {
-      const bool upgrades_to_http2 = status == 101 && in_.settings.of(AppProtocol::http2).enabled &&
+      const bool upgrades_to_http2 = status == 101 && in_.settings.of(AppProtocol::http2).over_tcp &&
                                      contains_nocase(in_.stream.between(side_.start, side_.cursor), literal(" h2c"));
       end_message(Phase::tunnel);
       state_.sides[0].phase = Phase::tunnel;

@@ -121,7 +121,7 @@ Description description() {
   return {.name = "http2",
           .section = "http2",
           .record_type = "http",
-          .options = {{"max-streams", DialogueOption::Kind::size, 4 * kib},
+          .options = {{"max-streams", DialogueOption::Kind::size, 256},
                       {"max-table-size", DialogueOption::Kind::size, 64 * kib}},
           .keywords = {of_frames("http2.frametype", field::frame_type, frame_types),
                        of_frames("http2.errorcode", field::error, errors),

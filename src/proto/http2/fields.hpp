@@ -32,7 +32,7 @@ class FieldExtractor {
   BALEEN_HD void add_headers() {
     Writer text{job_.scratch(notes_.bytes.size())};
     Writer names{job_.scratch(notes_.bytes.size() + 4)};
-    Writer cookies{job_.scratch(notes_.bytes.size())};
+    FieldSet seen;
     notes_.for_each(field::header, way_, [&](Bytes line) {
       const http::Header header = split_header(line);
       const Field field = http::field_of_header(header.name, to_server_);
@@ -40,18 +40,17 @@ class FieldExtractor {
       add(field::header_name, header.name);
       names.put(literal("\r\n"));
       names.put(header.name);
-      if (field == Field::http_cookie) {
-        if (cookies.size > 0) cookies.put(literal(", "));
-        return cookies.put(header.value);
+      if (field != Field::count && field != Field::http_host_raw && !seen.has(field)) {
+        seen.add(field);
+        add_joined(field);
       }
-      if (field != Field::count && field != Field::http_host_raw) add(field, header.value);
+      if (field == Field::http_cookie) return;
       text.put(line);
       text.put(literal("\r\n"));
     });
     names.put(literal("\r\n\r\n"));
     add(Field::http_header_names, names.written());
     add(Field::http_headers, text.written());
-    if (cookies.size > 0) add(Field::http_cookie, cookies.written());
     if (!job_.wanted.has(Field::http_headers_raw)) return;
     Writer raw{job_.scratch(notes_.bytes.size())};
     notes_.for_each(field::header, way_, [&](Bytes line) {
@@ -61,14 +60,25 @@ class FieldExtractor {
     add(Field::http_headers_raw, raw.written());
   }
 
+  // The values of all headers that make the field.
+  BALEEN_HD BALEEN_OUTLINE void add_joined(Field wanted) {
+    if (!job_.wanted.has(wanted)) return;
+    Writer values{job_.scratch(notes_.bytes.size())};
+    notes_.for_each(field::header, way_, [&](Bytes line) {
+      const http::Header header = split_header(line);
+      if (http::field_of_header(header.name, to_server_) != wanted) return;
+      if (values.size > 0) values.put(literal(", "));
+      values.put(header.value);
+    });
+    add(wanted, values.written());
+  }
+
   BALEEN_HD void add_request() {
     const Bytes method = value_of(literal(":method"));
     const Bytes path = value_of(literal(":path"));
     add(Field::http_method, method);
     add(Field::http_uri_raw, path);
-    if (job_.wanted.has(Field::http_uri))
-      add(Field::http_uri,
-          http::normalise_uri(http::split_target(path), job_.settings.http, job_.scratch(path.size())));
+    add(Field::http_uri, path);  // Suricata does not normalise it
     add_line(Field::http_request_line, method, path, literal(" HTTP/2\r\n"));
     Bytes host = value_of(literal(":authority"));
     if (host.empty()) host = value_of(literal("host"));

@@ -48,6 +48,7 @@ class HeaderDecoder {
   // Calls take_header("name: value") and take_size(limit). An index that is not known costs only its own header.
   template <class TakeHeader, class TakeSize>
   BALEEN_HD Fault decode(Bytes block, const TakeHeader& take_header, const TakeSize& take_size) {
+    u32 decoded = 0;
     for (in_ = {block}; !in_.rest.empty() && (fault_ == Fault::none || fault_ == Fault::unknown_index);) {
       const u8 first = in_.rest[0];
       if (first >> 5 == 1) {
@@ -58,6 +59,8 @@ class HeaderDecoder {
       } else if (const Bytes line = first >= 0x80 ? entry(read_integer(7)).line : read_literal(first >= 0x40);
                  !line.empty()) {
         take_header(line);
+        decoded += line.size();
+        if (decoded > most_decoded) fault_ = Fault::malformed;
       }
     }
     return fault_;
@@ -66,6 +69,7 @@ class HeaderDecoder {
  private:
   static constexpr u32 overhead = 30;  // the RFC's 32, less the colon and the space
   static constexpr u32 trailer_size = 8;
+  static constexpr u32 most_decoded = 256 * kib;  // of one block
 
   struct State {
     u32 size;  // as the RFC counts it

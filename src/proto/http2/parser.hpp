@@ -26,7 +26,7 @@ class Parser {
     const Frame frame{static_cast<u32>(in.big_endian(3)), in.byte(), in.byte(), in.be32() & stream_mask};
     if (in.overrun) return 0;
     const bool wants_whole = frame.type != data || talk.wants(field::frame) || talk.wants(field::frame_data);
-    const bool is_read = talk.is_watched() && frame.type <= continuation && (frame.size <= mib || frame.type == data);
+    const bool is_read = talk.is_watched() && (frame.size <= mib || frame.type == data);
     const u32 needed = !is_read ? 0 : (wants_whole && frame.size <= mib ? frame.size : lesser(frame.size, 1U));
     if (in.rest.size() < needed) return 0;
     const Bytes start = unread.first(frame_header_size + frame.size);
@@ -100,7 +100,7 @@ class Parser {
 
   BALEEN_HD BALEEN_OUTLINE void read_frame(Dialogue& talk, Side& own, const Frame& frame, Bytes start) {
     Streams streams{talk, streams_};
-    const Transaction stream = streams.of(frame.stream, frame.type == headers);
+    const Transaction stream = streams.of(frame.stream, frame.type == headers || frame.type == reset);
     const u8 way = talk.direction();
     talk.frame(stream, field::frame_header, start.first(frame_header_size));
     talk.frame(stream, field::frame_data, start.from(frame_header_size));
@@ -118,11 +118,12 @@ class Parser {
       if (frame.stream == 0) talk.raise(stream, Event::data_stream_zero);
       if (frame.stream != 0 && content_size > padding)
         streams.body_of(stream, frame.stream).add(talk.piece_of(in.rest));
+      if (!stream.exists()) talk.count(Counter::http_unparsed, content_size - padding);
       own.data_left = content_size - padding - in.rest.size();
       own.ends_stream = frame.has(end_stream_flag);
     } else if (frame.type == headers || frame.type == promise || frame.type == continuation) {
       read_headers(talk, own, frame, stream, in);
-    } else {
+    } else if (frame.type < continuation) {
       read_control(talk, frame, stream, in);
     }
     if (frame.stream == 0) stream.close();

@@ -21,7 +21,7 @@ class Streams {
 
   BALEEN_HD Streams(Dialogue& talk, State& state) : talk_{talk}, state_{state} {}
 
-  // Frames that trail a stream which has ended go nowhere.
+  // Frames that trail a stream which has ended go nowhere, unless they may open it again.
   BALEEN_HD BALEEN_OUTLINE Transaction of(u32 id, bool may_open) {
     Transaction own = id == 0 ? talk_.no_transaction() : talk_.find(id);
     const bool has_ended = id != 0 && id <= state_.highest[id % 2];
@@ -38,17 +38,23 @@ class Streams {
   // The headers of a promise are those of a request.
   BALEEN_HD BALEEN_OUTLINE void take_headers(const Transaction& own, Bytes block, bool is_promise) {
     const u8 way = is_promise ? direction::to_server : talk_.direction();
-    const Bytes status = find_header(own.notes(), way, literal(":status"));
-    const bool is_trailer = own.notes().has(field::header, way) && !starts_with(status, literal("1"));
+    bool& has_head = own.own<Progress>().has_head[way == direction::to_server ? 0 : 1];
+    const bool is_trailer = has_head;
+    bool is_interim = false;
     HeaderDecoder decoder{talk_.memo(), talk_.value(kept::table, talk_.side()),
                           lesser(talk_.option(option::largest_table), 128 * kib)};
     const HeaderDecoder::Fault fault = decoder.decode(
-        block, [&](Bytes line) { own.note(field::header, line, way); },
+        block,
+        [&](Bytes line) {
+          own.note(field::header, line, way);
+          is_interim = is_interim || starts_with(line, literal(":status: 1"));
+        },
         [&](u32 size) { own.note_number(field::table_size, size, 4, way); });
     if (fault != HeaderDecoder::Fault::none)
       talk_.raise(own, fault == HeaderDecoder::Fault::integer_overflow ? Event::header_integer_overflow
                                                                        : Event::invalid_header);
     if (is_trailer) return talk_.count(Counter::http_unparsed, block.size());
+    has_head = !is_interim || way == direction::to_server;
     own.reach(milestone::opening | milestone::head, way);
     if (is_promise) own.own<Progress>().has_ended[0] = true;
     if (way == direction::to_server) audit_request(own);
@@ -78,6 +84,7 @@ class Streams {
 
  private:
   struct Progress {
+    bool has_head[2];
     bool has_ended[2];
   };
 

@@ -1,6 +1,9 @@
 #include "proto/description.hpp"
 
+#include <fmt/format.h>
+
 #include "proto/quic/fields.hpp"
+#include "proto/quic/wire.hpp"
 
 namespace baleen::quic {
 namespace {
@@ -69,7 +72,11 @@ void put_hello(JsonWriter& out, Bytes body, bool from_client) {
 void put_members(const Logging& log) {
   JsonWriter& out = log.out;
   out.key("quic").open_object();
-  log.put_text("version", field::version);
+  if (const auto version = static_cast<u32>(log.notes.number(field::version)); is_google(version)) {
+    log.put_text("version", field::version);
+  } else {
+    out.key("version").word(fmt::format("{:x}", version));
+  }
   log.put_text("sni", field::server_name);
   log.put_text("ua", field::user_agent);
   if (log.notes.has(field::cyu_hash)) {
@@ -95,6 +102,7 @@ Description description() {
   return {.name = "quic",
           .section = "quic",
           .record_type = "quic",
+          .ports = {443, 80},
           .keywords = {of_packet("quic.version", field::version, direction::both),
                        of_packet("quic.sni", field::server_name), of_packet("quic.ua", field::user_agent),
                        of_packet("quic.cyu.hash", field::cyu_hash), of_packet("quic.cyu.string", field::cyu_string)},

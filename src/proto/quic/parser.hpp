@@ -28,15 +28,8 @@ class Parser {
   static constexpr u8 fragments_kind = 129;  // each as its offset and its size, in two bytes, and its bytes
 
   BALEEN_HD static Transaction begin(Dialogue& talk, u32 version) {
-    u8 letters[8];
-    Writer text{{letters, sizeof letters}};
-    for (u32 shift = 32; shift > 0 && !is_google(version);) {
-      shift -= 4;
-      if (version >> shift != 0) text.put(literal("0123456789abcdef")[version >> shift & 0xf]);
-    }
-    if (is_google(version)) text.put_big_endian(version, 4);
     const Transaction own = talk.begin();
-    own.note(field::version, text.written());
+    own.note_number(field::version, version, 4);
     own.reach(milestone::opening, talk.direction());
     own.close();
     return own;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "proto/smb/probe.hpp"
 #include "proto/smb/session.hpp"
 #include "proto/smb/smb1.hpp"
 #include "proto/smb/smb2.hpp"
@@ -21,13 +22,17 @@ class Parser {
     const Bytes record = unread.first(frame_header_size + size);
     const Bytes message = record.from(frame_header_size);
     if (message.size() < lesser(size, 4U)) return 0;
-    if (unread[0] != 0 ? unread[0] < 0x81 || unread[0] > 0x85 || size > kib : size > 0 && !has_marker(message)) {
-      talk.raise(talk.no_transaction(), Event::malformed_data);
+    // A connection that was picked up midstream may start within a message, or with a keep-alive's byte.
+    bool& has_spoken = session_.has_spoken[talk.side()];
+    const bool is_empty = size == 0 && has_spoken;
+    if (unread[0] != 0 ? unread[0] < 0x81 || unread[0] > 0x85 || size > kib : !is_empty && !has_marker(message)) {
+      if (has_spoken) talk.raise(talk.no_transaction(), Event::malformed_data);
       own.is_lost = true;
       return 1;
     }
     const bool is_read = unread[0] == 0 && size > 0 && message[0] >= smb2_marker && talk.is_watched();
     if (is_read && message.size() < size && !can_start_early(talk, message, size)) return 0;
+    has_spoken = true;
     own = {{}, size - message.size()};
     if (is_read) read_message(talk, own, record);
     if (unread[0] == 0 && size > 0 && message[0] < smb2_marker) talk.count(Counter::encrypted, size);
@@ -73,16 +78,10 @@ class Parser {
     return first.next_at == 0 && first.data_size > 0 && first.data_at + dcerpc::Header::size <= start.size();
   }
 
-  // For the start of a frame that has a message.
   BALEEN_HD static u32 seek(Dialogue& talk, Side& own, Bytes unread) {
-    constexpr u32 lead = frame_header_size + 1;
-    u32 at = lead;
-    while ((at = find_bytes(unread, literal("SMB"), false, at)) < unread.size() &&
-           (unread[at - 1] < first_marker || unread[at - lead] != 0)) {
-      ++at;
-    }
+    const u32 at = find_frame(unread);
     own.is_lost = at == unread.size();
-    const u32 passed = own.is_lost ? unread.size() - lesser(unread.size(), lead + 2) : at - lead;
+    const u32 passed = own.is_lost ? at - lesser(at, frame_header_size + 3) : at;
     talk.count(Counter::dialogue_unparsed, passed);
     return passed;
   }

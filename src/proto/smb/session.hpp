@@ -3,6 +3,7 @@
 #include "proto/dcerpc/channel.hpp"
 #include "proto/smb/fields.hpp"
 #include "proto/smb/ntlm.hpp"
+#include "proto/smb/transfer.hpp"
 
 namespace baleen::smb {
 
@@ -23,6 +24,7 @@ class Session {
     u64 latest_file;  // the one that a compound's later operations mean
     u32 unanswered;
     u16 dialect;
+    bool has_spoken[2];  // in a message that could be read
   };
 
   BALEEN_HD Session(Dialogue& talk, State& state) : talk_{talk}, state_{state} {}
@@ -31,6 +33,7 @@ class Session {
   BALEEN_HD BALEEN_OUTLINE Destination take(const Operation& operation, Bytes message, Bytes data) {
     own_ = &operation;
     message_ = message;
+    if (is(1, smb1_locking) && !operation.is_response && !talk_.to_server()) return {};  // it breaks an oplock
     if (operation.is_response == talk_.to_server())
       talk_.raise(talk_.no_transaction(), operation.is_response ? Event::response_to_server : Event::request_to_client);
     return operation.is_response ? take_response(data) : take_request(data);
@@ -58,6 +61,9 @@ class Session {
 
   static constexpr u32 no_transaction = max_u32;
   static constexpr u32 longest_name = kib;
+  static constexpr u16 smb1_locking = 0x24;
+  static constexpr u16 smb1_cancel = 0xa4;
+  static constexpr u16 smb2_cancel = 12;
 
   struct Request {
     u64 file;
@@ -67,9 +73,7 @@ class Session {
     Kind kind;
   };
 
-  struct Transfer {
-    u64 end;  // of the latest data, in the file
-  };
+  BALEEN_HD bool is(u8 version, u16 command) const { return own_->version == version && own_->command == command; }
 
   BALEEN_HD Bytes text_of(const Name& name) const {
     const Name start{name.bytes.first(longest_name), name.is_wide};
@@ -138,6 +142,14 @@ class Session {
     if (asked.kind == Kind::close) close_file(file);
     const Transaction own = moves_data ? talk_.no_transaction() : begin(max_u64);
     if (own.exists()) describe_request(own, file);
+    if (is(1, smb1_cancel) || is(2, smb2_cancel)) {  // nothing answers them
+      own.close();
+      return {};
+    }
+    if (Memo::Entry& earlier = talk_.recall(kept::request, request_key()); earlier.exists() && !moves_data) {
+      talk_.find_by_id(earlier.as<Request>().transaction).close();
+      state_.unanswered -= lesser(state_.unanswered, 1U);
+    }
     Memo::Entry& entry = talk_.remember(kept::request, request_key(), asked.file);
     entry.as<Request>() = {file, asked.offset, own.exists() ? own.id() : no_transaction, asked.tree, asked.kind};
     if (!moves_data) limit_unanswered(own);
@@ -182,10 +194,10 @@ class Session {
     note_status(own);
     if (answer.version == 2 && answer.status == status::pending) return {};
     Destination destination{};
-    if (request.kind == Kind::read && answer.status == status::end_of_file) close_transfer(request.file, 1);
+    if (request.kind == Kind::read && answer.status == status::end_of_file) Transfer{talk_, request.file, 1}.close();
     if ((request.kind == Kind::read || request.kind == Kind::transact) && answer.data_size > 0) {
       destination = destination_of(*entry, data);
-      if (destination.kind == Destination::Kind::file) note_status(talk_.find(transfer_key(request.file, 1)));
+      if (destination.kind == Destination::Kind::file) note_status(talk_.find(Transfer::key_of(request.file, 1)));
     }
     talk_.memo().erase(*entry);
     if (request.kind == Kind::read || request.kind == Kind::write || request.kind == Kind::transact) return destination;
@@ -226,6 +238,7 @@ class Session {
 
   // The rest of a compound was asked before the file had its id.
   BALEEN_HD void point_requests_at(u64 provisional, u64 file) const {
+    Transfer{talk_, provisional, 0}.rename(file);
     for (Memo::Entry* entry = talk_.memo().newest(Memo::Shelf::known); entry != nullptr; entry = entry->previous) {
       if (entry->kind == kept::request && entry->as<Request>().file == provisional) entry->as<Request>().file = file;
     }
@@ -249,8 +262,6 @@ class Session {
     own.note(field::dialect_name, talk_.remember(kept::dialect_name, 0, name.first(32)).bytes());
   }
 
-  BALEEN_HD static u64 transfer_key(u64 file, u32 side) { return hash_pair(file, side); }
-
   // Where the tree's connection was not seen, the data tells a pipe from a file.
   BALEEN_HD BALEEN_OUTLINE Destination destination_of(Memo::Entry& asked, Bytes data) {
     const Request request = asked.as<Request>();
@@ -263,32 +274,21 @@ class Session {
     if (is_pipe) return {request.file, Destination::Kind::pipe, false};
     if (own_->data_size == 0) return {request.file, Destination::Kind::nowhere, own_->closes};
 
-    Transaction own = talk_.find(transfer_key(request.file, talk_.side()));
+    Transaction own = talk_.find(Transfer::key_of(request.file, talk_.side()));
     if (!own.exists()) {
-      own = begin(transfer_key(request.file, talk_.side()));
+      own = begin(Transfer::key_of(request.file, talk_.side()));
       Memo::Entry& file = talk_.recall(kept::file, request.file);
       own.note(Field::file_name, file.exists() ? file.bytes() : literal("<unknown>"));
       own.note(field::share_of_file, share);
       own.note(field::file_id, asked.bytes());
     }
     if (!own_->is_response) asked.as<Request>().transaction = own.id();
-    Body body = talk_.find_body(request.file);
-    if (!body.exists()) body = talk_.open_body(own, request.file, Field::file_data);
-    // Data is inspected in the order in which it comes. If that is not the file's, the file is not whole.
-    u64& end = own.own<Transfer>().end;
-    if (request.offset < end) talk_.raise(own, Event::file_overlap);
-    if (request.offset != end || body.size() != end) body.state().is_broken = true;
-    end = request.offset + own_->data_size;
+    if (!Transfer{talk_, request.file, talk_.side()}.aim_at(request.offset)) talk_.raise(own, Event::file_overlap);
     return {request.file, Destination::Kind::file, own_->closes};
   }
 
-  BALEEN_HD void close_transfer(u64 file, u32 side) const {
-    talk_.find_body(file, side).close();
-    talk_.find(transfer_key(file, side)).close();
-  }
-
   BALEEN_HD BALEEN_OUTLINE void close_file(u64 file) const {
-    for (u32 side = 0; side < 2; ++side) close_transfer(file, side);
+    for (u32 side = 0; side < 2; ++side) Transfer{talk_, file, side}.close();
     dcerpc::Channel::close(talk_, file);
     for (Memo::Entry* entry = talk_.memo().newest(Memo::Shelf::known); entry != nullptr; entry = entry->previous) {
       const bool is_awaited =

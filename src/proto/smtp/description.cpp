@@ -51,9 +51,9 @@ void put_first(const Logging& log, std::string_view key, Field tag) {
 }
 
 // Commas part them, except within quotes.
-void put_addresses(const Logging& log, std::string_view key, Field tag) {
+void put_addresses(JsonWriter& out, std::string_view key, const std::vector<Bytes>& lists) {
   std::vector<Bytes> addresses;
-  for (const Bytes list : values_of(log, tag)) {
+  for (const Bytes list : lists) {
     bool is_quoted = false;
     for (u32 start = 0, at = 0; at <= list.size(); ++at) {
       if (at < list.size() && list[at] == '"') is_quoted = !is_quoted;
@@ -62,23 +62,28 @@ void put_addresses(const Logging& log, std::string_view key, Field tag) {
       start = at + 1;
     }
   }
-  put_list(log.out, key, addresses);
+  put_list(out, key, addresses);
 }
 
 void put_extra_headers(const Logging& log) {
   const bool is_extended =
       !log.options.contains("custom") && (log.lists("extended", "yes") || log.lists("extended", "true"));
   for (const ExtraHeader& extra : extra_headers) {
-    if (!log.lists("custom", extra.name) && !(is_extended && extra.is_extended)) continue;
+    std::string key{extra.name};
+    std::ranges::replace(key, '-', '_');
+    if (!log.lists("custom", extra.name) && !log.lists("custom", key) && !(is_extended && extra.is_extended)) continue;
     std::vector<Bytes> values;
     for (const Bytes line : values_of(log, field::header)) {
       if (const http::Header header = http::split_header(line); equal_nocase(header.name, bytes_of(extra.name)))
         values.push_back(header.value);
     }
-    std::string key{extra.name};
-    std::ranges::replace(key, '-', '_');
-    if (extra.repeats) put_list(log.out, key, values);
-    if (!extra.repeats && !values.empty()) log.out.key(key).text(values.front());
+    if (key == "bcc") {
+      put_addresses(log.out, key, values);
+    } else if (extra.repeats) {
+      put_list(log.out, key, values);
+    } else if (!values.empty()) {
+      log.out.key(key).text(values.front());
+    }
   }
 }
 
@@ -86,8 +91,8 @@ void put_mail(const Logging& log) {
   JsonWriter& out = log.out;
   out.key("email").open_object();
   put_first(log, "from", field::from);
-  put_addresses(log, "to", field::to);
-  put_addresses(log, "cc", field::cc);
+  put_addresses(out, "to", values_of(log, field::to));
+  put_addresses(out, "cc", values_of(log, field::cc));
   out.key("status").word("PARSE_DONE");
   log.put_texts("attachment", field::attachment);
   std::vector<Bytes> urls = values_of(log, field::url);
@@ -149,8 +154,8 @@ Description description() {
                        {"response_line", field::response_line, frame},
                        {"data", field::data, frame}},
           .events =
-              "invalid_reply unable_to_match_reply_with_request max_command_line_len_exceeded "
-              "max_reply_line_len_exceeded bdat_chunk_len_exceeded no_server_welcome_message tls_rejected "
+              "invalid_reply unable_to_match_reply_with_request "
+              "bdat_chunk_len_exceeded no_server_welcome_message tls_rejected "
               "data_command_rejected mime_long_header_value mime_long_boundary mime_long_filename "
               "duplicate_fields unparsable_content truncated_line",
           .put_members = put_members};

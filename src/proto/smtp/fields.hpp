@@ -29,8 +29,6 @@ constexpr Field body_md5 = log_tag(3);
 enum class Event : u8 {
   invalid_reply,
   unable_to_match_reply_with_request,
-  max_command_line_len_exceeded,
-  max_reply_line_len_exceeded,
   bdat_chunk_len_exceeded,
   no_server_welcome_message,
   tls_rejected,

@@ -18,6 +18,7 @@ class MailReader {
     enum class Phase : u8 { headers, content };
 
     u32 line_size;  // so far, of one that is being gathered
+    u16 urls;
     Phase phase;
     ContentCoding coding;
     u8 line_end_size;  // of the line before
@@ -25,7 +26,6 @@ class MailReader {
     bool is_gathering;
     bool is_nested;  // the mail's own headers are over
     bool holds_mail;
-    bool holds_text;
     bool holds_parts;
     bool ends_with_return;
   };
@@ -53,8 +53,7 @@ class MailReader {
 
   // What follows is taken for more of the same part.
   BALEEN_HD void cross_gap(u32 missing) {
-    talk_.skip(talk_.find_body(part_key), missing);
-    talk_.skip(talk_.find_body(whole_key), missing);
+    for (u64 key = file_key; key <= whole_key; ++key) talk_.skip(talk_.find_body(key), missing);
     state_.is_gathering = false;
     state_.is_within_line = true;
     talk_.forget(kept::line);
@@ -73,13 +72,15 @@ class MailReader {
   }
 
  private:
-  static constexpr u64 part_key = 1;
-  static constexpr u64 whole_key = 2;
+  static constexpr u64 file_key = 1;
+  static constexpr u64 text_key = 2;  // the same part, held until it is searched for URLs
+  static constexpr u64 whole_key = 3;
   static constexpr u32 longest_header = 8 * kib;
   static constexpr u32 longest_boundary = 255;
   static constexpr u32 most_boundary_bytes = 2 * kib;
   static constexpr u32 longest_name = 255;
   static constexpr u32 longest_url = 2 * kib;
+  static constexpr u32 most_urls = 2048;  // each is compared with all before it
 
   BALEEN_HD void forget_values() {
     for (u8 kind = kept::line; kind <= kept::file_name; ++kind) talk_.forget(kind);
@@ -93,7 +94,7 @@ class MailReader {
     }
     const u32 line_feed = state_.is_gathering ? find_byte(bytes, '\n') : find_bytes(bytes, literal("\n-"), false);
     const Bytes taken = bytes.first(line_feed + 1);
-    if (in_content) talk_.find_body(part_key).add(talk_.piece_of(taken));
+    for (u64 key = file_key; in_content && key <= text_key; ++key) talk_.find_body(key).add(talk_.piece_of(taken));
     state_.is_within_line = taken.back() != '\n';
     if (state_.is_gathering) gather(taken);
     const bool has_return = taken.size() > 1 ? taken[taken.size() - 2] == '\r' : state_.ends_with_return;
@@ -126,8 +127,9 @@ class MailReader {
 
   BALEEN_HD void add_to_header(Bytes text) {
     Memo::Entry& header = talk_.value(kept::header);
+    constexpr u32 long_header = 2000;
     const u32 room = longest_header - header.size;
-    if (text.size() >= room && room > 0) talk_.raise(mail_, Event::mime_long_header_value, 0);
+    if (header.size + text.size() > long_header) talk_.raise(mail_, Event::mime_long_header_value, 0);
     talk_.memo().append(header, text.first(room));
   }
 
@@ -214,16 +216,13 @@ class MailReader {
     const Bytes name = talk_.recall(kept::file_name).bytes();
     talk_.forget(kept::file_name);
     const ContentCoding coding = state_.coding;
-    const bool headers_follow = state_.holds_mail && name.empty() && coding == ContentCoding::identity;
+    const bool headers_follow = state_.holds_mail && coding == ContentCoding::identity;
     const bool has_urls = talk_.option(option::extracts_urls) != 0 && (talk_.is_logged() || talk_.wants(field::url));
-    const bool holds_text = name.empty() && !state_.holds_parts && !headers_follow && has_urls;
+    if (has_urls && !state_.holds_parts && !headers_follow)
+      talk_.open_body(mail_, text_key, Field::count, coding).state().is_quiet = true;
     begin_part(headers_follow ? State::Phase::headers : State::Phase::content);
-    state_.holds_text = holds_text;
-    if (name.empty() && !holds_text) return;
-    const Body part = talk_.open_body(mail_, part_key, holds_text ? Field::count : Field::file_data, coding);
-    part.state().is_quiet = holds_text;
-    if (holds_text) return;
-    part.note(Field::file_name, name);
+    if (name.empty() || headers_follow) return;
+    talk_.open_body(mail_, file_key, Field::file_data, coding).note(Field::file_name, name);
     mail_.note(field::attachment, name);
   }
 
@@ -231,7 +230,7 @@ class MailReader {
     state_.phase = phase;
     state_.is_nested = true;
     state_.coding = ContentCoding::identity;
-    state_.holds_mail = state_.holds_parts = state_.holds_text = false;
+    state_.holds_mail = state_.holds_parts = false;
   }
 
   // A delimiter of an outer entity also ends those within it. Where one boundary starts with another, the longer wins.
@@ -256,11 +255,17 @@ class MailReader {
   }
 
   BALEEN_HD BALEEN_OUTLINE void end_part(u32 surplus, bool is_whole) {
-    const Body part = talk_.find_body(part_key, 0);
-    if (!part.exists()) return;
-    part.retract(surplus);
-    part.close(is_whole);
-    if (!state_.holds_text) return;
+    for (u64 key = file_key; key <= text_key; ++key) {
+      const Body part = talk_.find_body(key, 0);
+      if (!part.exists()) continue;
+      part.retract(surplus);
+      part.close(is_whole);
+      if (key == text_key) find_urls(part);
+    }
+  }
+
+  BALEEN_HD void find_urls(const Body& part) {
+    if (!part.state().is_broken) talk_.count(Counter::dialogue_unparsed, part.state().base);
     Bytes text = talk_.joined(part);
     if (const ContentCoding coding = part.state().coding; coding != ContentCoding::identity) {
       const Span<u8> room = talk_.memo().scratch(decoding_room(text.size()));
@@ -274,6 +279,8 @@ class MailReader {
   }
 
   BALEEN_HD BALEEN_OUTLINE void note_url(Bytes url) {
+    if (state_.urls == most_urls) return talk_.count(Counter::dialogue_unparsed, url.size());
+    ++state_.urls;
     url = url.first(longest_url);
     bool is_known = mail_.state().is_overfull;
     if (!is_known)

@@ -18,8 +18,6 @@ class Parser {
     const Transaction own = current(talk);
     talk.frame(own, talk.to_server() ? field::command_line : field::response_line, line.text);
     if (line.is_cut) talk.raise(own, Event::truncated_line);
-    if (line.is_cut)
-      talk.raise(own, talk.to_server() ? Event::max_command_line_len_exceeded : Event::max_reply_line_len_exceeded);
     if (talk.transactions_begun() > 0) talk.end_message();
     return line.size;
   }
@@ -78,6 +76,10 @@ class Parser {
 
   BALEEN_HD BALEEN_OUTLINE void read_command(Dialogue& talk, Bytes line) {
     const auto is = [&](Bytes word) { return starts_with_nocase(line, word); };
+    if (is_challenged_) {
+      is_challenged_ = false;
+      return await(talk, Awaited::other);
+    }
     if ((is(literal("QUIT")) || (is(literal("RSET")) && !has_current_)) && talk.transactions_begun() > 0)
       return await(talk, Awaited::other);
     if (is(literal("BDAT"))) return begin_chunk(talk, line.from(4));
@@ -193,17 +195,20 @@ class Parser {
 
   BALEEN_HD BALEEN_OUTLINE void read_reply(Dialogue& talk, Bytes line) {
     constexpr u32 ready = 220;
+    constexpr u32 challenge = 334;
     constexpr u32 closing = 421;
     const ReplyLine reply = ReplyLine::of(line);
     if (reply.code == 0) return talk.raise(current(talk), Event::invalid_reply);
     if (!reply.is_last) return;
+    const bool is_awaited = talk.recall(kept::awaited_replies).size > 0;
+    is_challenged_ = reply.code == challenge;
     if (!has_heard_server_) {
       has_heard_server_ = true;
-      if (reply.code == ready) return;
+      if (reply.code == ready || !is_awaited) return;
       talk.raise(current(talk), Event::no_server_welcome_message);
     }
-    if (talk.recall(kept::awaited_replies).size > 0) return answer_oldest(talk, reply.code);
-    if (reply.code != closing) talk.raise(current(talk), Event::unable_to_match_reply_with_request);
+    if (is_awaited) return answer_oldest(talk, reply.code);
+    if (reply.code != closing && has_current_) talk.raise(current(talk), Event::unable_to_match_reply_with_request);
   }
 
   // The code is 0 if the reply was not seen.
@@ -236,6 +241,7 @@ class Parser {
   bool is_within_line_;
   bool is_last_chunk_;
   bool has_heard_server_;
+  bool is_challenged_;  // the next line is a credential, whatever it looks like
 };
 
 }  // namespace baleen::smtp

@@ -44,7 +44,7 @@ BALEEN_HD inline Bytes decode_quoted_printable(Bytes text, u8* room, Team team) 
   const auto escape_size = [&](u32 at) -> u32 {
     if (at >= text.size() || text[at] != '=') return 0;
     const Bytes rest = text.slice(at + 1, 2);
-    if (rest.empty() || rest[0] == '\n') return rest.size() == 0 ? 1 : 2;
+    if (rest.empty() || rest[0] == '\n') return rest.empty() ? 1 : 2;
     if (rest.size() < 2) return 0;
     return (rest[0] == '\r' && rest[1] == '\n') || (digit_value(rest[0]) < 16 && digit_value(rest[1]) < 16) ? 3 : 0;
   };
@@ -60,5 +60,42 @@ BALEEN_HD inline Bytes decode_quoted_printable(Bytes text, u8* room, Team team) 
 BALEEN_HD BALEEN_OUTLINE inline Bytes decode(ContentCoding coding, Bytes text, u8* room, Team team) {
   return coding == ContentCoding::base64 ? decode_base64(text, room, team) : decode_quoted_printable(text, room, team);
 }
+
+// Follows a coded text to find the last place from which it can be decoded anew.
+class CodedCut {
+ public:
+  u32 place = 0;
+  u32 decoded_size = 0;  // of the text before it
+
+  BALEEN_HD explicit CodedCut(ContentCoding coding) : is_base64_{coding == ContentCoding::base64} {}
+
+  BALEEN_HD BALEEN_OUTLINE void read(Bytes text) {
+    for (const u8 byte : text) {
+      ++read_;
+      is_base64_ ? read_base64(byte) : read_quoted(byte);
+      if (within_ != 0) continue;
+      place = read_;
+      decoded_size = decoded_;
+    }
+  }
+
+ private:
+  BALEEN_HD void read_base64(u8 byte) {
+    if (base64_value(byte) >= 64 && byte != '=') return;
+    decoded_ += within_ != 0 && byte != '=' ? 1 : 0;
+    within_ = (within_ + 1) % 4;
+  }
+
+  BALEEN_HD void read_quoted(u8 byte) {
+    const bool goes_on = within_ == 0 ? byte == '=' : within_ == 1 && byte != '\n';
+    decoded_ += goes_on || (within_ != 0 && byte == '\n') ? 0 : 1;
+    within_ = goes_on ? within_ + 1 : 0;
+  }
+
+  bool is_base64_;
+  u32 read_ = 0;
+  u32 decoded_ = 0;
+  u32 within_ = 0;  // how much of a group of digits, or of an escape, has been read
+};
 
 }  // namespace baleen::smtp

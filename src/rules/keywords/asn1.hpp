@@ -11,7 +11,8 @@ struct BerHeader {
   bool is_indefinite = false;
   u32 size = 0;
 
-  BALEEN_HD bool is_constructed() const { return (identifier & 0x20) != 0; }
+  // A SEQUENCE or a SET. Suricata looks into nothing else.
+  BALEEN_HD bool holds_values() const { return identifier == 0x30 || identifier == 0x31; }
 
   BALEEN_HD static BerHeader read(Cursor& in) {
     BerHeader header{in.byte()};
@@ -38,7 +39,7 @@ struct Asn1Check {
   }
 
  private:
-  // The values inside a constructed one follow its header, so the walk needs no stack.
+  // The values inside another follow its header, so the walk needs no stack.
   BALEEN_HD BALEEN_OUTLINE bool finds_fault(Bytes bytes) const {
     constexpr u8 bit_string = 3;
     constexpr u8 real = 9;
@@ -49,7 +50,7 @@ struct Asn1Check {
       const BerHeader header = BerHeader::read(in);
       if (in.overrun || header.size > in.rest.size()) return false;
       if (header.size > longest) return true;
-      if (header.is_constructed()) continue;
+      if (header.holds_values()) continue;
       const Bytes contents = in.take(header.size);
       if (contents.empty()) continue;
       if (checks_bit_strings && header.identifier == bit_string && contents[0] > 8 * contents.size()) return true;

@@ -19,7 +19,8 @@ constexpr BufferKind of_calls(Field field, u8 from = milestone::head) {
 void compile_interface(RuleDraft& draft, std::string_view value) {
   const std::vector<std::string_view> parts = split(unquoted(value), ',');
   std::string digits{parts[0]};
-  if (digits.size() != 36 || std::erase(digits, '-') != 4) refuse("'{}' is not a UUID", parts[0]);
+  std::erase(digits, '-');
+  if (digits.size() != 32) refuse("'{}' is not a UUID", parts[0]);
   DraftContent uuid;
   uuid.pattern = parse_hex(digits);
   uuid.operation.bounded = true;
@@ -29,13 +30,17 @@ void compile_interface(RuleDraft& draft, std::string_view value) {
     draft.add_test_to(of_calls(Field::rpc_interface), ByteTest{{{dcerpc::was_first_fragment_at}, {1}}, {1}});
   for (std::string_view part : std::span{parts}.subspan(1)) {
     if (part == "any_frag") continue;
-    if (part.empty() || std::string_view{"<>=!"}.find(part[0]) == std::string_view::npos)
+    const Range range = parse_range(part, 0xffff);
+    const auto test = [&](ByteTest::Comparison comparison, u64 version) {
+      draft.add_test_to(of_calls(Field::rpc_interface), ByteTest{{{dcerpc::major_version_at}, {2}},
+                                                                 {static_cast<i64>(std::min<u64>(version, 0xffff))},
+                                                                 comparison,
+                                                                 range.negated});
+    };
+    if (range.mask != max_u64 || (range.negated && range.low != range.high))
       refuse("'{}' is neither any_frag nor a test of the version, such as =1", part);
-    using enum ByteTest::Comparison;
-    const ByteTest::Comparison comparison = part[0] == '<' ? less : (part[0] == '>' ? greater : equal);
-    const auto version = static_cast<i64>(parse_unsigned(part.substr(1), 0xffff));
-    draft.add_test_to(of_calls(Field::rpc_interface),
-                      ByteTest{{{dcerpc::major_version_at}, {2}}, {version}, comparison, part[0] == '!'});
+    test(range.negated ? ByteTest::Comparison::equal : ByteTest::Comparison::at_least, range.low);
+    if (!range.negated) test(ByteTest::Comparison::at_most, range.high);
   }
 }
 
