@@ -46,6 +46,8 @@ void LogFile::reopen() {
   if (!settings_.is_standard_output() && !std::exchange(unfinished_, {}).empty()) ++*lost_lines_;
 }
 
+void LogFile::finish() {}
+
 void LogFile::open_anew(bool appends) {
   const std::string action = "write " + path_.string();
   const bool waits = warn_ == nullptr;

@@ -23,6 +23,8 @@ class LogFile {
   void write(std::string_view lines);
   // If that fails, the old one stays in use.
   void reopen();
+  // Waits until all lines have arrived where they go. Those of a file or a socket have already.
+  void finish();
   // With those that no datagram holds. Any thread may ask.
   u64 lost_lines() const { return *lost_lines_; }
 

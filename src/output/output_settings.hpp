@@ -12,7 +12,7 @@
 namespace baleen {
 
 struct LogFileSettings {
-  enum class Kind : u8 { regular, stream_socket, datagram_socket };
+  enum class Kind : u8 { regular, stream_socket, datagram_socket, kafka };
 
   std::filesystem::path path;  // a relative one lies in the log folder
   bool append = true;
