@@ -30,6 +30,10 @@ size_t end_of_line(std::string_view text, size_t from) { return std::min(text.fi
 
 LogFile::LogFile(const std::filesystem::path& folder, const LogFileSettings& settings, Warn warn)
     : path_{folder / settings.path}, settings_{settings}, warn_{warn} {
+  if (settings.kind == LogFileSettings::Kind::kafka) {
+    kafka_ = std::make_unique<KafkaProducer>(settings.kafka, warn, *lost_lines_);
+    return;
+  }
   std::error_code fault;
   create_directories(folder, fault);
   if (fault) throw Error("cannot make the log folder " + folder.string() + ": " + fault.message());
@@ -42,11 +46,14 @@ LogFile::LogFile(const std::filesystem::path& folder, const LogFileSettings& set
 }
 
 void LogFile::reopen() {
+  if (kafka_) return;
   open_anew(true);
   if (!settings_.is_standard_output() && !std::exchange(unfinished_, {}).empty()) ++*lost_lines_;
 }
 
-void LogFile::finish() {}
+void LogFile::finish() {
+  if (kafka_) kafka_->finish();
+}
 
 void LogFile::open_anew(bool appends) {
   const std::string action = "write " + path_.string();
@@ -67,6 +74,7 @@ void LogFile::open_anew(bool appends) {
 
 // A reader that has used up its tenth of a second is not waited for in the next second.
 void LogFile::write(std::string_view lines) {
+  if (kafka_) return kafka_->write(lines);
   const Clock::time_point now = Clock::now();
   for (bool is_retry = false;; is_retry = true) {
     try {

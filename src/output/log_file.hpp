@@ -6,11 +6,12 @@
 #include <memory>
 
 #include "base/descriptor.hpp"
+#include "output/kafka_producer.hpp"
 #include "output/output_settings.hpp"
 
 namespace baleen {
 
-// A file, or a Unix socket on which something listens. Throws Error when it cannot be opened or written.
+// A file, a Unix socket on which something listens, or a Kafka topic. Throws Error when it cannot be opened or written.
 class LogFile {
  public:
   using Warn = void (*)(std::string_view);
@@ -23,9 +24,9 @@ class LogFile {
   void write(std::string_view lines);
   // If that fails, the old one stays in use.
   void reopen();
-  // Waits until all lines have arrived where they go. Those of a file or a socket have already.
+  // Waits until all lines have arrived where they go. Those of a file or a socket have already. More may follow.
   void finish();
-  // With those that no datagram holds. Any thread may ask.
+  // With those that no datagram or Kafka message holds. Any thread may ask.
   u64 lost_lines() const { return *lost_lines_; }
 
  private:
@@ -44,6 +45,7 @@ class LogFile {
   bool has_reader_ = false;
   std::string unfinished_;  // the rest of a line, which would otherwise spoil the next
   std::unique_ptr<std::atomic<u64>> lost_lines_ = std::make_unique<std::atomic<u64>>();
+  std::unique_ptr<KafkaProducer> kafka_;  // if there is one, it does all the work
   Clock::time_point impatient_until_;
   Clock::time_point silent_until_;
 };

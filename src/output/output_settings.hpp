@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "output/kafka_settings.hpp"
 #include "proto/description.hpp"
 
 namespace baleen {
@@ -14,9 +15,10 @@ namespace baleen {
 struct LogFileSettings {
   enum class Kind : u8 { regular, stream_socket, datagram_socket, kafka };
 
-  std::filesystem::path path;  // a relative one lies in the log folder
+  std::filesystem::path path;  // a relative one lies in the log folder; Kafka has none
   bool append = true;
   Kind kind = Kind::regular;
+  KafkaSettings kafka;
 
   bool is_standard_output() const { return path == "/dev/stdout"; }
 };
