@@ -6,7 +6,12 @@
 
 #include "base/archive_reader.hpp"
 #include "base/error.hpp"
+#include "base/sha256.hpp"
+#include "output/log_text.hpp"
 #include "report/page_data.hpp"
+#include "report/page_markup.hpp"
+#include "report/page_script.hpp"
+#include "report/page_style.hpp"
 
 namespace baleen {
 namespace {
@@ -41,6 +46,18 @@ LogDigest digest_log(const std::filesystem::path& path) {
   return digest;
 }
 
+// How a Content Security Policy names the one script or style sheet that it allows.
+std::string policy_hash(std::string_view text) {
+  const auto hash = sha256(bytes_of(text));
+  return "sha256-" + base64(Bytes{hash.data(), static_cast<u32>(hash.size())});
+}
+
+std::string page_html(const std::string& data) {
+  return fmt::format(fmt::runtime(page_markup), fmt::arg("style_hash", policy_hash(page_style)),
+                     fmt::arg("script_hash", policy_hash(page_script)), fmt::arg("style", page_style),
+                     fmt::arg("script", page_script), fmt::arg("data", data));
+}
+
 }  // namespace
 
 ReportSummary write_report(const std::filesystem::path& log, const std::filesystem::path& page) {
@@ -49,8 +66,9 @@ ReportSummary write_report(const std::filesystem::path& log, const std::filesyst
   if (equivalent(path, page, ignored))
     throw Error(fmt::format("cannot write {}: it is the log that is being read", page.string()));
   const LogDigest digest = digest_log(path);
+  const std::string html = page_html(page_data(digest, path.string()));
   std::ofstream file{page, std::ios::binary};
-  file << page_data(digest, path.string());
+  file << html;
   file.close();
   if (!file) throw Error(fmt::format("cannot write {}: {}", page.string(), std::generic_category().message(errno)));
   return {digest.alerts, digest.listed.size(), digest.unreadable_lines};

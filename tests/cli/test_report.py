@@ -1,0 +1,196 @@
+"""Runs `baleen report`, and opens its pages in Chromium if that is installed."""
+
+import gzip
+import json
+import re
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+from browser import CHROMIUM, Browser
+from demo_case import BALEEN, DemoCase
+
+NOON = 1772366400  # 2026-03-01 12:00:00 UTC
+MARKUP = "</script><script>window.ran=1</script><!--<script>\"'><img src=x onerror=window.ran=1>&lt;{data}"
+
+
+def alert(sid=1, time="2026-03-01T12:00:00.000000+0000", src="10.0.0.1", dest="10.0.0.2", rule=None, **more):
+    record = {"timestamp": time, "event_type": "alert", "src_ip": src, "src_port": 1024, "dest_ip": dest}
+    rule = {"gid": 1, "signature_id": sid, "signature": f"Rule {sid}", "severity": 2, **(rule or {})}
+    return json.dumps({**record, "dest_port": 80, "proto": "TCP", "alert": rule, **more}).encode() + b"\n"
+
+
+def data_of(page):
+    return json.loads(re.search(r'type="application/json">([^<]*)</script>', page.read_text(encoding="utf-8"))[1])
+
+
+def run_report(*arguments):
+    return subprocess.run([BALEEN, "report", *arguments], capture_output=True, text=True, timeout=100)
+
+
+class ReportCase(unittest.TestCase):
+    def setUp(self):
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+        self.log = self.folder / "eve.json"
+        self.page = self.folder / "report.html"
+
+    def report(self, *lines):
+        self.log.write_bytes(b"".join(lines))
+        result = run_report(self.folder)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        return data_of(self.page)
+
+
+class OwnLog(DemoCase):
+    def test_every_alert_of_a_run_is_listed(self):
+        self.assertEqual(run_report(self.folder).returncode, 0)
+        wanted = [str(json.loads(line)["alert"]["signature_id"]) for line in self.wanted.splitlines()]
+        self.assertCountEqual([row["sid"] for row in data_of(self.folder / "report.html")["listed"]], wanted)
+
+
+class Reading(ReportCase):
+    def test_unreadable_lines_are_counted(self):
+        passed_over = [b"\n", b" \r\n", b'{"event_type":"flow","flow":{"a":[-1.5e3,true,null,{},[]]}}\n']
+        foreign = [b"text\n", b"[1]\n", b"{}\n", b"\0\xff\n", b'{"a":' * 100_000 + b"\n", alert()[:-1] + alert()]
+        malformed = [alert(sid="1"), alert(time="noon"), alert(time="2026-02-30T12:00:00Z"), alert(alert=None)]
+        cut = [alert()[:size] + b"\n" for size in range(1, len(alert()) - 1)]
+        data = self.report(alert(), *passed_over, *foreign, *malformed, *cut, alert()[:-1] + b"\r\n", alert()[:50])
+        self.assertEqual((data["alerts"], data["unreadable_lines"]), (2, len(foreign + malformed + cut) + 1))
+
+    def test_a_last_line_needs_no_end(self):
+        self.assertEqual(self.report(alert()[:-1])["alerts"], 1)
+
+    def test_a_compressed_file_and_another_page(self):
+        self.log.write_bytes(gzip.compress(alert() * 3))
+        self.assertEqual(run_report(self.log, "-o", self.folder / "other.html").returncode, 0)
+        self.assertEqual(data_of(self.folder / "other.html")["alerts"], 3)
+
+    def test_failures_name_their_cause(self):
+        self.assertIn("eve.json: No such file", run_report(self.folder).stderr)
+        self.assertFalse(self.page.exists())
+        self.log.write_bytes(alert())
+        (self.folder / "soft").symlink_to(self.log)
+        (self.folder / "hard").hardlink_to(self.log)
+        causes = {"eve.json": "being read", "soft": "being read", "hard": "being read", "no/page": "No such file"}
+        for name, cause in causes.items():
+            result = run_report(self.folder, "-o", self.folder / name)
+            self.assertEqual(result.returncode, 1)
+            self.assertRegex(result.stderr, f"cannot write .*{name}: .*{cause}")
+        self.assertEqual(self.log.read_bytes(), alert())
+
+    def test_times_of_all_zones_are_put_in_order(self):
+        times = ["2026-03-01T17:30:02.5+0530", "2026-03-01T04:00:00.000007-08:00", "2026-03-01T12:00:01Z"]
+        data = self.report(*(alert(time=time) for time in times))
+        self.assertEqual([(r["time"] - NOON, r["micros"]) for r in data["listed"]], [(0, 7), (1, 0), (2, 500_000)])
+
+    def test_the_timeline_has_few_bars_over_any_span(self):
+        data = self.report(*(alert(time=f"{year:04}-01-01T00:00:00Z") for year in (2026, 1969, 9999, 0)))
+        self.assertLess((data["bars"][-1][0] - data["bars"][0][0]) / data["step"], 120)
+        self.assertEqual(sum(sum(bar[1:]) for bar in data["bars"]), 4)
+
+    def test_spellings_of_an_address_are_one_host(self):
+        data = self.report(alert(src="2001:0db8:0000:0000:0000:0000:0000:0001"), alert(dest="2001:db8::1"))
+        wanted = {"address": "2001:db8::1", "severity": 2, "alerts": 2, "as_source": 1, "as_destination": 1}
+        self.assertIn(wanted, data["hosts"])
+
+    def test_each_form_of_a_dns_query(self):
+        name = {"rrname": "a.example"}
+        data = self.report(*(alert(dns=dns) for dns in ({"queries": [name]}, {"query": [name]}, name, {"query": []})))
+        self.assertEqual([row.get("query") for row in data["listed"]], ["a.example"] * 3 + [None])
+
+    def test_long_text_is_cut_between_characters(self):
+        data = self.report(alert(http={"url": "/" + "\U0001f40b" * 300_000}))
+        self.assertEqual(data["listed"][0]["url"], "/" + "\U0001f40b" * 249 + "...")
+
+
+@unittest.skipUnless(CHROMIUM, "chromium is not installed")
+class InBrowser(ReportCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.browser = Browser()
+        cls.addClassCleanup(cls.browser.close)
+        cls.texts = cls.browser.texts
+
+    def open(self, *lines):
+        self.report(*lines)
+        self.browser.open(self.page)
+
+    def tearDown(self):
+        self.assertEqual(self.browser.seen("Runtime.exceptionThrown", "Log.entryAdded"), [])
+        requests = self.browser.seen("Network.requestWillBeSent")
+        self.assertEqual([each["request"]["url"] for each in requests], [self.page.as_uri()])
+
+    def listed_rules(self):
+        return [int(text) for text in self.texts("#rows bdi + span")]
+
+    def search(self, text):
+        self.browser.evaluate("document.getElementById('search').focus(); document.activeElement.select()")
+        self.browser.call("Input.insertText", text=text)
+        return self.listed_rules()
+
+    def test_text_from_the_wire_stays_text(self):
+        cases = [
+            (json.dumps(MARKUP)[1:-1].encode(), MARKUP),
+            ("a\u2028b\u202egpj.exe\u2066\u200b".encode(), r"a\u{2028}b\u{202e}gpj.exe\u{2066}\u{200b}"),
+            (rb"a\u0000\n\u001b\\\/", "a" + r"\u{0}\u{a}\u{1b}\/"),
+            (b"a\xff\xc0<", r"a\xff\xc0<"),
+            (rb"a\ud800", r"a\xed\xa0\x80"),
+            (rb"\u00e9\u4e2d\ud83d\udc0b", "\u00e9\u4e2d\U0001f40b"),
+        ]
+        details = {"http": {"hostname": "@", "url": "@"}, "tls": {"sni": "@"}, "files": [{"filename": "@"}]}
+        line = alert(src="@", rule={"signature": "@"}, pcap_filename="@", **details)
+        for written, shown in cases:
+            with self.subTest(shown):
+                self.open(line.replace(b"@", written))
+                self.assertEqual(self.texts("#rows dd"), [shown] * 4)
+                self.assertEqual(self.texts("#rules .text, #rows bdi, #rows td:last-child"), [shown] * 3)
+                self.assertIn(shown, self.texts("#hosts button"))
+                self.assertEqual(self.search(shown), [1])
+                signs = self.browser.evaluate("[window.ran, document.scripts.length, document.images.length]")
+                self.assertEqual(signs, [None, 2, 0])
+
+    def test_the_policy_refuses_markup_from_strings(self):
+        self.open(alert())
+        with self.assertRaisesRegex(RuntimeError, "TrustedHTML"):
+            self.browser.evaluate("document.body.innerHTML = '<b>'")
+        self.browser.open(self.page)
+
+    def test_no_alerts(self):
+        self.open()
+        self.assertEqual(self.texts("main p"), ["The log holds no alerts."])
+        self.open(b"text\n")
+        self.assertEqual(self.texts("#unreadable"), ["Left out: 1 unreadable line."])
+
+    def test_search(self):
+        self.open(alert(1), alert(11, src="10.0.0.11", tls={"sni": "Evil.example"}), alert(2, src="2001:db8::1"))
+        cases = {"EVIL rule": [11], "-evil": [1, 2], "host:10.0.0.1": [1], "sid:1": [1], "::1]:1024": [2], "(": []}
+        for text, wanted in cases.items():
+            self.assertEqual(self.search(text), wanted, text)
+        self.assertEqual(self.texts("#capture, #bound"), [])
+
+    def test_the_keyboard_reaches_everything(self):
+        self.open(alert(1, "2026-03-01T13:00:00+0100"), alert(2, "2026-03-01T13:30:00+0100", src="10.0.0.3"))
+        self.assertEqual(self.texts("#rows td.time")[0], "2026-03-01 13:00:00.000000")
+        self.browser.press("Tab", "ArrowDown")
+        self.assertEqual(self.texts("#rows td.time")[0], "2026-03-01 12:00:00.000000")
+        self.browser.press("Tab", "ArrowRight", "Enter")
+        self.assertEqual(self.listed_rules(), [2])
+        self.browser.press("Tab", "Enter")
+        self.assertEqual(self.listed_rules(), [1])
+        self.browser.press("Tab", "Tab", "Tab", "Enter")
+        self.assertEqual(len(self.texts("details[open]")), 1)
+
+    def test_a_noisy_rule_hides_no_quiet_rule_or_host(self):
+        self.open(alert(1) * 12_000, alert(2), alert(1, dest="10.9.9.9"))
+        self.assertIn("10,000 of the 12,002", self.texts("#bound")[0])
+        self.assertEqual(self.texts("#rules .count"), ["12,001", "1"])
+        self.browser.evaluate("document.getElementById('next').click()")
+        self.assertEqual(self.texts("#matches"), ["101 to 200 of 10,000"])
+        self.assertEqual((self.search("sid:2"), self.search("host:10.9.9.9")), ([2], [1]))
+
+
+if __name__ == "__main__":
+    unittest.main()
