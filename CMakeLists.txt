@@ -44,6 +44,7 @@ set(module_host_options "LINKER:--export-dynamic-symbol=_Z*6baleen*")
 target_link_libraries(baleen PRIVATE "$<LINK_LIBRARY:WHOLE_ARCHIVE,baleen_core>")
 target_link_options(baleen PRIVATE ${module_host_options})
 include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 if(BALEEN_TESTS)
   enable_testing()

@@ -1,0 +1,45 @@
+# CPack runs this between installing into its scratch folder and packing that.
+
+# Leaves the notices of the libraries that are linked in, as the system that they came from has them.
+function(add_notices documents)
+  file(MAKE_DIRECTORY "${documents}/licenses")
+  foreach(library archive bz2 cap-ng cereal cli11 event fmt lz4 lzma magic maxminddb pcap0.8 ssl yaml-cpp zstd)
+    list(APPEND packages lib${library}-dev)
+  endforeach()
+  foreach(package ${packages} nlohmann-json3-dev zlib1g-dev)
+    string(REGEX REPLACE "-dev$" "" name ${package})
+    if(EXISTS /usr/share/doc/${package}/copyright)
+      file(COPY_FILE /usr/share/doc/${package}/copyright "${documents}/licenses/${name}")
+    else()
+      message(WARNING "The package lacks the notice of ${name}: there is no /usr/share/doc/${package}/copyright.")
+    endif()
+  endforeach()
+endfunction()
+
+function(compress path)
+  execute_process(COMMAND gzip -9 --no-name "${path}" COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+function(add_debian_documents package documents)
+  set(ENV{LC_ALL} C)
+  string(TIMESTAMP date "%a, %d %b %Y %H:%M:%S +0000" UTC)
+  file(WRITE "${documents}/changelog" "${package} (${CPACK_PACKAGE_VERSION}) unstable; urgency=medium\n\n"
+       "  * Baleen ${CPACK_PACKAGE_VERSION}.\n\n -- ${CPACK_PACKAGE_CONTACT}  ${date}\n")
+  compress("${documents}/changelog")
+  file(COPY_FILE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/copyright" "${documents}/copyright")
+endfunction()
+
+if(CPACK_GENERATOR STREQUAL "DEB")
+  set(share "${CPACK_TEMPORARY_DIRECTORY}/program/usr/share")
+  add_notices("${share}/doc/baleen")
+  add_debian_documents(baleen "${share}/doc/baleen")
+  add_debian_documents(baleen-dev "${CPACK_TEMPORARY_DIRECTORY}/development/usr/share/doc/baleen-dev")
+  compress("${share}/man/man1/baleen.1")
+  file(RENAME "${share}/zsh/site-functions" "${share}/zsh/vendor-completions")
+  file(MAKE_DIRECTORY "${share}/lintian/overrides")
+  file(COPY_FILE "${CMAKE_CURRENT_LIST_DIR}/lintian-overrides" "${share}/lintian/overrides/baleen")
+else()
+  add_notices("${CPACK_TEMPORARY_DIRECTORY}/share/doc/baleen")
+endif()
+# Neither the umask nor the checkout decides who may read the files.
+execute_process(COMMAND chmod -R u=rwX,go=rX "${CPACK_TEMPORARY_DIRECTORY}" COMMAND_ERROR_IS_FATAL ANY)
