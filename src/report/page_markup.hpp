@@ -46,7 +46,7 @@ constexpr std::string_view page_markup = R"html(<!DOCTYPE html>
       <div class="heading"><h2>Top hosts</h2><p id="hosts-note" class="note"></p></div>
       <div class="scroll"><table>
         <thead><tr><th class="count">Alerts<th>Worst<th>Address<th class="count">As source<th
-          class="count">As destination</thead>
+          class="count">As dest.</thead>
         <tbody id="hosts"></tbody>
       </table></div>
     </section>
@@ -63,8 +63,7 @@ constexpr std::string_view page_markup = R"html(<!DOCTYPE html>
         <button id="previous">Previous</button><button id="next">Next</button>
       </div>
       <div class="wide"><table>
-        <thead><tr><th>Time<th>Severity<th>Rule<th>Source<th>Destination<th>Protocol<th>Details<th
-          id="capture">Capture</thead>
+        <thead><tr><th>Time<th>Severity<th>Rule<th>Source<th>Destination<th>Protocol<th>Details</thead>
         <tbody id="rows"></tbody>
       </table></div>
     </section>

@@ -21,7 +21,6 @@ const detail_labels = {
   sender: "Mail from", file: "File", category: "Category", action: "Action", interface: "Interface",
   packet: "Packet", flow: "Flow",
 };
-const has_captures = data.listed.some((alert) => alert.capture);
 const view = { period: null, page: 0, matches: [] };
 
 function element(tag, class_name, ...children) {
@@ -154,16 +153,14 @@ function details_of(alert) {
 }
 
 function alert_row(alert) {
-  const row = element("tr", "",
+  return element("tr", "",
     cell("time", time_text(alert.time), element("span", "note", `.${padded(alert.micros, 6)}`)),
     severity_cell(alert.severity),
-    cell("text", element("bdi", "", alert.signature ?? ""), " ", element("span", "note time", alert.sid)),
-    cell("address", end_text(alert.src, alert.src_port)),
-    cell("address", end_text(alert.dest, alert.dest_port)),
-    cell("", [alert.proto, alert.app_proto].filter((name) => name && name !== "failed").join(" ")),
-    cell("text", details_of(alert)));
-  if (has_captures) row.append(cell("text", alert.capture ?? ""));
-  return row;
+    cell("text", element("bdi", "", alert.signature ?? ""), " ", element("span", "note sid", alert.sid)),
+    cell("text", end_text(alert.src, alert.src_port)),
+    cell("text", end_text(alert.dest, alert.dest_port)),
+    cell("text", [alert.proto, alert.app_proto].filter((name) => name && name !== "failed").join(" ")),
+    cell("text", details_of(alert), element("p", "note capture", alert.capture ?? "")));
 }
 
 const searched_texts = new Map();
@@ -229,12 +226,12 @@ function draw_times() {
 
 function draw_findings() {
   by_id("findings").hidden = false;
-  by_id("capture").hidden = !has_captures;
   if (data.listed.length < data.alerts) {
     show("bound", `This table and its search hold ${grouped(data.listed.length)} of the ${grouped(data.alerts)} ` +
       "alerts, favouring the first of each rule and each host. The timeline and the counts above include them all.");
   }
-  draw_top("rules", data.rule_count, (rule) => [cell("", search_button("sid:", rule.sid)), cell("text", rule.signature)]);
+  draw_top("rules", data.rule_count, (rule) => [cell("", search_button("sid:", rule.sid)),
+    cell("text", rule.signature)]);
   draw_top("hosts", data.host_count, (host) => [cell("", search_button("host:", host.address)),
     cell("count", grouped(host.as_source)), cell("count", grouped(host.as_destination))]);
   draw_times();

@@ -30,8 +30,10 @@ header, .heading { display: flex; flex-wrap: wrap; align-items: center; gap: 0.4
 header { justify-content: space-between; margin-bottom: 1rem; }
 .heading .note { flex: 1; }
 .note, dt, th { color: var(--faint); }
-.note, .text, dd { overflow-wrap: anywhere; }
-.panel { min-width: 0; padding: 0.9rem 1rem; border: 1px solid var(--line); border-radius: 8px; background: var(--panel); }
+.note, .text, dd, #hosts button { overflow-wrap: anywhere; }
+.panel {
+  min-width: 0; padding: 0.9rem 1rem; border: 1px solid var(--line); border-radius: 8px; background: var(--panel);
+}
 .warning { margin-bottom: 0.75rem; padding: 0.5rem 0.75rem; border-radius: 6px; background: var(--warning); }
 
 #findings { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem; }
@@ -49,6 +51,7 @@ button[aria-disabled="true"] { opacity: 0.45; cursor: default; }
 button.link { padding: 0; border: 0; background: none; color: var(--link); text-align: left; user-select: text; }
 button.link:hover { text-decoration: underline; }
 #search { flex: 1; min-width: 12rem; }
+::placeholder { color: var(--faint); }
 
 .s1 { --severity: var(--s1); }
 .s2 { --severity: var(--s2); }
@@ -69,15 +72,19 @@ button.link:hover { text-decoration: underline; }
 
 .scroll { max-height: 20rem; overflow: auto; scroll-padding-top: 2rem; }
 .wide { overflow-x: auto; }
+.wide table { min-width: 80rem; table-layout: fixed; }
+.wide th:nth-child(1) { width: 14.5rem; }
+.wide th:is(:nth-child(2), :nth-child(6)) { width: 6rem; }
+.wide th:is(:nth-child(4), :nth-child(5)) { width: 11.5rem; }
+.wide th:last-child { width: 23%; }
 table { width: 100%; border-spacing: 0; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.3rem 0.5rem; border-bottom: 1px solid var(--line); text-align: left; vertical-align: top; }
 th { position: sticky; top: 0; background: var(--panel); font-weight: 600; white-space: nowrap; }
 .count { width: 1%; text-align: right; white-space: nowrap; }
-.time { white-space: nowrap; }
+.time, .sid { white-space: nowrap; }
 /* Clipped, so that stacked accents cannot paint over other rows. */
-.text { min-width: 9rem; max-width: 28rem; overflow: hidden; }
-.address { max-width: 24rem; }
-summary { overflow: hidden; max-width: 20rem; outline-offset: -2px; text-overflow: ellipsis; white-space: nowrap; }
+.text { overflow: hidden; }
+summary { overflow: hidden; outline-offset: -2px; text-overflow: ellipsis; white-space: nowrap; }
 details dl { display: grid; grid-template-columns: auto 1fr; gap: 0 0.6rem; margin-top: 0.3rem; }
 )css";
 
