@@ -13,12 +13,12 @@ const KafkaLibrary& KafkaLibrary::get() {
   return library;
 }
 
-void* KafkaLibrary::find(const char* name) {
+KafkaLibrary::Symbol KafkaLibrary::find(const char* name) {
   void* library = dlopen("librdkafka.so.1", RTLD_NOW | RTLD_LOCAL);  // never closed
   void* function = library == nullptr ? nullptr : dlsym(library, name);
   if (function == nullptr)
     throw Error(std::string{"logging to Kafka needs librdkafka; install the package librdkafka1: "} + dlerror());
-  return function;
+  return {function};
 }
 
 }  // namespace baleen
