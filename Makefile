@@ -3,6 +3,7 @@
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 JOBS ?= $(shell nproc)
 FUZZ_SECONDS ?= 20
+PREFIX ?= /usr/local
 # Such as 90, to build for one kind of GPU in place of all.
 GPU_ARCHITECTURES ?=
 
@@ -10,15 +11,24 @@ configure_release = cmake --preset release --log-level=WARNING \
   $(if $(GPU_ARCHITECTURES),'-DCMAKE_CUDA_ARCHITECTURES=$(GPU_ARCHITECTURES)')
 sources = $(shell find include src tests bench examples -type f \( $(patsubst %,-name '*.%' -o,$(1)) -false \))
 cxx_files = $(call sources,cpp hpp cu cuh)
-python_files = $(call sources,py) $(wildcard .ci/*.py scripts/*.py)
+python_files = $(call sources,py) $(wildcard .ci/*.py scripts/*.py packaging/*.py)
 
-.PHONY: baleen demo bench test sanitize fuzz lint format clean
+.PHONY: baleen install package demo bench test test-services sanitize fuzz lint format clean
 .NOTPARALLEL:
 
 baleen:
 	@scripts/install-dependencies
 	$(configure_release)
 	cmake --build --preset release --parallel $(JOBS) --target baleen
+
+install: baleen
+	cmake --install build --strip --prefix "$(PREFIX)"
+
+package: baleen
+	@scripts/install-dependencies --package
+	rm -rf build/packages
+	cpack --config build/CPackConfig.cmake
+	@rm -r build/packages/_CPack_Packages
 
 demo: baleen
 	rm -rf build/demo && mkdir build/demo
@@ -34,6 +44,12 @@ bench:
 test: baleen
 	cmake --build --preset release --parallel $(JOBS)
 	ctest --preset release --parallel $(JOBS)
+
+# Against Slurm, Kubernetes, Kafka, a browser and the package tools. The tests start their own daemons.
+test-services: baleen
+	@scripts/install-dependencies --package --services
+	python3 -B -m unittest discover --verbose --start-directory tests/services
+	python3 -B tests/cli/test_report.py
 
 # The sanitized tests and the fuzzers share a build, which takes minutes.
 sanitize:

@@ -1,0 +1,36 @@
+# Joins the shards of hunt.yaml into merged/ on the claim `baleen-results`, and writes report.html beside that.
+# It fails unless every shard has finished.
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: baleen-merge
+spec:
+  backoffLimit: 0
+  template:
+    metadata:
+      labels: {app.kubernetes.io/name: baleen-merge}
+    spec:
+      restartPolicy: Never
+      automountServiceAccountToken: false
+      securityContext:
+        runAsNonRoot: true
+        runAsUser: 65534
+        runAsGroup: 65534
+        seccompProfile: {type: RuntimeDefault}
+      containers:
+        - name: baleen
+          image: baleen
+          workingDir: /results
+          command: [sh, -c, baleen merge shard-* -l merged && baleen report merged -o report.html]
+          resources:
+            requests: {cpu: 1, memory: 8Gi}
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities: {drop: [ALL]}
+          volumeMounts:
+            - {name: results, mountPath: /results}
+            - {name: scratch, mountPath: /tmp}
+      volumes:
+        - {name: results, persistentVolumeClaim: {claimName: baleen-results}}
+        - {name: scratch, emptyDir: {}}
