@@ -21,7 +21,14 @@ spec:
         - name: baleen
           image: baleen
           workingDir: /results
-          command: [sh, -c, baleen merge shard-* -l merged && baleen report merged -o report.html]
+          command: [sh, -ec]
+          args:
+            # After an unreadable capture the merge fails too, but it has written the alerts of all the others.
+            - |
+              status=0
+              baleen merge shard-* -l merged || status=$?
+              if [ -e merged/eve.json ]; then baleen report merged -o report.html; fi
+              exit $status
           resources:
             requests: {cpu: 1, memory: 8Gi}
           securityContext:

@@ -10,5 +10,8 @@
 set -euo pipefail
 
 cd -- "${1:?the argument is the folder that hunt.sbatch was given}"
-"${BALEEN:-baleen}" merge shard-* -l merged
-"${BALEEN:-baleen}" report merged -o report.html
+# After an unreadable capture the merge fails too, but it has written the alerts of all the others.
+status=0
+"${BALEEN:-baleen}" merge shard-* -l merged || status=$?
+if [[ -e merged/eve.json ]]; then "${BALEEN:-baleen}" report merged -o report.html; fi
+exit "$status"

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import socket
 import subprocess
 import time
@@ -90,9 +91,15 @@ class Slurm(ClusterCase):
         self.assert_is_one_run(self.results, self.inputs, shards=4)
         self.assertEqual(list(self.folder.rglob("e")), [])
 
-    def test_an_unreadable_capture_fails_the_tasks_and_the_rest_is_merged(self):
+    def test_a_hunt_can_be_submitted_again(self):
+        self.hunt()
+        shutil.rmtree(self.results / "merged")
+        self.assertEqual(self.hunt(), [{"COMPLETED"}, {"COMPLETED"}], self.output)
+        self.assert_is_one_run(self.results, self.inputs, shards=4)
+
+    def test_an_unreadable_capture_fails_the_jobs_and_the_rest_is_merged(self):
         (self.inputs / "captures/broken.pcap").write_text("This is no capture, whatever its name says.")
-        self.assertEqual(self.hunt("--array=0-2", "--gres=none"), [{"FAILED"}, {"COMPLETED"}], self.output)
+        self.assertEqual(self.hunt("--array=0-2", "--gres=none"), [{"FAILED"}, {"FAILED"}], self.output)
         self.assertIn("broken.pcap", self.output)
         self.assert_is_one_run(self.results, self.inputs, shards=3)
 
