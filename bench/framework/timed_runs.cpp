@@ -23,7 +23,7 @@ std::string as_json_members(const StageTimes& times) {
 // It times what `baleen` does between "Engine started" and "time elapsed", and gives that as JSON.
 std::string time_run(const Command& command) {
   if (command.kind != Command::Kind::inspect) throw Error("only a run over captures can be timed");
-  const CaptureList captures = list_captures(command.capture);
+  const CaptureList captures = list_captures(command.captures);
   Prelude prelude{command, captures.likely_size()};
   std::optional<ChainRun>& chain = prelude.chain;
   HookTimer timer{prelude.module()};

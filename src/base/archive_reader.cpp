@@ -42,6 +42,8 @@ u32 ArchiveReader::read_some(Span<u8> target) {
   return static_cast<u32>(size);
 }
 
+u64 ArchiveReader::stored_position() const { return archive_filter_bytes(archive_.get(), -1); }
+
 std::string ArchiveReader::read_rest() {
   std::string text;
   std::vector<u8> block(mib);

@@ -23,6 +23,8 @@ class ArchiveReader {
 
   // Gives how many bytes it read, which is 0 only at the member's end.
   u32 read_some(Span<u8> target);
+  // How much of the file has been used up.
+  u64 stored_position() const;
   // Of the member, which may hold up to 1 GiB.
   std::string read_rest();
 

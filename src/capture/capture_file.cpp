@@ -10,20 +10,12 @@
 #include "capture/file_headers.hpp"
 
 namespace baleen {
-namespace {
-
-[[noreturn]] void fail(const std::filesystem::path& path, std::string_view cause) {
-  throw Error(describe_unreadable(path.string(), cause));
-}
-
-}  // namespace
-
-CaptureFile::CaptureFile(std::filesystem::path path) : path_{std::move(path)} {
+CaptureFile::CaptureFile(const std::filesystem::path& path) {
   std::error_code error;
-  size_ = std::filesystem::file_size(path_, error);
-  if (error) fail(path_, error.message());
-  descriptor_ = open(path_.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor_ < 0) fail(path_, std::generic_category().message(errno));
+  size_ = std::filesystem::file_size(path, error);
+  if (error) throw Error(error.message());
+  descriptor_ = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor_ < 0) throw Error(std::generic_category().message(errno));
 }
 
 CaptureFile::~CaptureFile() { close(descriptor_); }

@@ -18,7 +18,8 @@ class CaptureBytes {
 
 class CaptureFile final : public CaptureBytes {
  public:
-  explicit CaptureFile(std::filesystem::path path);
+  // Throws Error, with the cause alone.
+  explicit CaptureFile(const std::filesystem::path& path);
   ~CaptureFile() override;
   CaptureFile(const CaptureFile&) = delete;
   CaptureFile& operator=(const CaptureFile&) = delete;
@@ -27,7 +28,6 @@ class CaptureFile final : public CaptureBytes {
   void read(u64 offset, Span<u8> target) const override;
 
  private:
-  std::filesystem::path path_;
   u64 size_ = 0;
   int descriptor_ = -1;
 };

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "capture/index_stages.hpp"
 
 namespace baleen {
@@ -15,11 +17,11 @@ void Indexer::begin_piece(Executor& executor, Span<u8> piece) {
   advance(to_skip_);
 }
 
-Span<Record> Indexer::next_records(Workspace& work, u32 capacity) {
+u32 Indexer::list_next(Workspace& work, Span<Record> room) {
   if (corrupt_next_)
     throw CorruptCapture(fmt::format("the record at byte {} is corrupt or larger than 1 MiB", file_offset_));
   while (header_next_ && !rest_.empty()) read_header(work);
-  if (rest_.empty()) return {};
+  if (rest_.empty()) return 0;
 
   const Span<Interface> interfaces = work.allocate<Interface>(static_cast<u32>(headers_.interfaces().size()));
   work.copy(interfaces.data(), headers_.interfaces().data(), interfaces.size() * sizeof(Interface));
@@ -38,7 +40,7 @@ Span<Record> Indexer::next_records(Workspace& work, u32 capacity) {
 
   const u32 walked = work.read(end_on_device).tiles;
   work.inclusive_sum(tiling.counts.first(walked));
-  const Span<Record> records = work.allocate<Record>(lesser(work.read(&tiling.counts[walked - 1]), capacity));
+  const Span<Record> records = room.first(work.read(&tiling.counts[walked - 1]));
   work.for_each(walked, ListRecords{tiling, records, end_on_device});
 
   const IndexEnd end = work.read(end_on_device);
@@ -46,7 +48,12 @@ Span<Record> Indexer::next_records(Workspace& work, u32 capacity) {
   header_next_ = end.stop == Block::Kind::control;
   corrupt_next_ = end.stop == Block::Kind::corrupt;
   if (end.stop == Block::Kind::cut) keep_rest(work);
-  return records;
+  return records.size();
+}
+
+bool Indexer::has_finer_stamps() const {
+  const auto is_finer = [](const Interface& own) { return own.ticks_per_second > microseconds_per_second; };
+  return has_finer_stamps_ || std::ranges::any_of(headers_.interfaces(), is_finer);
 }
 
 void Indexer::read_header(Executor& executor) {
@@ -57,8 +64,7 @@ void Indexer::read_header(Executor& executor) {
   header.clear();
   executor.download(rest_.first(size), header);
   headers_.read(span_of(header));
-  for (const Interface& interface : headers_.interfaces())
-    has_finer_stamps_ = has_finer_stamps_ || interface.ticks_per_second > microseconds_per_second;
+  has_finer_stamps_ = has_finer_stamps();
   advance(size);
   header_next_ = false;
 }

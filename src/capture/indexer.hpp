@@ -19,12 +19,14 @@ class Indexer {
   void begin_piece(Executor& executor, Span<u8> piece);
   bool piece_done() const { return rest_.empty(); }
 
-  // The next records of the piece: at most `capacity`, and perhaps none. Throws CorruptCapture.
-  Span<Record> next_records(Workspace& work, u32 capacity);
+  // Lists the next records of the piece, and gives their number, which may be 0. Throws CorruptCapture.
+  u32 list_next(Workspace& work, Span<Record> room);
+  // For a file whose records were found otherwise.
+  void take_for_read(const FileHeaders& headers) { headers_ = headers; }
 
   bool has_header() const { return !headers_.empty(); }
   // Than microseconds.
-  bool has_finer_stamps() const { return has_finer_stamps_; }
+  bool has_finer_stamps() const;
   // After the last piece: how many bytes at the end were no whole record.
   u64 unfinished_size() const { return unfinished_.size() + to_skip_; }
 

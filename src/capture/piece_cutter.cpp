@@ -1,21 +1,29 @@
 #include "capture/piece_cutter.hpp"
 
-#include "base/error.hpp"
+#include "capture/separate_numbers.hpp"
 
 namespace baleen {
 
-std::optional<CapturePiece> PieceCutter::next() {
+std::unique_ptr<CapturePiece> PieceCutter::next() {
   const std::scoped_lock lock{mutex_};
-  if (current_ > list_.captures.size()) return std::nullopt;
-  CapturePiece piece{pieces_++};
-  if (current_ < list_.captures.size()) piece.capture = &list_.captures[current_];
-  if (piece.capture != nullptr && piece.capture != abandoned_)
-    piece.capture->is_stream ? cut_stream(piece) : cut_file(piece);
-  if (piece.ends_capture) {
-    ++current_;
-    offset_ = 0;
-    file_.reset();
-    stream_.reset();
+  const size_t count = list_.captures.size();
+  if (current_ > count) return nullptr;
+  auto piece = std::make_unique<CapturePiece>(pieces_++);
+  if (current_ == count) ++current_;
+  for (const size_t first = current_; current_ < count;) {
+    const ListedCapture& capture = list_.captures[current_];
+    if (capture.ordinal - list_.captures[first].ordinal >= captures_told_apart) break;
+    std::optional<PiecePart> part = cut(capture, piece_size_ - static_cast<u32>(piece->size()), current_ != first);
+    if (!part) break;
+    part->starts_capture = offset_ == 0;
+    const bool is_whole = part->starts_capture && part->ends_capture;
+    offset_ = part->ends_capture ? 0 : offset_ + part->size;
+    if (part->ends_capture) {
+      ++current_;
+      file_.reset();
+    }
+    piece->add(std::move(*part));
+    if (!is_whole) break;
   }
   return piece;
 }
@@ -25,35 +33,27 @@ void PieceCutter::abandon(const ListedCapture& capture) {
   abandoned_ = &capture;
 }
 
-void PieceCutter::cut_file(CapturePiece& piece) try {
-  if (!file_) file_ = piece.capture->bytes ? piece.capture->bytes : std::make_shared<CaptureFile>(piece.capture->path);
-  piece.bytes = file_;
-  piece.offset = offset_;
-  piece.size = static_cast<u32>(lesser<u64>(file_->size() - offset_, piece_size_));
-  offset_ += piece.size;
-  piece.ends_capture = offset_ == file_->size();
-} catch (const Error& error) {
-  piece.fault = error.what();
+std::optional<PiecePart> PieceCutter::cut(const ListedCapture& capture, u32 most, bool has_to_be_whole) {
+  if (&capture != abandoned_)
+    return capture.is_stream ? streams_.take(most, has_to_be_whole) : cut_file(capture, most, has_to_be_whole);
+  if (capture.is_stream) streams_.abandon();
+  return PiecePart{&capture};
 }
 
-// It reads a little at a time, since what a failed read had decompressed is lost.
-void PieceCutter::cut_stream(CapturePiece& piece) {
-  constexpr u32 step = 64 * kib;
-  std::vector<u8> bytes;
-  bytes.reserve(piece_size_);
-  try {
-    bool goes_on = stream_ || stream_.emplace(piece.capture->path, false).next_member();
-    while (goes_on && piece.size < piece_size_) {
-      bytes.resize(lesser(piece.size + step, piece_size_));
-      const u32 size = stream_->read_some(span_of(bytes).from(piece.size));
-      piece.size += size;
-      goes_on = size != 0;
-    }
-    piece.ends_capture = !goes_on;
-  } catch (const Error& error) {
-    piece.fault = describe_unreadable(piece.capture->name, error.what());
-  }
-  piece.bytes = std::make_shared<BytesInMemory>(std::move(bytes));
+// A piece may have more files than a process may have open.
+std::optional<PiecePart> PieceCutter::cut_file(const ListedCapture& capture, u32 most, bool has_to_be_whole) try {
+  if (!file_) file_ = capture.bytes ? capture.bytes : std::make_shared<CaptureFile>(capture.path);
+  const u64 left = file_->size() - offset_;
+  if (left > most && has_to_be_whole) return std::nullopt;
+  const auto size = static_cast<u32>(lesser<u64>(left, most));
+  return PiecePart{.capture = &capture,
+                   .bytes = has_to_be_whole ? capture.bytes : file_,
+                   .offset = offset_,
+                   .size = size,
+                   .stored_size = size,
+                   .ends_capture = size == left};
+} catch (const Error& error) {
+  return PiecePart{.capture = &capture, .fault = describe_unreadable(capture.name, error.what())};
 }
 
 }  // namespace baleen

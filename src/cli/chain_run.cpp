@@ -32,6 +32,7 @@ Descriptor ChainRun::open_requested_tap(const Command& command) {
 }
 
 CaptureShape ChainRun::shape_of(const CaptureList& captures) {
+  if (captures.captures.empty()) return {};
   const ListedCapture& first = captures.captures.front();
   if (first.is_stream || first.path.empty()) return {};
   std::array<u32, 6> header{};

@@ -1,5 +1,7 @@
 #include "cli/command_line.hpp"
 
+#include <fmt/core.h>
+
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
@@ -9,6 +11,7 @@
 #include "cli/compatibility.hpp"
 #include "cli/file_clashes.hpp"
 #include "cli/flag_kinds.hpp"
+#include "cli/hunt_flags.hpp"
 #include "cli/live_flags.hpp"
 #include "config/size.hpp"
 #include "config/sources.hpp"
@@ -35,9 +38,11 @@ struct Flags {
   config::Sources sources;
   LiveFlags live;
   ChainFlags chain;
+  HuntFlags hunt;
   ReplaySettings replay;
   std::vector<std::string> logs;
-  std::string capture;
+  std::vector<std::filesystem::path> captures;
+  std::string replayed;
   std::string log_folder;
   std::vector<std::string> only_rules;
   std::vector<std::string> more_rules;
@@ -66,7 +71,7 @@ struct Flags {
 };
 
 void add_suricata_flags(CLI::App& app, Flags& flags) {
-  add_path(app, "-r", flags.capture, "Read packets from this capture or folder; - is standard input");
+  add_path(app, "-r", flags.captures, "Read these captures or folders; - is standard input");
   add_path(app, "-S", flags.only_rules, "Load these rules in place of the configured ones");
   add_path(app, "-s", flags.more_rules, "Load these rules as well");
   add_path(app, "-l", flags.log_folder, "Write the logs into this folder")->take_last();
@@ -114,7 +119,8 @@ void add_baleen_flags(CLI::App& app, Flags& flags) {
 }
 
 void add_other_commands(CLI::App& app, Flags& flags) {
-  add_replay_command(app, flags.capture, flags.replay);
+  add_replay_command(app, flags.replayed, flags.replay);
+  flags.hunt.add_commands(app);
   CLI::App* diff = app.add_subcommand("diff", "Show the alerts on which two EVE logs disagree");
   diff->add_option("logs", flags.logs, "Two files, or folders that hold eve.json")->take_all();
   diff->callback([&flags] { flags.compares = true; });
@@ -137,11 +143,13 @@ std::string completed(const CLI::App& app, const std::string& argument) {
 // Returns the help, the version or the like if that is all that is asked for.
 std::optional<std::string> read_flags(std::vector<std::string> arguments, Flags& flags) {
   flags.chain.take_command(arguments);
+  if (flags.chain.command().empty()) repeat_capture_flag(arguments);
   CLI::App app{"Baleen: intrusion detection on the GPU, with Suricata's rules, flags and logs.", "baleen"};
   app.get_formatter()->column_width(35);
   add_suricata_flags(app, flags);
   flags.live.add_to(app);
   add_baleen_flags(app, flags);
+  flags.hunt.add_to(app);
   flags.chain.add_to(app);
   if (flags.chain.command().empty()) add_other_commands(app, flags);
   app.footer(ChainFlags::help_on_commands());
@@ -192,6 +200,8 @@ void override_engine(const Flags& flags, EngineSettings& engine) {
   engine.gpu_lanes = flags.gpu_lanes;
   engine.batch_size = flags.batch_size;
   engine.profile = flags.profile;
+  engine.flow.separates_captures = flags.hunt.settings.is_independent;
+  if (flags.hunt.settings.shares_flows()) engine.shard = *flags.hunt.settings.shard;
 }
 
 void override_rule_files(const Flags& flags, RuleSettings& rules) {
@@ -200,8 +210,7 @@ void override_rule_files(const Flags& flags, RuleSettings& rules) {
   for (const std::string& pattern : flags.more_rules) config::add_rule_files(pattern, rules);
 }
 
-Settings read_settings(const Flags& flags, const config::LiveRequest& live) {
-  const config::Node root = config::load(flags.sources);
+Settings read_settings(const Flags& flags, const config::Node& root, const config::LiveRequest& live) {
   Settings settings = config::read_settings(root, flags.prevention, config::read_live_settings(root, live));
   settings.sensor.is_daemon = flags.live.is_daemon();
   override_engine(flags, settings.engine);
@@ -209,7 +218,7 @@ Settings read_settings(const Flags& flags, const config::LiveRequest& live) {
   settings.rule_errors_fatal = flags.rule_errors_fatal;
   if (!flags.log_folder.empty()) {
     settings.output.folder = flags.log_folder;
-  } else if (!flags.capture.empty() && root["default-log-dir"].origin != config::Node::command_line) {
+  } else if (!flags.captures.empty() && root["default-log-dir"].origin != config::Node::command_line) {
     settings.output.folder = ".";  // As in Suricata, a capture's alerts stay out of the live sensor's logs.
   }
   return settings;
@@ -222,31 +231,43 @@ Command parse_command_line(const std::vector<std::string>& arguments) {
   if (auto text = read_flags(arguments, flags)) return {.kind = Command::Kind::print_text, .text = std::move(*text)};
   if (flags.compares)
     return {.kind = Command::Kind::compare_logs, .logs = flags.logs, .verbosity = flags.lists_all_flows ? 1U : 0U};
+  if (const HuntFlags& hunt = flags.hunt; hunt.merges || hunt.reports)
+    return {.kind = hunt.merges ? Command::Kind::merge : Command::Kind::report,
+            .folders = hunt.logs,
+            .target = hunt.target};
   if (!flags.replay.interface.empty())
-    return {.kind = Command::Kind::replay, .capture = flags.capture, .replay = flags.replay};
+    return {.kind = Command::Kind::replay, .captures = {flags.replayed}, .replay = flags.replay};
   const std::optional<chain::Layout> layout = flags.chain.layout();
   const bool filters = layout && layout->has("filter");
   const config::LiveRequest live = flags.live.request(!filters);
-  if (flags.capture.empty() && live.empty() && !flags.test)
+  if (flags.captures.empty() && live.empty() && !flags.test)
     throw Error(
         "no capture to read: name one with -r or an interface with -i, or test the rules with -T (see baleen --help)");
-  if (!live.empty() && !flags.capture.empty()) throw Error("-r cannot go with live capture");
+  if (!live.empty() && !flags.captures.empty()) throw Error("-r cannot go with live capture");
   if (!live.empty() && flags.explained_sid != 0) throw Error("--explain needs a capture");
   if (layout && flags.explained_sid != 0) throw Error("--explain cannot go with other modules");
   if (layout && !layout->detects() && flags.only_rules.size() + flags.more_rules.size() != 0)
     throw Error("-S and -s are for detect, which the chain lacks");
+  if (const std::string flag = flags.hunt.any_given(); !flag.empty() && (layout || !live.empty()))
+    throw Error(flag + " is for detection alone, over captures");
+  if (flags.hunt.settings.evidence == "-") throw Error("--evidence takes a file, and not standard output");
+  const config::Node root = config::load(flags.sources);
   const Command::Kind kind = live.empty() ? Command::Kind::inspect : Command::Kind::watch_links;
   Command command{.kind = flags.test ? Command::Kind::test_configuration : kind,
                   .arguments = arguments,
-                  .capture = flags.capture,
+                  .captures = flags.captures,
                   .rule_cache = flags.no_rule_cache ? "" : rule_cache_folder(),
                   .verbosity = static_cast<u32>(flags.verbosity),
                   .explained_sid = flags.explained_sid,
                   .gpu_memory = flags.gpu_memory,
-                  .settings = read_settings(flags, live)};
+                  .settings = read_settings(flags, root, live),
+                  .hunt = flags.hunt.settings,
+                  .recipe = fmt::format("{} {} {}\n{}", flags.checksums, flags.prevention,
+                                        flags.hunt.settings.is_independent, root.dump())};
   if (layout)
     command.chain =
-        flags.chain.request(*layout, filters ? flags.live.expression() : "", flags.capture, command.settings);
+        flags.chain.request(*layout, filters ? flags.live.expression() : "",
+                            flags.captures.empty() ? "" : flags.captures.front().string(), command.settings);
   std::vector<std::filesystem::path> read = flags.sources.includes;
   read.insert(read.end(), {flags.sources.file, flags.live.expression_file()});
   refuse_clashing_files(command, std::move(read));

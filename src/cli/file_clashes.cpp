@@ -1,6 +1,7 @@
 #include "cli/file_clashes.hpp"
 
 #include "capture/capture_list.hpp"
+#include "hunt/progress_file.hpp"
 
 namespace baleen {
 namespace {
@@ -16,7 +17,12 @@ bool is_same_file(const Path& output, const Path& other) {
 
 bool lies_in(const Path& output, const Path& folder) {
   std::error_code absent;
-  return exists(output, absent) && equivalent(canonical(output, absent).parent_path(), folder, absent);
+  if (!exists(output, absent)) return false;
+  for (Path above = canonical(output, absent); above.has_relative_path();) {
+    above = above.parent_path();
+    if (equivalent(above, folder, absent)) return true;
+  }
+  return false;
 }
 
 bool is_capture(const Path& file) try { return !list_captures(file).captures.empty(); } catch (const Error&) {
@@ -50,7 +56,7 @@ void add_files_of_chain(const Command& command, std::vector<Path>& inputs, std::
 
 void refuse_clashing_files(const Command& command, std::vector<Path> inputs) {
   std::ranges::copy(command.settings.rules.files, std::back_inserter(inputs));
-  inputs.push_back(command.capture == "-" ? "/dev/stdin" : command.capture);
+  for (const Path& capture : command.captures) inputs.push_back(capture == "-" ? "/dev/stdin" : capture);
   std::vector<Path> outputs;
   std::vector<Path> logs = logs_of(command);
   if (command.chain) {
@@ -61,11 +67,24 @@ void refuse_clashing_files(const Command& command, std::vector<Path> inputs) {
   const auto refuse_input = [](const Path& output) {
     throw Error(output.lexically_normal().string() + " is the input, and cannot be written to");
   };
+  const auto is_read = [&](const Path& file) {
+    return std::ranges::any_of(
+        command.captures, [&](const Path& capture) { return is_same_file(file, capture) || lies_in(file, capture); });
+  };
+  // A hunt that is resumed has begun its evidence, which may lie among the captures.
+  if (const Path& evidence = command.hunt.evidence;
+      command.hunt.resumes && std::filesystem::exists(command.settings.output.folder / ProgressFile::name)) {
+    if (std::ranges::any_of(inputs,
+                            [&](const Path& input) { return !evidence.empty() && is_same_file(evidence, input); }))
+      refuse_input(evidence);
+  } else if (!evidence.empty()) {
+    outputs.push_back(evidence);
+  }
   // Logs may share a file, and may lie in a folder that is read.
   for (const Path& log : logs) {
     if (std::error_code absent; !is_regular_file(log, absent)) continue;
     if (std::ranges::any_of(inputs, [&](const Path& input) { return is_same_file(log, input); }) ||
-        (lies_in(log, command.capture) && is_capture(log)))
+        (is_read(log) && is_capture(log)))
       refuse_input(log);
   }
   for (auto output = outputs.begin(); output != outputs.end(); ++output) {

@@ -37,7 +37,7 @@ CLI::Option* add_rate(CLI::App& app, const std::string& flag, double& target, co
 const char* why_stray(const std::string& word) {
   std::error_code absent;
   return std::filesystem::exists(word, absent)
-             ? "a flag takes one path, so name the folder, or put a pattern for rules in quotes"
+             ? "this flag takes one path, so repeat it, name the folder, or put a pattern for rules in quotes"
              : "it is no command, and an expression is for live capture or for `baleen filter` (see baleen --help)";
 }
 

@@ -11,10 +11,9 @@ LoadedRuleSet load_rules(const Command& command) {
   RuleSettings settings = command.settings.rules;
   settings.trusts_checksums = command.settings.engine.checksums == ChecksumPolicy::ignore;
   const std::vector<RuleText> texts = read_rule_files(settings);
-  if (command.rule_cache.empty() || texts.empty()) return {compile_rules(texts, settings)};
-
-  std::optional<RuleCacheEntry> entry;
   LoadedRuleSet loaded;
+  for (const RuleText& own : texts) loaded.text_hash = hash_word(loaded.text_hash, std::hash<std::string>{}(own.text));
+  std::optional<RuleCacheEntry> entry;
   const auto use_cache = [&](const auto& action) {
     try {
       action();
@@ -22,8 +21,10 @@ LoadedRuleSet load_rules(const Command& command) {
       loaded.cache_fault = error.what();
     }
   };
-  use_cache([&] { entry.emplace(command.rule_cache, texts, settings); });
-  if (std::optional<RuleSet> cached = entry ? entry->load() : std::nullopt) return {std::move(*cached), true};
+  if (!command.rule_cache.empty() && !texts.empty())
+    use_cache([&] { entry.emplace(command.rule_cache, texts, settings); });
+  if (std::optional<RuleSet> cached = entry ? entry->load() : std::nullopt)
+    return {std::move(*cached), true, "", loaded.text_hash};
   loaded.rules = compile_rules(texts, settings);
   if (entry) use_cache([&] { entry->store(loaded.rules); });
   return loaded;

@@ -9,6 +9,7 @@ struct LoadedRuleSet {
   RuleSet rules;
   bool from_cache = false;
   std::string cache_fault;  // why they could not be cached
+  u64 text_hash = 0;        // tells a run that its rules are not another's
 };
 
 // Takes the rules from the cache, or compiles them and puts them there. It prints nothing. Throws Error.

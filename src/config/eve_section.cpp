@@ -154,6 +154,7 @@ EveSettings read_eve(const Node& root, const Node& options, Omissions& omitted) 
   }
   eve.stats = eve.stats && root["stats.enabled"].flag_or(true);
   eve.metadata = options["metadata"].flag_or(true);
+  eve.names_captures = options["pcap-file"].flag_or(false);
   eve.ethernet = options["ethernet"].flag_or(false);
   eve.sensor_name = root["sensor-name"].text_or(options["sensor-name"].value);
   eve.ja3 = root["app-layer.protocols.tls.ja3-fingerprints"].flag_or_auto();
@@ -163,9 +164,8 @@ EveSettings read_eve(const Node& root, const Node& options, Omissions& omitted) 
     if (seed.number_or(0) > 0xffff) seed.reject("a number up to 65535");
     eve.community_id_seed = static_cast<u16>(seed.number_or(0));
   }
-  omitted.note_if_on(
-      options, "eve-log",
-      {"pcap-file", "xff.enabled", "suricata-version", "prefix", "threaded", "rotate-interval", "filemode"});
+  omitted.note_if_on(options, "eve-log",
+                     {"xff.enabled", "suricata-version", "prefix", "threaded", "rotate-interval", "filemode"});
   return eve;
 }
 

@@ -30,9 +30,19 @@ enum class ChecksumTest : u8 {
   wrong,
 };
 
+// One of several runs that share the flows among them.
+struct Shard {
+  u32 index = 0;
+  u32 count = 1;
+
+  // It goes by the hash's high bits, and the choice of a lane by the low ones.
+  BALEEN_HD bool takes(u32 pair_hash) const { return u64{pair_hash} * count >> 32 == index; }
+};
+
 struct DecodeSettings {
   ChecksumTest checksums = ChecksumTest::none;
   TunnelSettings tunnels;
+  Shard shard;
 };
 
 }  // namespace baleen

@@ -29,8 +29,9 @@ struct DecodePackets {
   DecodeSettings settings;
   u32 lanes;
   Span<Packet> packets;
-  Span<u64> labels;  // the lane above the index; `lanes` for a packet that all take
+  Span<u64> labels;  // the lane above the index; `lanes` for a packet that all take, and one more for none
   Tally tally;
+  Span<const u64> numbers;  // if they do not run on from the first
 
   void warm(u32 i) const { prefetch_start(records[i].frame.first(128)); }
 
@@ -48,15 +49,16 @@ struct DecodePackets {
     packet.wire_size = record.wire_size;
     packet.link_type = record.link_type;
     packet.time_us = record.time_us;
-    packet.number = (first_number + i) * interfaces + record.interface;
+    packet.number = !numbers.empty() ? numbers[i] : (first_number + i) * interfaces + record.interface;
     packet.clock = clocks[i];
     return packet;
   }
 
   BALEEN_HD void store(u32 i, const Packet& packet) const {
     store_whole(&packets[i], packet);
-    const u32 lane = packet.is_wrapped() ? lanes : owning_lane(packet, lanes);
+    const u32 lane = packet.is_wrapped() ? lanes : lesser(owning_lane(packet, lanes, settings.shard), lanes + 1);
     labels[i] = u64{lane} << 32 | i;
+    if (lane > lanes || (lane == lanes && settings.shard.index != 0)) return;  // another shard counts it
     tally.add(Counter::bytes, packet.frame_size);
     count_faults(packet, tally);
   }

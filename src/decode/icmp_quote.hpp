@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/cursor.hpp"
+#include "decode/decode_settings.hpp"
 #include "decode/packet.hpp"
 
 namespace baleen {
@@ -27,6 +28,11 @@ BALEEN_HD inline Endpoints flow_ends(const Packet& packet) {
   return answer.has_ports && !in.overrun && can_reach_flow ? answer : packet.ends;
 }
 
-BALEEN_HD inline u32 owning_lane(const Packet& packet, u32 lanes) { return flow_ends(packet).pair_hash() % lanes; }
+constexpr u32 no_lane = max_u32;
+
+BALEEN_HD inline u32 owning_lane(const Packet& packet, u32 lanes, Shard shard = {}) {
+  const u32 hash = flow_ends(packet).pair_hash();
+  return shard.takes(hash) ? hash % lanes : no_lane;
+}
 
 }  // namespace baleen

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/verdict.hpp"
+#include "capture/timeline.hpp"
 #include "decode/decode_settings.hpp"
 #include "engine/parcel.hpp"
 
@@ -17,14 +18,26 @@ struct Share {
   Parcel parcel;
 };
 
+// What has become known of the captures since the batch before.
+struct InputNews {
+  std::vector<CaptureStart> starts;
+  u64 stored_bytes = 0;
+  u32 captures_done = 0;  // if they are on their own: with this batch, all below this ordinal are
+  u64 cut_bytes = 0;
+  std::vector<std::string> cut_captures;
+  std::vector<std::string> faults;  // each says why a capture could not be read to its end
+};
+
 // Decoded packets in the back end's memory, dealt out to the lanes.
 struct Batch {
   std::vector<Share> shares;
   Share wrapped;  // fragments and tunnels, which every lane takes
   u32 seat = 0;
-  u32 clock = 0;  // after its last packet
+  u32 clock = 0;  // after its last packet; 0 if it has several captures, each with its own
   DecodeSettings decoding;
+  bool ends_flows = false;  // all of them, after its packets
   bool ends_input = false;
+  InputNews news;
   Counts counts;
   std::any revision;  // for the modules to take up first
   // Of a live batch, which then lasts until this has been called.

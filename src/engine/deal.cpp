@@ -24,11 +24,11 @@ Batch deal(Workspace& work, const Plan& plan, u32 seat, const Undealt& frames, c
            Span<Packet> packets) {
   const u32 count = frames.records.size();
   Span<u64> labels = work.allocate<u64>(count);
-  const DecodePackets decode{frames.records,    frames.clocks, frames.first_number,
-                             frames.interfaces, settings,      plan.lanes,
-                             packets,           labels,        work.tally()};
+  const DecodePackets decode{
+      frames.records, frames.clocks, frames.first_number, frames.interfaces, settings, plan.lanes,
+      packets,        labels,        work.tally(),        frames.numbers};
   plan.decodes_by_layer ? decode_by_layer(work, decode) : work.for_each(count, decode);
-  labels = work.sort(labels, 32, 32 + std::bit_width(plan.lanes));
+  labels = work.sort(labels, 32, 32 + std::bit_width(plan.lanes + (settings.shard.count > 1 ? 1 : 0)));
 
   const Span<const Packet*> listed = work.allocate<const Packet*>(count);
   const Span<u32> ends_on_device = work.allocate<u32>(plan.lanes + 1);
@@ -47,7 +47,7 @@ Batch deal(Workspace& work, const Plan& plan, u32 seat, const Undealt& frames, c
   batch.seat = seat;
   batch.decoding = settings;
   batch.counts = work.read_tally();
-  batch.counts[Counter::packets] = count;
+  batch.counts[Counter::packets] = ends[settings.shard.index == 0 ? plan.lanes : plan.lanes - 1];
   return batch;
 }
 

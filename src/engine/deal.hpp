@@ -11,6 +11,7 @@ struct Undealt {
   Span<const u32> clocks;
   u64 first_number = 1;
   u32 interfaces = 1;
+  Span<const u64> numbers;  // in place of those two
 };
 
 // Decodes them into `packets`, and deals those out to the lanes. The batch lies in the workspace, and lacks its clock.

@@ -21,6 +21,13 @@ ChecksumTest checksum_test(ChecksumPolicy policy) {
   return policy == ChecksumPolicy::validate ? ChecksumTest::wrong : ChecksumTest::none;
 }
 
+void take_in(const InputNews& news, RunResult& run) {
+  run.stored_bytes += news.stored_bytes;
+  run.captures_done = news.captures_done;
+  std::ranges::copy(news.cut_captures, std::back_inserter(run.cut_captures));
+  std::ranges::copy(news.faults, std::back_inserter(run.faults));
+}
+
 void add_times(StageTimes& total, const StageTimes& times) {
   for (const auto& [stage, time] : times) total[stage] += time;
 }
@@ -47,26 +54,24 @@ Engine::Engine(const EngineSettings& settings, const Plan& plan, std::vector<Mod
   }
 }
 
-RunResult Engine::run(const CaptureList& captures) {
+RunResult Engine::run(const CaptureList& captures, const Observer& observer, CaptureTimeline* timeline) {
+  timeline_ = timeline;
   Handover handover{plan_.lanes};
-  PieceCutter cutter{captures, plan_.piece_size};
-  InputProgress input{Indexer{plan_.index_tile_size},
-                      {checksum_test(settings_.checksums), settings_.tunnels},
-                      settings_.checksums == ChecksumPolicy::automatic};
+  PieceCutter cutter{captures, plan_.piece_size, settings_.thread_count()};
+  const Numbering::Course fresh{{checksum_test(settings_.checksums), settings_.tunnels, settings_.shard},
+                                settings_.checksums == ChecksumPolicy::automatic ? Numbering::checksum_sample : 0};
+  InputProgress input{Indexer{plan_.index_tile_size}, {fresh, settings_.flow.separates_captures}};
+  input.numbering.news.faults = captures.faults;
   std::vector<Job> jobs;
   for (u32 i = 0; i < plan_.fronts; ++i)
     jobs.emplace_back(plan_.seat_of_front(i), [&, i] { fronts_[i].run(cutter, input, handover); });
-  RunResult result = run(std::move(jobs), handover, {}, [] {});
+  RunResult result = run(std::move(jobs), handover, observer, [] {});
 
   for (const Front& front : fronts_) add_times(result.times, front.times());
-  result.gave_up_checksums =
-      settings_.checksums == ChecksumPolicy::automatic && input.decoding.checksums == ChecksumTest::none;
-  result.first_time_us = input.first_time_us;
-  result.last_time_us = input.last_time_us;
+  result.gave_up_checksums = input.numbering.gave_up_checksums;
+  result.first_time_us = input.numbering.first_time_us.value_or(0);
+  result.last_time_us = input.numbering.last_time_us;
   result.had_finer_stamps = input.had_finer_stamps;
-  result.cut_captures = std::move(input.cut_captures);
-  result.faults = captures.faults;
-  result.faults.insert(result.faults.end(), input.faults.begin(), input.faults.end());
   return result;
 }
 
@@ -124,6 +129,9 @@ void Engine::report(Handover& handover, RunResult& run, const Observer& observer
     const std::any revision = batch.revision;
     const auto settle = batch.settle;
     run.counts += batch.counts;
+    take_in(batch.news, run);
+    if (settings_.shard.index == 0) run.counts[Counter::capture_cut] += batch.news.cut_bytes;
+    if (timeline_ != nullptr) std::ranges::copy(batch.news.starts, std::back_inserter(timeline_->starts));
     if (!settle) handover.retire(number);
 
     run.load = {};

@@ -16,6 +16,8 @@ struct RunResult {
   u64 last_time_us = 0;
   bool gave_up_checksums = false;  // since too many were bad
   bool had_finer_stamps = false;   // than microseconds
+  u64 stored_bytes = 0;            // of the files, as far as they have been read
+  u32 captures_done = 0;           // as in InputNews, and so 0 unless the last batch ended a capture
   std::vector<std::string> cut_captures;
   std::vector<std::string> faults;  // each says why a capture was not read to its end
 };
@@ -29,7 +31,7 @@ class Engine {
   using Observer = std::function<void(const RunResult& so_far, bool was_revised)>;
 
   // The modules report on the calling thread. The plan says which of the two it is for. They throw Error.
-  RunResult run(const CaptureList& captures);
+  RunResult run(const CaptureList& captures, const Observer& observer = {}, CaptureTimeline* timeline = nullptr);
   // Until the intake is stopped.
   RunResult run(Intake& intake, const Observer& observer);
 
@@ -48,6 +50,7 @@ class Engine {
   std::deque<Front> fronts_;
   std::deque<LiveFront> live_fronts_;
   std::deque<Lane> lanes_;
+  CaptureTimeline* timeline_ = nullptr;
 };
 
 }  // namespace baleen

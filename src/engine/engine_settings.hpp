@@ -33,6 +33,7 @@ struct EngineSettings {
   bool decodes_by_layer = false;  // with packets sorted by their next header in between
   ChecksumPolicy checksums = ChecksumPolicy::automatic;
   TunnelSettings tunnels;
+  Shard shard;
   FlowSettings flow;
 
   u32 thread_count() const { return threads != 0 ? threads : lesser(usable_cores(), most_threads); }

@@ -3,30 +3,20 @@
 #include "capture/indexer.hpp"
 #include "capture/piece_cutter.hpp"
 #include "capture/piece_loader.hpp"
-#include "engine/handover.hpp"
-#include "engine/plan.hpp"
+#include "capture/short_files.hpp"
+#include "engine/batch_maker.hpp"
 
 namespace baleen {
 
 // What runs on from one piece to the next. Only the front whose turn it is touches it.
 struct InputProgress {
   Indexer indexer;
-  DecodeSettings decoding;
-  bool samples_checksums = false;
-  u64 batches = 0;
-  u64 packets = 0;
-  u64 bad_checksums = 0;  // in the sample
-  u64 first_time_us = 0;
-  u64 last_time_us = 0;
-  u32 clock = 0;
-  u64 cut_bytes = 0;
-  std::vector<std::string> cut_captures;
+  Numbering numbering;
   bool had_finer_stamps = false;
-  bool is_corrupt = false;          // the capture at hand, whose other pieces are passed over
-  std::vector<std::string> faults;  // each says why a capture could not be read to its end
+  bool is_corrupt = false;  // the capture at hand, whose other pieces are passed over
 };
 
-// Takes pieces of the capture from the file to decoded packets.
+// Takes pieces of the captures from their files to decoded packets.
 class Front {
  public:
   Front(const Plan& plan, u32 seat, PieceLoader& loader, bool profile);
@@ -36,15 +26,19 @@ class Front {
   void run(PieceCutter& cutter, InputProgress& input, Handover& handover);
 
  private:
-  bool index_piece(const CapturePiece& piece, Span<u8> bytes, InputProgress& input, Handover& handover);
-  void end_turn(const CapturePiece& piece, InputProgress& input, Handover& handover) const;
-  void end_input(const InputProgress& input, Handover& handover) const;
+  void index_part(const CapturePiece& piece, size_t index, InputProgress& input, BatchMaker& batches);
+  void end_capture(const PiecePart& part, InputProgress& input) const;
+  void send_listed(BatchMaker& batches, bool ends_piece);
 
   Plan plan_;
   u32 seat_;
   PieceLoader& loader_;
   Memory piece_;
+  Buffer<Record> records_;
   Workspace work_;
+  ShortFiles short_files_;
+  std::vector<CaptureStretch> stretches_;  // of the records that have been listed and not yet sent
+  u32 listed_ = 0;
 };
 
 }  // namespace baleen

@@ -32,12 +32,13 @@ LaneResult Lane::process(const Batch& batch) {
   const u64 lanes_worth = batch.shares.size() * dealt.own.size() / greater<u64>(batch.counts[Counter::packets], 1);
   work_.set_cores(std::clamp<u64>(lanes_worth, 1, 8));
   process_packets(dealt, batch.clock);
+  const bool ends_all = batch.ends_flows || batch.ends_input;
   // Deadlines are whole seconds, so nothing more is due until the clock moves.
-  if (const u32 now = batch.ends_input ? max_u32 : batch.clock; now != clock_ && tracks_flows_) {
-    clock_ = now;
+  if (const u32 now = ends_all ? max_u32 : batch.clock; now != clock_ && tracks_flows_) {
+    clock_ = ends_all ? 0 : now;
     work_.reset();
     unwrapper_.expire(work_, now);
-    end_flows(now, batch.ends_input ? EndReason::shutdown : EndReason::timeout);
+    end_flows(now, ends_all ? EndReason::shutdown : EndReason::timeout);
     if (is_live_) {
       work_.reset();
       load_ = {flows_.count_live(work_), flows_.stored_bytes()};

@@ -8,7 +8,9 @@ Defragmenter::Defragmenter(Backend backend, const FlowSettings& settings, Role r
     : role_{role},
       unread_{backend, counter_count},
       timeout_{lesser(settings.fragment_timeout, longest_timeout)},
-      table_{backend, capacity, {.fragments = true, .with_vlans = settings.vlan_in_key}},
+      table_{backend,
+             capacity,
+             {.fragments = true, .with_vlans = settings.vlan_in_key, .with_capture = settings.separates_captures}},
       records_{backend, capacity},
       store_{backend, capacity, store_size} {}
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "capture/separate_numbers.hpp"
 #include "decode/icmp_quote.hpp"
 
 namespace baleen {
@@ -8,8 +9,8 @@ namespace baleen {
 struct FlowKey {
   Address addresses[2];
   u16 ports[2] = {};
-  u32 id = 0;  // a datagram's identification, ESP's index, or an ICMP exchange's
-  u16 vlans[most_vlans] = {};
+  u32 id = 0;                  // a datagram's identification, ESP's index, or an ICMP exchange's
+  u16 vlans[most_vlans] = {};  // each below four bits of the capture's ordinal, if that counts
   u8 protocol = 0;
   u8 ip_version : 4 = 0;
   u8 depth : 4 = 0;
@@ -34,8 +35,8 @@ struct FlowKey {
   BALEEN_HD Endpoints ends(bool from_lower) const {
     Endpoints result{addresses[0], addresses[1], ports[0], ports[1]};
     for (u32 i = 0; i < most_vlans; ++i) {
-      result.vlans[i] = vlans[i];
-      if (vlans[i] != 0) result.vlan_count = static_cast<u8>(i + 1);
+      result.vlans[i] = vlans[i] & 0xfff;
+      if (result.vlans[i] != 0) result.vlan_count = static_cast<u8>(i + 1);
     }
     result.ip_version = ip_version;
     result.protocol = protocol;
@@ -71,6 +72,7 @@ struct Keying {
   bool fragments = false;
   bool with_vlans = true;
   bool with_depth = true;
+  bool with_capture = false;
 
   BALEEN_HD bool takes(const Packet& packet) const {
     if (fragments) return packet.layer == Layer::fragment;
@@ -87,6 +89,8 @@ struct Keying {
     if (!fragments && !is_from_lower(ends)) ends = ends.reversed();
     FlowKey key{{ends.source, ends.destination}, {ends.source_port, ends.destination_port}};
     for (u32 i = 0; i < most_vlans; ++i) key.vlans[i] = with_vlans ? ends.vlans[i] : 0;
+    for (u32 i = 0; with_capture && i < most_vlans; ++i)
+      key.vlans[i] |= (ordinal_in(packet.number) >> 4 * i & 0xf) << 12;
     key.ip_version = ends.ip_version;
     key.depth = with_depth ? ends.depth : 0;
     key.protocol = fragments && ends.ip_version == 6 ? 0 : ends.protocol;

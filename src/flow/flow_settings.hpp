@@ -35,6 +35,7 @@ struct FlowSettings {
   bool one_sided = false;  // follow connections of which only one direction is seen
   bool vlan_in_key = true;
   bool depth_in_key = true;
+  bool separates_captures = false;  // no flow or datagram spans two, and each has its own clock
   HostPolicies hosts;
 
   BALEEN_HD u64 depth_between(const u16 (&ports)[2]) const {

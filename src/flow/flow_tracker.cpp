@@ -11,7 +11,11 @@ namespace baleen {
 FlowTracker::FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size, u32 longest_run)
     : settings_{settings},
       longest_run_{longest_run},
-      table_{backend, capacity, {.with_vlans = settings.vlan_in_key, .with_depth = settings.depth_in_key}},
+      table_{backend,
+             capacity,
+             {.with_vlans = settings.vlan_in_key,
+              .with_depth = settings.depth_in_key,
+              .with_capture = settings.separates_captures}},
       records_{backend, capacity},
       tcp_records_{backend, capacity},
       store_{backend, 2 * capacity, store_size, capacity} {}

@@ -15,7 +15,9 @@ struct Unwrapping {
   // datagrams made of those.
   bool is_first_round;
 
-  BALEEN_HD bool owns(const Packet& packet) const { return packet.is_unshared || owning_lane(packet, lanes) == lane; }
+  BALEEN_HD bool owns(const Packet& packet) const {
+    return packet.is_unshared || owning_lane(packet, lanes, settings.shard) == lane;
+  }
 
   // Any other was dealt to its owner, or kept by the round before.
   BALEEN_HD bool keeps_outer(const Packet& packet) const {

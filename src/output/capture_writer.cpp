@@ -24,10 +24,10 @@ Descriptor open_capture_for_writing(const std::filesystem::path& path) {
 }  // namespace
 
 // Readers cut frames to the snap length, which can be raised afterwards only in a file of one's own.
-CaptureWriter::CaptureWriter(const std::filesystem::path& path, CaptureShape shape)
+CaptureWriter::CaptureWriter(const std::filesystem::path& path, CaptureShape shape, bool is_pcapng)
     : name_{path == "-" ? "standard output" : path.string()},
       file_{open_capture_for_writing(path)},
-      is_pcapng_{path.extension() == ".pcapng"},
+      is_pcapng_{is_pcapng},
       shape_{shape} {
   if (path == "-" || lseek(*file_, 0, SEEK_CUR) != 0)
     shape_.snap_length = greater(shape.snap_length, CaptureShape::usual_snap_length);
@@ -35,7 +35,8 @@ CaptureWriter::CaptureWriter(const std::filesystem::path& path, CaptureShape sha
 }
 
 void CaptureWriter::add(const chain::Leaver& frame) {
-  is_pcapng_ ? add_pcapng(frame) : add_pcap(frame);
+  if (is_pcapng_) return add(frame.as_captured(), {});
+  add_pcap(frame);
   ++frames_;
 }
 
@@ -61,26 +62,34 @@ void CaptureWriter::add_pcap_header() {
   append_words(made_, {0xa1b2c3d4, 0x00040002, 0, 0, shape_.snap_length, shape_.link_type});
 }
 
-void CaptureWriter::add_pcapng(const chain::Leaver& frame) {
-  const auto interface = static_cast<u32>(std::ranges::find(link_types_, frame.link_type) - link_types_.begin());
+void CaptureWriter::add(const Record& record, std::span<const std::string> comments) {
+  constexpr u32 comment_code = 1;
+  const auto interface = static_cast<u32>(std::ranges::find(link_types_, record.link_type) - link_types_.begin());
   if (interface == link_types_.size()) {
-    link_types_.push_back(frame.link_type);
-    add_block(1, {frame.link_type, 0});
+    link_types_.push_back(record.link_type);
+    add_block(1, {record.link_type, 0});
   }
-  const Record record = frame.as_captured();
+  std::string options;
+  for (const std::string& comment : comments) {
+    const Bytes text = bytes_of(comment).first(4 * kib);
+    append_words(options, {text.size() << 16 | comment_code});
+    options.append(text_of(text)).append(round_up(text.size(), 4U) - text.size(), '\0');
+  }
+  if (!options.empty()) append_words(options, {0});
+  ++frames_;
   add_block(6,
             {interface, static_cast<u32>(record.time_us >> 32), static_cast<u32>(record.time_us), record.frame.size(),
              record.wire_size},
-            record.frame);
+            record.frame, options);
   if (made_.size() >= mib) flush();
 }
 
-void CaptureWriter::add_block(u32 type, std::initializer_list<u32> words, Bytes frame) {
+void CaptureWriter::add_block(u32 type, std::initializer_list<u32> words, Bytes frame, std::string_view options) {
   const u32 padded = round_up(frame.size(), 4U);
-  const auto size = static_cast<u32>(12 + 4 * words.size() + padded);
+  const auto size = static_cast<u32>(12 + 4 * words.size() + padded + options.size());
   append_words(made_, {type, size});
   append_words(made_, words);
-  made_.append(text_of(frame)).append(padded - frame.size(), '\0');
+  made_.append(text_of(frame)).append(padded - frame.size(), '\0').append(options);
   append_words(made_, {size});
 }
 

@@ -22,19 +22,25 @@ struct CaptureShape {
 class CaptureWriter {
  public:
   // The shape is the input's, as far as that is known. The first frame has the last word on the link type.
-  CaptureWriter(const std::filesystem::path& path, CaptureShape shape);
+  CaptureWriter(const std::filesystem::path& path, CaptureShape shape)
+      : CaptureWriter{path, shape, path.extension() == ".pcapng"} {}
+  // As pcapng, whatever its name.
+  explicit CaptureWriter(const std::filesystem::path& path) : CaptureWriter{path, {}, true} {}
 
   // The frame has to last until the next flush.
   void add(const chain::Leaver& frame);
+  // Only for pcapng.
+  void add(const Record& record, std::span<const std::string> comments);
   void flush();
   void finish();
 
   u64 frames() const { return frames_; }
 
  private:
+  CaptureWriter(const std::filesystem::path& path, CaptureShape shape, bool is_pcapng);
+
   void add_pcap(const chain::Leaver& frame);
-  void add_pcapng(const chain::Leaver& frame);
-  void add_block(u32 type, std::initializer_list<u32> words, Bytes frame = {});
+  void add_block(u32 type, std::initializer_list<u32> words, Bytes frame = {}, std::string_view options = {});
   void add_pcap_header();
   void write_all(std::span<iovec> parts) const;
 

@@ -8,10 +8,10 @@
 
 namespace baleen {
 
-Logs::Logs(const OutputSettings& settings, const RuleFacts& rules, LogFile::Warn warn)
+Logs::Logs(const OutputSettings& settings, const RuleFacts& rules, LogFile::Warn warn, const CaptureTimeline* timeline)
     : threads_{usable_cores()}, fast_texts_(threads_) {
   for (const EveSettings& eve : settings.eve)
-    eve_.push_back({eve, {settings.folder, eve.file, warn}, {threads_, EveFormat{eve, rules}}});
+    eve_.push_back({eve, {settings.folder, eve.file, warn}, {threads_, EveFormat{eve, rules, timeline}}});
   for (const LogFileSettings& fast : settings.fast) fast_.emplace_back(settings.folder, fast, warn);
   for (EveLog& eve : eve_) files_.push_back(&eve.file);
   for (LogFile& file : fast_) files_.push_back(&file);
@@ -28,8 +28,16 @@ void Logs::write_in_parts(std::span<const LogEntry> entries, LogFile& file, cons
 }
 
 void Logs::write(std::span<LogEntry> entries) {
+  mark(entries);
+  write_marked(entries);
+}
+
+void Logs::mark(std::span<LogEntry> entries) {
   ranged_files_.mark(entries);
   for (LogEntry& entry : entries) entry.stores_files = file_store_ && file_store_->offer(entry, entry.stores_files);
+}
+
+void Logs::write_marked(std::span<const LogEntry> entries) {
   for (EveLog& eve : eve_) {
     write_in_parts(entries, eve.file,
                    [&](size_t thread, std::span<const LogEntry> part) { return eve.formats[thread].lines(part); });
@@ -62,6 +70,7 @@ void Logs::write_stats(const RunStats& stats) {
 void Logs::finish(const RunStats& stats) {
   write_stats(stats);
   writer_.flush();
+  for (LogFile* file : files_) file->finish();
 }
 
 void Logs::reopen() {

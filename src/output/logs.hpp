@@ -11,9 +11,15 @@ namespace baleen {
 // All the log files of a run.
 class Logs final : public LogSink {
  public:
-  Logs(const OutputSettings& settings, const RuleFacts& rules, LogFile::Warn warn = nullptr);
+  Logs(const OutputSettings& settings, const RuleFacts& rules, LogFile::Warn warn = nullptr,
+       const CaptureTimeline* timeline = nullptr);
 
   void write(std::span<LogEntry> entries) override;
+  // Its two halves. The first follows and stores files, and has to see all entries.
+  void mark(std::span<LogEntry> entries);
+  void write_marked(std::span<const LogEntry> entries);
+  // Returns when all is written.
+  void flush() { writer_.flush(); }
   void use_rules(const RuleSet& rules) override;
   void write_stats(const RunStats& stats);
   // Adds the closing statistics, and returns when all is written.

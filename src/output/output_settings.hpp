@@ -126,7 +126,7 @@ struct EveSettings {
   bool stats = false;
   bool metadata = true;  // flowbits
   bool ethernet = false;
-  bool names_captures = false;  // even if there is only one
+  bool names_captures = false;           // even if there is only one
   std::optional<u16> community_id_seed;  // none: that id is not written
   std::string sensor_name;
   std::vector<std::string> interfaces;  // of a live sensor; a packet's number, modulo their count, picks its own

@@ -23,7 +23,7 @@ TEST(CommandLine, AcceptsEverySpellingOfGetopt) {
     SCOPED_TRACE(line);
     const Command command = parse(line);
     EXPECT_EQ(command.kind, Command::Kind::inspect);
-    EXPECT_EQ(command.capture, "a.pcap");
+    EXPECT_EQ(command.captures, std::vector<std::filesystem::path>{"a.pcap"});
     EXPECT_EQ(command.verbosity, 3U);
     EXPECT_EQ(command.settings.output.folder, "logs");
     EXPECT_EQ(command.settings.engine.checksums, ChecksumPolicy::ignore);
@@ -91,7 +91,11 @@ TEST(CommandLine, NamesWhatIsWrong) {
       {"-T -S a b", "unknown argument b"},
       {"--backend cpu filter -r a udp", "a command comes first, as in `baleen filter"},
       {"clasify -r a", "unknown argument clasify: it is no command"},
-      {"-r a /dev/null", "a flag takes one path"},
+      {"-r a -S b /dev/null", "this flag takes one path"},
+      {"-r a --shard 4/4", "--shard: takes I/N with I from 0"},
+      {"-r a --shard 1", "--shard: takes I/N"},
+      {"-i lo --resume", "--resume is for detection alone"},
+      {"merge a", "-l is required"},
       {"-T --gpu 1", "unknown argument --gpu"},
       {"-T -k some", "-k: some"},
       {"-T --backend tpu", "--backend: tpu"},

@@ -4,6 +4,7 @@ import bz2
 import gzip
 import lzma
 import os
+import re
 import struct
 import subprocess
 import tarfile
@@ -23,6 +24,10 @@ COMPRESSORS = {
     "zst": packed_by("zstd"),
     "lz4": packed_by("lz4"),
 }
+
+
+def unnamed(log):
+    return re.sub(r',"pcap_filename":"[^"]*"', "", log)
 
 
 class Inputs(DemoCase):
@@ -59,7 +64,7 @@ class Inputs(DemoCase):
         self.write("ring/README", b"These were recorded on the second floor.")
         self.write("ring/.DS_Store", b"\0")
         status, alerts, errors = self.inspect(self.folder / "ring")
-        self.assertEqual((status, alerts), (0, self.wanted))
+        self.assertEqual((status, unnamed(alerts)), (0, self.wanted))
         self.assertRegex(errors, r"\AWarning: .*README is left out: it is not a pcap.*\n\Z")
 
     def test_a_damaged_file_is_named_and_the_others_are_read(self):
@@ -67,7 +72,7 @@ class Inputs(DemoCase):
         self.write("archive/b.pcap", self.bytes)
         self.write("archive/c.pcap.gz", gzip.compress(self.bytes)[:30])
         status, alerts, errors = self.inspect(self.folder / "archive", flags=["--batch-size", "4K"])
-        self.assertEqual((status, alerts), (1, self.wanted))
+        self.assertEqual((status, unnamed(alerts)), (1, self.wanted))
         self.assertRegex(errors, "a.pcap: the record at byte 24 is corrupt")
         self.assertRegex(errors, "c.pcap.gz: it is cut short")
 

@@ -30,9 +30,10 @@ DetectLane::DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& ru
 
 void DetectLane::inspect(Workspace& work, FlowBatch flows) {
   const FlowSettings& flow = settings_.flow;
-  units_ = parsing_.parse(work, flows,
-                          {settings_.proto, flow.release, flow.midstream,
-                           settings_.prevention.is_on && settings_.prevention.drops_sessionless});
+  units_ =
+      parsing_.parse(work, flows,
+                     {settings_.proto, flow.release, flow.midstream,
+                      settings_.prevention.is_on && settings_.prevention.drops_sessionless, flow.separates_captures});
   const Span<const u64> messages = prepare_messages(work);
   order_matches(work, evaluate(work, find_candidates(work, extract(work, messages))));
   recorder_.inspect(work, rules_, units_, parsing_.parsed(), matches_, collect_set_values(work));

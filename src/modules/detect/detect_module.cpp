@@ -74,11 +74,15 @@ std::vector<RuleCost> DetectModule::rule_costs() const {
 }
 
 void DetectModule::judge(std::span<std::any> outputs, Counts& counts, std::vector<Verdict>& verdicts) {
-  const std::vector<LogEntry> events = in_packet_order(outputs);
+  std::vector<LogEntry> events = in_packet_order(outputs);
+  const auto ordinal_of = [](const LogEntry& own) { return ordinal_in(own.event->place.number); };
+  if (settings_.flow.separates_captures) std::ranges::stable_sort(events, {}, ordinal_of);
   entries_.clear();
   entries_.reserve(events.size());
   for (auto first = events.begin(); first != events.end();) {
     const Event& event = *first->event;
+    if (settings_.flow.separates_captures && std::exchange(ordinal_, ordinal_of(*first)) != ordinal_of(*first))
+      begin_capture();
     if (event.kind > Event::Kind::drop) {
       settle_record(*first++);
       continue;
@@ -95,6 +99,15 @@ void DetectModule::judge(std::span<std::any> outputs, Counts& counts, std::vecto
     }
     first = last;
   }
+}
+
+// Sets that rules change carry on, since they are saved as one.
+void DetectModule::begin_capture() {
+  thresholds_ = Thresholds{rules_->suppressions()};
+  bits_ = {};
+  variables_ = {};
+  tags_ = {};
+  closed_flows_ = ClosedFlows{dropped_flow_lifetime_us(settings_)};
 }
 
 // The parsers go on with what a dropped flow's ends send, but none of that arrived.
@@ -184,16 +197,20 @@ void DetectModule::settle_matches(std::span<const LogEntry> matches, u32 frame_s
     const RuleInfo& rule = rules_->infos()[event.rule];
     if (rule.bypasses) outcomes_.note_bypass(event);
     const auto verdict = thresholds_.apply(rule, event);
+    const bool is_listed = settings_.lists_candidates && !thresholds_.suppresses(rule, event);
+    match.rule = &rule;
+    match.flowvars = variables_.of(event);
+    match.action = rule.action;
+    if (is_listed) entries_.emplace_back(match).is_candidate = true;
     if (verdict == Thresholds::Verdict::short_of_count) continue;
 
     requested_files_.add(rule.files_to_store, event);
-    match.rule = &rule;
-    match.flowvars = variables_.of(event);
     const RateFilter* filter = thresholds_.filter_in_force(rule, event);
     const Action action = match.action = filter != nullptr ? filter->action : rule.action;
     if (settings_.tagged_packets) tags_.start(event, rule.tags, frame_size);
     match.blocked = action == Action::drop && settings_.prevention.is_on;
     match.rejects = (filter != nullptr ? filter->rejection : rule.rejection) != Rejection::none;
+    if (is_listed) (entries_.back() = match).is_candidate = true;
     const bool alerts = verdict == Thresholds::Verdict::alert && !rule.silent &&
                         (action != Action::pass || rule.action == Action::pass);
     if (alerts && logged++ < settings_.packet_alert_max) {

@@ -49,6 +49,7 @@ class DetectModule final : public Module {
     DropFacts drop;
   };
 
+  void begin_capture();
   bool follows_drop(const Event& record);
   void settle_record(const LogEntry& record);
   void settle_packet(std::span<const LogEntry> events, Counts& counts);
@@ -75,6 +76,7 @@ class DetectModule final : public Module {
   FlowOutcomes outcomes_;
   RequestedFiles requested_files_;
   u64 alert_count_ = 0;
+  u32 ordinal_ = 0;  // of the capture at hand, if each is on its own
 };
 
 }  // namespace baleen

@@ -16,6 +16,7 @@ struct DetectSettings {
   u32 packet_alert_max = 15;
   bool profile = false;
   bool tagged_packets = false;  // some log wants them
+  bool lists_candidates = false;
 
   // Turns on what is done only for some rules.
   void provide(const RuleSet& rules) {

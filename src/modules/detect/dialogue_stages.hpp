@@ -50,7 +50,9 @@ struct RewindExpected {
   BALEEN_HD void operator()(u32 index) const {
     const FlowWork& flow = parsing.flows[index];
     if (index == 0) {
-      *clock = flow.steps.empty() ? 0 : flow.steps.back().clock;
+      *clock = flow.steps.empty()
+                   ? 0
+                   : parsing.settings.moment(flow.steps.back().totals.first_packet, flow.steps.back().clock);
       tally.add(Counter::dialogue_crowded, given_up);
     }
     is_rewound[index] = flow.streams != nullptr && may_be_expected(flow) ? 1 : 0;

@@ -44,6 +44,7 @@ struct LogEntry {
   bool rejects = false;   // an alert
   PacketOutcome verdict;  // of an alert or a drop
   DropFacts drop;
+  bool is_candidate = false;  // a match before any count, listed on request. If it alerts, that entry follows
 
   bool is_tagged_packet() const { return event->kind == Event::Kind::match && rule == nullptr; }
 };

@@ -103,6 +103,7 @@ Span<const HandedFlow> ParsingLane::parse_expected(Workspace& work, const FlowPa
                 RewindExpected{parsing, expected, room.rewound, room.is_rewound, room.clock, given_up_, work.tally()});
   has_counted_given_up_ = true;
   clock_ = work.read(room.clock);
+  settings_ = parsing.settings;
   const Span<const HandedFlow> rewound = work.close(room.rewound);
   if (rewound.empty()) return {};
   work.for_each(static_cast<u32>(unit_count), VoidRewoundUnits{parsing.units.room, room.is_rewound});
@@ -128,7 +129,9 @@ void ParsingLane::commit(Workspace& work, FlowBatch flows) {
   // The end of a flow may be stamped with a time that packets have yet to reach.
   const u64 now = flows.packet_count == 0 ? 0 : clock_;
   if (has_counted_given_up_) given_up_ = 0;
-  const auto has_expired = [&](const Expectation& own) { return u64{own.clock} + Expectation::lifetime < now; };
+  const auto has_expired = [&](const Expectation& own) {
+    return settings_.moment(own.packet, own.clock) + Expectation::lifetime < now;
+  };
   if (now != 0 && std::erase_if(expected_, has_expired) > 0) placed_is_stale_ = true;
 }
 

@@ -38,7 +38,8 @@ class ParsingLane {
   bool placed_is_stale_ = false;
   u32 given_up_ = 0;
   bool has_counted_given_up_ = false;  // in the last slice, whose counts stand only if it commits
-  u64 clock_ = 0;                      // which the last slice had reached
+  u64 clock_ = 0;                      // the moment that the last slice had reached
+  WalkSettings settings_;
 };
 
 }  // namespace baleen

@@ -49,6 +49,12 @@ struct WalkSettings {
   Release release = Release::passive;
   bool midstream = false;
   bool drops_sessionless = false;  // as an inline sensor does with a connection that it cannot follow
+  bool separates_captures = false;
+
+  // A clock that also rises from one capture to the next, where each has its own.
+  BALEEN_HD u64 moment(u64 packet, u32 clock) const {
+    return u64{separates_captures ? ordinal_in(packet) : 0} << 32 | clock;
+  }
 
   BALEEN_HD u64 chunk_size(bool to_server) const {
     return to_server ? proto.chunk_size_to_server : proto.chunk_size_to_client;

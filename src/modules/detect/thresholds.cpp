@@ -1,5 +1,6 @@
 #include "modules/detect/thresholds.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "capture/record.hpp"
@@ -26,10 +27,12 @@ bool Thresholds::covers(const Suppression& suppression, const Endpoints& ends) {
          (suppression.track != Track::by_source && any_contains(listed, ends.destination));
 }
 
+bool Thresholds::suppresses(const RuleInfo& rule, const Event& event) const {
+  return std::ranges::any_of(rule.suppressions, [&](u32 index) { return covers(suppressions_[index], event.ends); });
+}
+
 Thresholds::Verdict Thresholds::apply(const RuleInfo& rule, const Event& event) {
-  for (const u32 index : rule.suppressions) {
-    if (covers(suppressions_[index], event.ends)) return Verdict::silenced;
-  }
+  if (suppresses(rule, event)) return Verdict::silenced;
   for (const Threshold& threshold : rule.thresholds) {
     if (const Verdict verdict = count(rule, threshold, event); verdict != Verdict::alert) return verdict;
   }

@@ -20,6 +20,7 @@ class Thresholds {
   // For other rules. A sid keeps its counts.
   void use(Span<const Suppression> suppressions) { suppressions_ = suppressions; }
 
+  bool suppresses(const RuleInfo& rule, const Event& event) const;
   Verdict apply(const RuleInfo& rule, const Event& event);
   // Counts the match for the rule's rate_filter, if it has one. Null unless that applies.
   const RateFilter* filter_in_force(const RuleInfo& rule, const Event& event);

@@ -47,7 +47,8 @@ void put_tunnel(const Record& record) {
   record.put_addresses(ends);
   out.key("proto").word(protocol_name(ends.protocol));
   out.key("depth").number(event.ends.depth);
-  if (!event.tunnel_was_rebuilt && record.settings.interfaces.empty()) out.key("pcap_cnt").number(event.stamp.number);
+  if (!event.tunnel_was_rebuilt && record.settings.interfaces.empty())
+    out.key("pcap_cnt").number(record.packet_count());
   out.key("pkt_src").word(event.tunnel_was_rebuilt ? "defrag" : "wire/pcap");
   out.close_object();
 }

@@ -80,7 +80,9 @@ void write_flow(const Record& record) {
   put_end_and_age(record);
   out.key("state").word(outcome.bypassed ? "bypassed" : flow_state(flow));
   if (outcome.bypassed) out.key("bypass").word("local");
-  out.key("reason").word(reasons[static_cast<size_t>(flow.reason)]);
+  const bool was_due = flow.reason == EndReason::shutdown && record.timeline != nullptr &&
+                       event.place.clock <= record.capture()->last_clock;
+  out.key("reason").word(reasons[static_cast<size_t>(was_due ? EndReason::timeout : flow.reason)]);
   out.key("alerted").truth(outcome.alerted);
   if (outcome.action != Action::alert) out.key("action").word(outcome.action == Action::pass ? "pass" : "drop");
   if (flow.transactions > 0) out.key("tx_cnt").number(flow.transactions);

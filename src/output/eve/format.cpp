@@ -38,7 +38,7 @@ RecordSettings needs_of(const OutputSettings& output) {
 std::string_view EveFormat::lines(std::span<const LogEntry> entries) {
   out_.clear();
   for (const LogEntry& entry : entries)
-    write({settings_, rules_, entry, *entry.event, Details::unpack(entry.packed_details), out_});
+    write({settings_, rules_, entry, *entry.event, Details::unpack(entry.packed_details), out_, timeline_});
   return out_.written();
 }
 

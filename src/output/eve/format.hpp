@@ -17,7 +17,8 @@ RecordSettings needs_of(const OutputSettings& output);
 // one that shares no cache line.
 class alignas(64) EveFormat {
  public:
-  EveFormat(EveSettings settings, RuleFacts rules) : settings_{std::move(settings)}, rules_{std::move(rules)} {}
+  EveFormat(EveSettings settings, RuleFacts rules, const CaptureTimeline* timeline = nullptr)
+      : settings_{std::move(settings)}, rules_{std::move(rules)}, timeline_{timeline} {}
 
   // The text lasts until the next call.
   std::string_view lines(std::span<const LogEntry> entries);
@@ -30,6 +31,7 @@ class alignas(64) EveFormat {
 
   EveSettings settings_;
   RuleFacts rules_;
+  const CaptureTimeline* timeline_;
   JsonWriter out_;
   eve::AlertFormat alerts_;
   eve::DnsFormat dns_;

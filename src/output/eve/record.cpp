@@ -28,7 +28,7 @@ void Record::put_header(std::string_view type, bool reversed) const {
     if (const std::string& name = interfaces[number % interfaces.size()]; !name.empty())
       out.key("in_iface").text(bytes_of(name));
   } else if (stamp.number != 0 && !stamp.rebuilt && stamp.came_by == Tunnel::none) {
-    out.key("pcap_cnt").number(stamp.number);
+    out.key("pcap_cnt").number(packet_count());
   }
   out.key("event_type").word(type);
   if (ends.vlan_count > 0) {
@@ -56,7 +56,20 @@ void Record::put_header(std::string_view type, bool reversed) const {
   }
 }
 
+const CaptureStart* Record::capture() const {
+  if (timeline == nullptr) return nullptr;
+  return &timeline->at(event.stamp.number != 0 ? event.stamp.number : event.totals.first_number());
+}
+
+u64 Record::packet_count() const {
+  return timeline != nullptr && timeline->is_separate ? number_within_capture(event.stamp.number) : event.stamp.number;
+}
+
 void Record::end() const {
+  if (settings.names_captures && timeline != nullptr) {
+    const std::filesystem::path& path = capture()->capture->path;
+    out.key("pcap_filename").text(bytes_of(path.empty() ? std::string_view{"-"} : path.native()));
+  }
   if (!settings.sensor_name.empty()) out.key("host").text(bytes_of(settings.sensor_name));
   out.close_line();
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/json_writer.hpp"
+#include "capture/timeline.hpp"
 #include "modules/detect/log_entry.hpp"
 #include "modules/record/details.hpp"
 #include "output/log_text.hpp"
@@ -17,6 +18,7 @@ struct Record {
   const Event& event;
   Details details;
   JsonWriter& out;
+  const CaptureTimeline* timeline = nullptr;
 
   // Opens the line.
   void begin(std::string_view type) const { put_header(type, false); }
@@ -24,6 +26,9 @@ struct Record {
   void begin_reversed(std::string_view type) const { put_header(type, true); }
   void end() const;
 
+  // That of its packet, or at a flow's end that of the flow's first. Null on a live link.
+  const CaptureStart* capture() const;
+  u64 packet_count() const;
   void put_addresses(const Endpoints& ends) const;
   void put_link_address(u64 address) const;
   void put_app_protocol() const;

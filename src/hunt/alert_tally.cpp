@@ -1,0 +1,53 @@
+#include "hunt/alert_tally.hpp"
+
+#include <arpa/inet.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace baleen {
+namespace {
+
+template <class Counted, class Order>
+auto most_frequent(const Counted& counted, size_t count, const Order& order_of) {
+  std::vector<std::pair<typename Counted::key_type, u64>> top(std::min(count, counted.size()));
+  const auto rank = [&](const auto& own) { return std::pair{~own.second, order_of(own.first)}; };
+  std::ranges::partial_sort_copy(counted, top, {}, rank, rank);
+  return top;
+}
+
+std::string short_address(const HostKey& host) {
+  const auto [version, high, low] = host;
+  const std::array<u64, 2> bytes{htobe64(version == 4 ? low << 32 : high), htobe64(low)};
+  std::array<char, INET6_ADDRSTRLEN> text{};
+  return inet_ntop(version == 4 ? AF_INET : AF_INET6, bytes.data(), text.data(), text.size());
+}
+
+}  // namespace
+
+void AlertTally::add(std::span<const LogEntry> entries) {
+  for (const LogEntry& entry : entries) {
+    if (entry.rule == nullptr || entry.is_candidate) continue;
+    const Endpoints& ends = entry.event->ends;
+    ++by_rule_[entry.rule];
+    if (ends.ip_version == 0) continue;
+    ++by_host_[host_key(ends, ends.source)];
+    if (ends.destination != ends.source) ++by_host_[host_key(ends, ends.destination)];
+  }
+}
+
+std::vector<AlertTally::Row> AlertTally::top_rules(size_t count) const {
+  std::vector<Row> rows;
+  for (const auto& [rule, alerts] : most_frequent(by_rule_, count, [](const RuleInfo* own) { return own->sid; }))
+    rows.push_back({alerts, fmt::format("sid {}: {}", rule->sid, rule->message)});
+  return rows;
+}
+
+std::vector<AlertTally::Row> AlertTally::top_hosts(size_t count) const {
+  std::vector<Row> rows;
+  for (const auto& [host, alerts] : most_frequent(by_host_, count, std::identity{}))
+    rows.push_back({alerts, short_address(host)});
+  return rows;
+}
+
+}  // namespace baleen

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "modules/detect/host_tables.hpp"
+#include "modules/detect/log_entry.hpp"
+
+namespace baleen {
+
+// Counts alerts by rule and by host, for the closing table.
+class AlertTally {
+ public:
+  struct Row {
+    u64 alerts;
+    std::string name;
+  };
+
+  void add(std::span<const LogEntry> entries);
+
+  // Those with the most alerts first.
+  std::vector<Row> top_rules(size_t count) const;
+  std::vector<Row> top_hosts(size_t count) const;
+
+ private:
+  struct HostHash {
+    size_t operator()(const HostKey& key) const { return hash_word(std::get<1>(key), std::get<2>(key)); }
+  };
+
+  std::unordered_map<const RuleInfo*, u64> by_rule_;
+  std::unordered_map<HostKey, u64, HostHash> by_host_;
+};
+
+}  // namespace baleen

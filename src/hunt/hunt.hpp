@@ -1,0 +1,58 @@
+#pragma once
+
+#include <chrono>
+
+#include "config/settings.hpp"
+#include "engine/engine.hpp"
+#include "hunt/alert_tally.hpp"
+#include "hunt/evidence.hpp"
+#include "hunt/progress_file.hpp"
+#include "hunt/shard_journal.hpp"
+#include "output/logs.hpp"
+#include "rules/rule_set.hpp"
+
+namespace baleen {
+
+// All that a run over captures writes, and the means to go on with it later. Throws Error.
+//
+// Results depend on the packets alone, so a hunt is resumed by running it again and leaving out the entries that the
+// logs already have. Captures that are on their own, and done, are not even read.
+class Hunt final : public LogSink {
+ public:
+  // `recipe` stands for the rules and the settings. It is empty for a run that cannot be resumed.
+  Hunt(const HuntSettings& hunt, const Settings& settings, CaptureList all, const RuleSet& rules,
+       const std::string& recipe);
+
+  // Where it was taken up, if it was.
+  const std::optional<Checkpoint>& resumed() const { return resumed_; }
+  // Those that this run has to read.
+  const CaptureList& captures() const { return captures_; }
+  CaptureTimeline& timeline() { return timeline_; }
+  const AlertTally& tally() const { return tally_; }
+  u64 lost_lines() const { return logs_->lost_lines(); }
+
+  void write(std::span<LogEntry> entries) override;
+  void end_batch(const RunResult& so_far, u64 alerts);
+  // Adds what earlier runs found to the faults. Gives the number of packets in the evidence.
+  u64 finish(RunResult& result, u64 alerts);
+
+ private:
+  void keep_progress(const HuntSettings& hunt, const OutputSettings& output, const std::string& identity);
+  Checkpoint checkpoint_at(const RunResult& so_far, u64 alerts) const;
+
+  CaptureList captures_;
+  CaptureTimeline timeline_;
+  bool skips_captures_;
+  std::optional<ProgressFile> progress_;
+  std::optional<Checkpoint> resumed_;
+  Checkpoint skipped_;  // what this run does not do again
+  u64 entries_ = 0;
+  std::chrono::steady_clock::time_point next_checkpoint_;
+  std::optional<Logs> logs_;
+  std::optional<ShardJournal> journal_;
+  std::optional<Evidence> evidence_;
+  AlertTally tally_;
+  std::vector<LogEntry> logged_;
+};
+
+}  // namespace baleen

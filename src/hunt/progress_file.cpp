@@ -1,0 +1,73 @@
+#include "hunt/progress_file.hpp"
+
+#include <algorithm>
+#include <fstream>
+
+#include "hunt/stored_json.hpp"
+
+namespace baleen {
+namespace {
+
+constexpr u32 progress_version = 1;
+
+}  // namespace
+
+std::optional<Checkpoint> ProgressFile::take_up() try {
+  std::ifstream in{path_};
+  if (!in && errno == ENOENT) return std::nullopt;
+  checked(in ? 0 : -1, "read " + path_.string());
+  const nlohmann::json stored = nlohmann::json::parse(in);
+  if (stored.at("version") != progress_version || stored.at("identity") != identity_) {
+    throw Error(
+        "cannot resume: the hunt in " + path_.parent_path().string() +
+        " had other captures, rules or settings, or another release of Baleen; give the same, or another folder");
+  }
+  starts_ = stored.at("starts").get<std::vector<u64>>();
+  std::vector<u64> sizes = stored.at("sizes");
+  Checkpoint checkpoint{stored.at("entries"), stored.at("captures_done"), read_stats(stored.at("stats")),
+                        stored.at("faults"), stored.at("is_finished")};
+  const std::vector<u64> now = log_sizes();
+  // A machine that lost power may not have stored all that was written.
+  if (!std::ranges::equal(sizes, now, std::less_equal{})) {
+    checkpoint = {};
+    sizes = *starts_;
+  }
+  for (size_t i = 0; i < logs_.size() && !checkpoint.is_finished; ++i) {
+    starts_->at(i) = std::min(starts_->at(i), now[i]);
+    if (now[i] > sizes.at(i))
+      checked(truncate(logs_[i].c_str(), static_cast<off_t>(sizes[i])), "cut " + logs_[i].string());
+  }
+  return checkpoint;
+} catch (const nlohmann::json::exception&) {
+  throw Error("cannot resume: " + path_.string() + " is damaged");
+}
+
+void ProgressFile::save(const Checkpoint& checkpoint) {
+  const std::vector<u64> sizes = log_sizes();
+  if (!starts_) starts_ = sizes;
+  const std::string fresh = path_.string() + '.' + std::to_string(getpid());
+  std::ofstream out{fresh};
+  out << stored_line({{"version", progress_version},
+                      {"identity", identity_},
+                      {"starts", *starts_},
+                      {"sizes", sizes},
+                      {"entries", checkpoint.entries},
+                      {"captures_done", checkpoint.captures_done},
+                      {"stats", stored_stats(checkpoint.stats)},
+                      {"faults", checkpoint.faults},
+                      {"is_finished", checkpoint.is_finished}});
+  out.close();
+  checked(out ? rename(fresh.c_str(), path_.c_str()) : -1, "write " + path_.string());
+}
+
+std::vector<u64> ProgressFile::log_sizes() const {
+  std::vector<u64> sizes;
+  for (const std::filesystem::path& log : logs_) {
+    std::error_code absent;
+    const u64 size = file_size(log, absent);
+    sizes.push_back(absent ? 0 : size);
+  }
+  return sizes;
+}
+
+}  // namespace baleen

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/descriptor.hpp"
+#include "output/run_stats.hpp"
+
+namespace baleen {
+
+// A point up to which a hunt's logs are whole.
+struct Checkpoint {
+  u64 entries = 0;        // that the logs have had
+  u32 captures_done = 0;  // those below this ordinal need not be read again
+  RunStats stats;         // of those captures
+  std::vector<std::string> faults;
+  bool is_finished = false;
+};
+
+// Keeps a hunt's latest checkpoint in its log folder, with the size of each log at that point. Throws Error.
+class ProgressFile {
+ public:
+  static constexpr const char* name = ".baleen-progress.json";
+
+  // `identity` tells hunts apart that would give other logs.
+  ProgressFile(const std::filesystem::path& folder, std::string identity, std::vector<std::filesystem::path> logs)
+      : path_{folder / name}, identity_{std::move(identity)}, logs_{std::move(logs)} {}
+
+  // Cuts the logs back to the checkpoint, and gives it. Nothing if no hunt was begun here.
+  std::optional<Checkpoint> take_up();
+  // The logs have to be flushed. The first call also notes where this hunt's part of them starts.
+  void save(const Checkpoint& checkpoint);
+
+ private:
+  std::vector<u64> log_sizes() const;
+
+  std::filesystem::path path_;
+  std::string identity_;
+  std::vector<std::filesystem::path> logs_;
+  std::optional<std::vector<u64>> starts_;
+};
+
+}  // namespace baleen
