@@ -10,7 +10,7 @@
 
 namespace baleen {
 
-ArchiveReader::ArchiveReader(const std::filesystem::path& path, bool takes_tar)
+ArchiveReader::ArchiveReader(const std::filesystem::path& path, bool takes_tar, u32 block_size)
     : archive_{archive_read_new(), archive_read_free} {
   for (const auto support :
        {archive_read_support_filter_gzip, archive_read_support_filter_zstd, archive_read_support_filter_lz4,
@@ -19,7 +19,8 @@ ArchiveReader::ArchiveReader(const std::filesystem::path& path, bool takes_tar)
     support(archive_.get());
   }
   if (takes_tar) archive_read_support_format_tar(archive_.get());
-  if (archive_read_open_filename(archive_.get(), path.empty() ? nullptr : path.c_str(), mib) != ARCHIVE_OK) fail();
+  if (archive_read_open_filename(archive_.get(), path.empty() ? nullptr : path.c_str(), block_size) != ARCHIVE_OK)
+    fail();
 }
 
 std::optional<std::string> ArchiveReader::next_member() {

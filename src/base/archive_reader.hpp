@@ -15,7 +15,7 @@ namespace baleen {
 class ArchiveReader {
  public:
   // An empty path is standard input. A file that is not taken as a tar archive has one member, or none if it is empty.
-  ArchiveReader(const std::filesystem::path& path, bool takes_tar);
+  ArchiveReader(const std::filesystem::path& path, bool takes_tar, u32 block_size = mib);
 
   // Moves on to the next regular file, and gives its name.
   std::optional<std::string> next_member();

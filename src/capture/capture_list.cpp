@@ -28,8 +28,8 @@ struct Candidate {
 };
 
 // Reads the headers up to the first packet, and that one's time. Only a fault in the first header is thrown: any other
-// is met again, and reported, when the file is read.
-void read_headers(Bytes start, ListedCapture& capture) {
+// is met again, and reported, when the file is read. True if it takes more bytes.
+bool read_headers(Bytes start, ListedCapture& capture) {
   constexpr u32 shortest_header = 24;
   if (start.size() < shortest_header) throw CorruptCapture("it is too short to be a pcap or pcapng file");
   FileHeaders headers;
@@ -42,34 +42,44 @@ void read_headers(Bytes start, ListedCapture& capture) {
         capture.first_time_us = block.record.time_us;
         capture.headers = headers;
         capture.headers_size = start.size() - rest.size();
-        return;
+        return false;
       }
       const u32 size = block.kind == Block::Kind::control ? headers.measure(rest) : block.size;
-      if (size == 0 || size > rest.size()) return;
+      if (size == 0 || size > rest.size()) return block.kind != Block::Kind::corrupt;
       if (block.kind == Block::Kind::control) headers.read(rest.first(size));
       rest = rest.from(size);
     }
   } catch (const CorruptCapture&) {
-    return;
+    return false;
   }
+  return true;
 }
 
 // Throws CorruptCapture if it is no capture, and another Error if it cannot be read.
 ListedCapture peek(const Path& path) {
-  constexpr u32 enough = 68 * kib;  // for the headers and the first packet, nearly always
+  constexpr u32 usual_start = 4 * kib;
+  constexpr u32 longest_start = 64 * mib;  // pcapng may have names and secrets before its packets
   const CaptureFile file{path};
-  std::vector<u8> start(lesser<u64>(enough, file.size()));
-  file.read(0, span_of(start));
+  std::vector<u8> start;
+  const auto read_stored = [&](u32 size) {
+    start.resize(lesser<u64>(size, file.size()));
+    file.read(0, span_of(start));
+  };
+  const auto read_decompressed = [&](u32 size) {
+    ArchiveReader reader{path, false, 16 * kib};
+    start.resize(size);
+    start.resize(reader.next_member() ? reader.read_some(span_of(start)) : 0);
+  };
+  read_stored(usual_start);
   const u32 magic = Cursor{span_of(start)}.be32();
   const bool is_plain = FileFormat::is_pcap_magic(magic) || magic == FileFormat::section_block;
-  if (!is_plain) {
-    ArchiveReader reader{path, false};
-    start.resize(enough);
-    start.resize(reader.next_member() ? reader.read_some(span_of(start)) : 0);
-  }
+  if (!is_plain) read_decompressed(usual_start);
   ListedCapture capture{path.string(), path, file.size() * (is_plain ? 1 : likely_compression), !is_plain};
   capture.stored_size = file.size();
-  read_headers(span_of(start), capture);
+  for (u32 size = usual_start; read_headers(span_of(start), capture) && start.size() == size && size < longest_start;) {
+    size *= 4;
+    is_plain ? read_stored(size) : read_decompressed(size);
+  }
   return capture;
 }
 

@@ -40,14 +40,20 @@ std::optional<PiecePart> PieceCutter::cut(const ListedCapture& capture, u32 most
   return PiecePart{&capture};
 }
 
-// A piece may have more files than a process may have open.
+// Whole files are left for the readers to open, side by side. A piece may have more than a process may have open.
 std::optional<PiecePart> PieceCutter::cut_file(const ListedCapture& capture, u32 most, bool has_to_be_whole) try {
+  if (has_to_be_whole && !capture.bytes) {
+    const auto size = static_cast<u32>(capture.stored_size);
+    return capture.stored_size > most
+               ? std::nullopt
+               : std::optional{PiecePart{.capture = &capture, .size = size, .stored_size = size}};
+  }
   if (!file_) file_ = capture.bytes ? capture.bytes : std::make_shared<CaptureFile>(capture.path);
   const u64 left = file_->size() - offset_;
   if (left > most && has_to_be_whole) return std::nullopt;
   const auto size = static_cast<u32>(lesser<u64>(left, most));
   return PiecePart{.capture = &capture,
-                   .bytes = has_to_be_whole ? capture.bytes : file_,
+                   .bytes = file_,
                    .offset = offset_,
                    .size = size,
                    .stored_size = size,

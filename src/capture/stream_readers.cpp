@@ -41,7 +41,7 @@ class JoinedBytes final : public CaptureBytes {
 // Long files are decompressed side by side only as far as this holds what the later ones give.
 u64 read_ahead(u32 threads, u32 piece_size) {
   const auto memory = static_cast<u64>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  return lesser(memory / 8, greater(u64{threads - 1} * 256 * mib, 2 * u64{piece_size}));
+  return lesser(memory / 8, greater(u64{lesser(threads - 1, 16U)} * 256 * mib, 2 * u64{piece_size}));
 }
 
 }  // namespace

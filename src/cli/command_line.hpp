@@ -7,6 +7,7 @@
 #include "cli/chain_request.hpp"
 #include "config/settings.hpp"
 #include "hunt/hunt_settings.hpp"
+#include "hunt/progress_file.hpp"
 #include "replay/replay.hpp"
 
 namespace baleen {
@@ -31,6 +32,8 @@ struct Command {
   ReplaySettings replay;
   std::optional<ChainRequest> chain;  // none if detection runs alone
 
+  // Its evidence has then been begun, and may lie among the captures.
+  bool goes_on_with_hunt() const { return hunt.resumes && exists(settings.output.folder / ProgressFile::name); }
   bool detects() const { return !chain || chain->layout.detects(); }
   bool uses_standard_output() const {
     return settings.output.uses_standard_output() || (chain && chain->uses_standard_output);

@@ -1,7 +1,6 @@
 #include "cli/file_clashes.hpp"
 
 #include "capture/capture_list.hpp"
-#include "hunt/progress_file.hpp"
 
 namespace baleen {
 namespace {
@@ -71,9 +70,7 @@ void refuse_clashing_files(const Command& command, std::vector<Path> inputs) {
     return std::ranges::any_of(
         command.captures, [&](const Path& capture) { return is_same_file(file, capture) || lies_in(file, capture); });
   };
-  // A hunt that is resumed has begun its evidence, which may lie among the captures.
-  if (const Path& evidence = command.hunt.evidence;
-      command.hunt.resumes && std::filesystem::exists(command.settings.output.folder / ProgressFile::name)) {
+  if (const Path& evidence = command.hunt.evidence; command.goes_on_with_hunt()) {
     if (std::ranges::any_of(inputs,
                             [&](const Path& input) { return !evidence.empty() && is_same_file(evidence, input); }))
       refuse_input(evidence);

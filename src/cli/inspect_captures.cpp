@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
 #include <future>
+#include <sstream>
 
 #include "cli/chain_run.hpp"
 #include "cli/console.hpp"
@@ -19,12 +21,23 @@ namespace {
 
 CaptureList find_captures(const Command& command) {
   const OutputSettings& output = command.settings.output;
-  std::vector<std::filesystem::path> own{command.hunt.evidence, output.folder / ShardJournal::name};
+  std::vector<std::filesystem::path> own{output.folder / ShardJournal::name};
+  if (command.goes_on_with_hunt()) own.push_back(command.hunt.evidence);
   for (const EveSettings& eve : output.eve) own.push_back(output.folder / eve.file.path);
   for (const LogFileSettings& fast : output.fast) own.push_back(output.folder / fast.path);
   if (output.file_store) own.push_back(output.folder / output.file_store->folder);
   CaptureList captures = list_captures(command.captures, own);
   for (const std::string& notice : captures.notices) console::warn(notice);
+  if (std::error_code absent; exists(command.hunt.evidence, absent)) {
+    for (const ListedCapture& capture : captures.captures) {
+      if (equivalent(capture.path, command.hunt.evidence, absent))
+        throw Error(command.hunt.evidence.string() + " is the input, and cannot be written to");
+    }
+  }
+  // They are named again at the end, which may be hours away.
+  if (!captures.faults.empty())
+    console::warn(fmt::format("{} of the captures will be missing. The first: {}", captures.faults.size(),
+                              captures.faults.front()));
   return captures;
 }
 
@@ -113,8 +126,9 @@ bool run_hunt(const Command& command, const RuleSet& rules, const Placement& pla
   };
   RunResult result = engine.run(captures, observe, &hunt.timeline());
   bar.reset();
-  std::ranges::move(detect.save_sets(), std::back_inserter(result.faults));
   const u64 evidence_packets = hunt.finish(result, detect.alert_count());
+  // Only now, since a hunt that is resumed has to start from the same sets.
+  std::ranges::move(detect.save_sets(), std::back_inserter(result.faults));
   if (chain) chain->outputs().finish();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
 
@@ -131,31 +145,62 @@ bool run_hunt(const Command& command, const RuleSet& rules, const Placement& pla
   return name_faults(result.faults) && modules_succeeded;
 }
 
-}  // namespace
+// The sets that rules save are left out, since the hunt itself changes them.
+std::string recipe_of(const Command& command, const LoadedRuleSet& loaded) {
+  if (command.chain) return "";
+  std::ostringstream text;
+  text << BALEEN_VERSION << ' ' << loaded.text_hash << ' ' << command.recipe;
+  for (const auto& [path, digest] : loaded.rules.data_files.digests) {
+    if (std::ranges::count(loaded.rules.changing_sets, path, &ChangingSet::save_path) == 0) text << digest;
+  }
+  for (const auto& path : {command.settings.rules.threshold_file, command.settings.rules.classification_file}) {
+    text << std::ifstream{path}.rdbuf();
+    text.clear();
+  }
+  return text.str();
+}
 
-bool inspect_captures(const Command& command) {
-  if (command.uses_standard_output()) console::leave_standard_output();
-  CaptureList captures = find_captures(command);
-  std::future<LoadedRuleSet> loading = std::async(std::launch::async, load_rules, std::cref(command));
-  const Placement placement = choose_placement(command.settings.engine, captures.likely_size());
-  const LoadedRuleSet loaded = loading.get();
-  review_rules(loaded, command);
-  if (command.hunt.shares_flows()) warn_of_rules_across_shards(loaded.rules);
-
-  const std::string recipe =
-      command.chain ? "" : fmt::format("{} {} {}", BALEEN_VERSION, loaded.text_hash, command.recipe);
-  Hunt hunt{command.hunt, command.settings, std::move(captures), loaded.rules, recipe};
-  if (const std::optional<Checkpoint>& resumed = hunt.resumed(); resumed && resumed->is_finished) {
+bool begin_hunt(const Command& command, const CaptureList& captures, const LoadedRuleSet& loaded,
+                const Placement& placement) {
+  Hunt hunt{command.hunt, command.settings, captures, loaded.rules, recipe_of(command, loaded)};
+  const std::optional<Checkpoint>& resumed = hunt.resumed();
+  if (resumed && resumed->is_finished) {
     console::say(fmt::format("This hunt had already finished, with {} alerts", resumed->stats.alerts));
+    if (!command.hunt.evidence.empty() && !exists(command.hunt.evidence))
+      throw Error("there is no " + command.hunt.evidence.string() +
+                  "; to write it, run the hunt again into another folder");
     return name_faults(resumed->faults);
-  } else if (resumed && resumed->captures_done != 0) {
+  }
+  if (resumed && resumed->captures_done != 0) {
     console::say(fmt::format("Resuming after {} alerts, with {} captures left; the figures below are of those",
                              resumed->stats.alerts, hunt.captures().captures.size()));
   } else if (resumed) {
     console::say(
         "Resuming: the captures are read from their start to rebuild the flows, and only new events are written");
+  } else if (hunt.passes_over_checkpoint()) {
+    console::warn(
+        "this hunt was interrupted in the same log folder; without --resume it starts again, and repeats what the logs "
+        "have");
   }
   return run_hunt(command, loaded.rules, placement, hunt);
+}
+
+}  // namespace
+
+bool inspect_captures(const Command& command) {
+  if (command.uses_standard_output()) console::leave_standard_output();
+  const CaptureList captures = find_captures(command);
+  std::future<LoadedRuleSet> loading = std::async(std::launch::async, load_rules, std::cref(command));
+  const Placement placement = choose_placement(command.settings.engine, captures.likely_size());
+  const LoadedRuleSet loaded = loading.get();
+  review_rules(loaded, command);
+  if (command.hunt.shares_flows()) warn_of_rules_across_shards(loaded.rules);
+  try {
+    return begin_hunt(command, captures, loaded, placement);
+  } catch (const Hunt::Diverged&) {
+    console::warn("the captures now give other events than before the interruption, so the logs are written anew");
+    return begin_hunt(command, captures, loaded, placement);
+  }
 }
 
 }  // namespace baleen

@@ -35,14 +35,17 @@ void BatchMaker::end_input() {
 // Only the first and the last stretch can be less than a whole capture.
 void BatchMaker::send_separately(Span<const Record> records, std::span<const CaptureStretch> stretches,
                                  bool ends_piece) {
-  const auto is_whole = [](const CaptureStretch& own) { return own.starts_capture && own.ends_capture; };
+  std::vector<const ListedCapture*> loners;
+  const auto can_share = [&](const CaptureStretch& own) {
+    return own.starts_capture && own.ends_capture && std::ranges::count(loners, own.capture) == 0;
+  };
   while (!stretches.empty()) {
     const std::span group =
-        stretches.first(std::max<size_t>(std::ranges::find_if_not(stretches, is_whole) - stretches.begin(), 1));
-    stretches = stretches.subspan(group.size());
-    const bool is_last = ends_piece && stretches.empty();
-    if (group.size() > 1 && send_together(records, group, is_last)) continue;
-    for (const CaptureStretch& own : group) send_alone(records, own, is_last && &own == &group.back());
+        stretches.first(std::max<size_t>(std::ranges::find_if_not(stretches, can_share) - stretches.begin(), 1));
+    const bool is_last = ends_piece && group.size() == stretches.size();
+    if (group.size() == 1) send_alone(records, group.front(), is_last);
+    if (group.size() == 1 || send_together(records, group, is_last, loners))
+      stretches = stretches.subspan(group.size());
   }
 }
 
@@ -60,11 +63,15 @@ void BatchMaker::send_alone(Span<const Record> records, const CaptureStretch& st
   publish(take_ticket(is_last), std::move(batch));
 }
 
-// False if they cannot share a batch, since one has to go on without checksums after its sample.
-bool BatchMaker::send_together(Span<const Record> records, std::span<const CaptureStretch> whole, bool is_last) {
+// False if some cannot share a batch, which it adds to the loners: they go on without checksums after their samples.
+bool BatchMaker::send_together(Span<const Record> records, std::span<const CaptureStretch> whole, bool is_last,
+                               std::vector<const ListedCapture*>& loners) {
   const u32 first = whole.front().first;
   records = records.first(whole.back().first + whole.back().size).from(first);
-  if (records.empty()) return false;
+  if (records.empty()) {
+    loners.push_back(whole.front().capture);
+    return false;
+  }
   std::vector<SeparateCapture> captures;
   for (const CaptureStretch& own : whole)
     captures.push_back({first_number_of(own.capture->ordinal), own.first - first, own.size});
@@ -86,10 +93,12 @@ bool BatchMaker::send_together(Span<const Record> records, std::span<const Captu
   work_.for_each(records.size(), SurveySeparately{packets, placed, fresh.decoding, fresh.left_to_sample});
   captures.clear();
   work_.download(placed, captures);
-  const auto gives_up = [&](const SeparateCapture& own) {
-    return own.size >= fresh.left_to_sample && own.bad_checksums > most_bad_checksums;
-  };
-  if (std::ranges::any_of(captures, gives_up)) return false;
+  const size_t known_loners = loners.size();
+  for (size_t i = 0; i < whole.size(); ++i) {
+    if (captures[i].size >= fresh.left_to_sample && captures[i].bad_checksums > most_bad_checksums)
+      loners.push_back(whole[i].capture);
+  }
+  if (loners.size() > known_loners) return false;
 
   for (size_t i = 0; i < whole.size(); ++i)
     numbering_.news.starts.push_back({whole[i].capture, captures[i].first_number, captures[i].last_clock});

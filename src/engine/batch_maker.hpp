@@ -53,7 +53,8 @@ class BatchMaker {
  private:
   void send_separately(Span<const Record> records, std::span<const CaptureStretch> stretches, bool ends_piece);
   void send_alone(Span<const Record> records, const CaptureStretch& stretch, bool is_last);
-  bool send_together(Span<const Record> records, std::span<const CaptureStretch> whole, bool is_last);
+  bool send_together(Span<const Record> records, std::span<const CaptureStretch> whole, bool is_last,
+                     std::vector<const ListedCapture*>& loners);
   void send_in_course(Span<const Record> all, bool is_last);
   void sample_checksums(Span<const Packet> packets);
 

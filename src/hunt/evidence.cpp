@@ -100,7 +100,7 @@ void Evidence::want(const Flow& flow) {
 }
 
 // Only the captures are read in which a wanted flow starts, or may go on.
-u64 Evidence::write(const CaptureTimeline& timeline) {
+u64 Evidence::write(const CaptureTimeline& timeline, std::vector<std::string>& faults) {
   for (const Cause& cause : effective_) {
     for (const Flow& flow : contributors_[cause]) want(flow);
   }
@@ -112,13 +112,14 @@ u64 Evidence::write(const CaptureTimeline& timeline) {
     });
     const bool has_start = !starts_.empty() && starts_.begin()->first < end;
     const auto comment = comments_.lower_bound(start.first_number);
-    if (has_start || !open_.empty() || (comment != comments_.end() && comment->first < end)) copy_from(start, end);
+    if (has_start || !open_.empty() || (comment != comments_.end() && comment->first < end))
+      copy_from(start, end, faults);
   }
   writer_.finish();
   return writer_.frames();
 }
 
-void Evidence::copy_from(const CaptureStart& start, u64 end) {
+void Evidence::copy_from(const CaptureStart& start, u64 end, std::vector<std::string>& faults) {
   open_ftp_.clear();
   for (auto own = ftp_hosts_.lower_bound({start.first_number, {}}); own != ftp_hosts_.end() && own->first < end; ++own)
     open_ftp_.insert(own->second);
@@ -142,9 +143,12 @@ void Evidence::copy_from(const CaptureStart& start, u64 end) {
   };
   try {
     for_each_record({{*start.capture}}, copy);
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    if (is_writing) throw;
     // The run has already named a capture that is damaged after its last alert.
-    if (is_writing || comments_.lower_bound(number) != comments_.lower_bound(end)) throw;
+    if (comments_.lower_bound(number) != comments_.lower_bound(end))
+      faults.push_back(std::string{"some evidence is missing: "} + error.what());
+    starts_.erase(starts_.begin(), starts_.lower_bound({end, {}}));
   }
 }
 

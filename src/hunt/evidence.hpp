@@ -20,8 +20,8 @@ class Evidence {
 
   // The candidates have to be among them.
   void note(std::span<const LogEntry> entries);
-  // Gives the number of packets.
-  u64 write(const CaptureTimeline& timeline);
+  // Gives the number of packets. A capture that can no longer be read is a fault, and does not stop it.
+  u64 write(const CaptureTimeline& timeline, std::vector<std::string>& faults);
 
  private:
   using Pair = std::pair<HostKey, HostKey>;    // the lower first
@@ -44,7 +44,7 @@ class Evidence {
   void note_alert(const LogEntry& alert);
   void want(const Flow& flow);
 
-  void copy_from(const CaptureStart& start, u64 end);
+  void copy_from(const CaptureStart& start, u64 end, std::vector<std::string>& faults);
   bool takes(const Packet& packet, u64 time_us, std::vector<std::string>& comments);
 
   CaptureWriter writer_;

@@ -19,6 +19,12 @@ std::string identity_of(const CaptureList& list, const std::string& recipe) {
   return digits;
 }
 
+// A checkpoint may already name captures that were being read ahead.
+void add_new(const std::vector<std::string>& found, std::vector<std::string>& all) {
+  const std::set<std::string> known{all.begin(), all.end()};
+  std::ranges::copy_if(found, std::back_inserter(all), [&](const std::string& own) { return !known.contains(own); });
+}
+
 void for_each_log(OutputSettings& output, const std::function<void(LogFileSettings&)>& visit) {
   for (EveSettings& eve : output.eve) visit(eve.file);
   for (LogFileSettings& fast : output.fast) visit(fast);
@@ -52,6 +58,7 @@ Hunt::Hunt(const HuntSettings& hunt, const Settings& settings, CaptureList all, 
   if (resumed_) for_each_log(output, [](LogFileSettings& log) { log.append = true; });
   if (resumed_ && skips_captures_ && resumed_->captures_done != 0) skipped_ = *resumed_;
   entries_ = skipped_.entries;
+  digest_ = skipped_.digest;
   std::erase_if(captures, [&](const ListedCapture& own) {
     return own.ordinal < skipped_.captures_done || (hunt.is_independent && own.ordinal % shard.count != shard.index);
   });
@@ -85,7 +92,12 @@ void Hunt::keep_progress(const HuntSettings& hunt, const OutputSettings& output,
   const bool may_write = access(output.folder.c_str(), W_OK) == 0 || errno == ENOENT;
   if (!are_files || (!hunt.resumes && (logs.empty() || !may_write))) return;
   progress_.emplace(output.folder, identity, logs);
+  if (!progress_->lock()) {
+    if (hunt.resumes) throw Error("cannot resume: another run is still writing the logs in " + output.folder.string());
+    return progress_.reset();
+  }
   if (hunt.resumes) resumed_ = progress_->take_up();
+  passes_over_checkpoint_ = !hunt.resumes && progress_->has_checkpoint();
 }
 
 void Hunt::write(std::span<LogEntry> entries) {
@@ -93,9 +105,14 @@ void Hunt::write(std::span<LogEntry> entries) {
   tally_.add(entries);
   if (evidence_) evidence_->note(entries);
   std::span<const LogEntry> fresh = entries;
-  if (resumed_)
-    fresh = fresh.subspan(std::min<u64>(fresh.size(), resumed_->entries - std::min(entries_, resumed_->entries)));
-  entries_ += entries.size();
+  for (const LogEntry& entry : entries) {
+    const Event& event = *entry.event;
+    digest_ = hash_word(hash_word(digest_, event.place.number), event.stamp.time_us + static_cast<u64>(event.kind));
+    ++entries_;
+    if (!resumed_ || entries_ > resumed_->entries) continue;
+    fresh = fresh.subspan(1);
+    if (entries_ == resumed_->entries && digest_ != resumed_->digest) diverge();
+  }
   if (journal_) journal_->write(fresh);
   if (journal_ || evidence_) {
     logged_.clear();
@@ -103,6 +120,11 @@ void Hunt::write(std::span<LogEntry> entries) {
     fresh = logged_;
   }
   logs_->write_marked(fresh);
+}
+
+void Hunt::diverge() const {
+  progress_->start_over();
+  throw Diverged{};
 }
 
 void Hunt::end_batch(const RunResult& so_far, u64 alerts) {
@@ -119,6 +141,7 @@ void Hunt::end_batch(const RunResult& so_far, u64 alerts) {
 Checkpoint Hunt::checkpoint_at(const RunResult& so_far, u64 alerts) const {
   Checkpoint checkpoint = skipped_;
   checkpoint.entries = entries_;
+  checkpoint.digest = digest_;
   checkpoint.captures_done = skips_captures_ ? so_far.captures_done : 0;
   checkpoint.stats.counts += so_far.counts;
   checkpoint.stats.alerts += alerts;
@@ -126,18 +149,19 @@ Checkpoint Hunt::checkpoint_at(const RunResult& so_far, u64 alerts) const {
     checkpoint.stats.first_time_us =
         so_far.first_time_us != 0 ? so_far.first_time_us : captures_.captures.front().first_time_us;
   if (so_far.last_time_us != 0) checkpoint.stats.last_time_us = so_far.last_time_us;
-  const std::set<std::string> known{skipped_.faults.begin(), skipped_.faults.end()};
-  std::ranges::copy_if(so_far.faults, std::back_inserter(checkpoint.faults),
-                       [&](const std::string& fault) { return !known.contains(fault); });
+  add_new(so_far.faults, checkpoint.faults);
+  add_new(so_far.cut_captures, checkpoint.cut_captures);
   return checkpoint;
 }
 
 u64 Hunt::finish(RunResult& result, u64 alerts) {
+  if (resumed_ && entries_ < resumed_->entries) diverge();
   Checkpoint last = checkpoint_at(result, alerts);
-  result.faults = last.faults;
   logs_->finish(last.stats);
   if (journal_) journal_->finish(last.stats, last.faults);
-  const u64 packets = evidence_ ? evidence_->write(timeline_) : 0;
+  const u64 packets = evidence_ ? evidence_->write(timeline_, last.faults) : 0;
+  result.faults = last.faults;
+  result.cut_captures = last.cut_captures;
   last.is_finished = true;
   if (progress_) progress_->save(last);
   return packets;

@@ -19,12 +19,18 @@ namespace baleen {
 // logs already have. Captures that are on their own, and done, are not even read.
 class Hunt final : public LogSink {
  public:
+  // The captures no longer give the entries that the logs have, as when one could be read only in one of the runs. The
+  // next hunt that is resumed starts over.
+  struct Diverged {};
+
   // `recipe` stands for the rules and the settings. It is empty for a run that cannot be resumed.
   Hunt(const HuntSettings& hunt, const Settings& settings, CaptureList all, const RuleSet& rules,
        const std::string& recipe);
 
   // Where it was taken up, if it was.
   const std::optional<Checkpoint>& resumed() const { return resumed_; }
+  // It was not asked to, though it could have been.
+  bool passes_over_checkpoint() const { return passes_over_checkpoint_; }
   // Those that this run has to read.
   const CaptureList& captures() const { return captures_; }
   CaptureTimeline& timeline() { return timeline_; }
@@ -33,11 +39,12 @@ class Hunt final : public LogSink {
 
   void write(std::span<LogEntry> entries) override;
   void end_batch(const RunResult& so_far, u64 alerts);
-  // Adds what earlier runs found to the faults. Gives the number of packets in the evidence.
+  // Adds what earlier runs found to the faults and the cut captures. Gives the number of packets in the evidence.
   u64 finish(RunResult& result, u64 alerts);
 
  private:
   void keep_progress(const HuntSettings& hunt, const OutputSettings& output, const std::string& identity);
+  [[noreturn]] void diverge() const;
   Checkpoint checkpoint_at(const RunResult& so_far, u64 alerts) const;
 
   CaptureList captures_;
@@ -46,7 +53,9 @@ class Hunt final : public LogSink {
   std::optional<ProgressFile> progress_;
   std::optional<Checkpoint> resumed_;
   Checkpoint skipped_;  // what this run does not do again
+  bool passes_over_checkpoint_ = false;
   u64 entries_ = 0;
+  u64 digest_ = 0;
   std::chrono::steady_clock::time_point next_checkpoint_;
   std::optional<Logs> logs_;
   std::optional<ShardJournal> journal_;

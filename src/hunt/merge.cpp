@@ -141,8 +141,9 @@ class MergedLogs {
 
   void finish(const RunStats& stats) {
     for (size_t i = 0; i < paths_.size(); ++i) {
-      if (logs_.at(i).value("stats", false))
-        files_.at(paths_[i]) << eve_stats_line({.sensor_name = logs_.at(i).at("host")}, stats);
+      EveSettings eve;
+      eve.sensor_name = logs_.at(i).value("host", "");
+      if (logs_.at(i).value("stats", false)) files_.at(paths_[i]) << eve_stats_line(eve, stats);
     }
     for (auto& [path, file] : files_) {
       file.close();

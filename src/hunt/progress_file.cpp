@@ -1,5 +1,8 @@
 #include "hunt/progress_file.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
+
 #include <algorithm>
 #include <fstream>
 
@@ -11,6 +14,22 @@ namespace {
 constexpr u32 progress_version = 1;
 
 }  // namespace
+
+// A network file system locks only what is open for writing. Any other failure is met when the logs are opened.
+bool ProgressFile::lock() {
+  std::error_code failure;
+  create_directories(path_.parent_path(), failure);
+  if (!logs_.empty()) lock_ = Descriptor{open(logs_.front().c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666)};
+  return flock(*lock_, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK;
+}
+
+bool ProgressFile::has_checkpoint() const {
+  const nlohmann::json stored = nlohmann::json::parse(std::ifstream{path_}, nullptr, false);
+  const auto has = [&](const char* key, const nlohmann::json& value) {
+    return stored.contains(key) && stored.at(key) == value;
+  };
+  return has("identity", identity_) && has("is_finished", false);
+}
 
 std::optional<Checkpoint> ProgressFile::take_up() try {
   std::ifstream in{path_};
@@ -24,8 +43,9 @@ std::optional<Checkpoint> ProgressFile::take_up() try {
   }
   starts_ = stored.at("starts").get<std::vector<u64>>();
   std::vector<u64> sizes = stored.at("sizes");
-  Checkpoint checkpoint{stored.at("entries"), stored.at("captures_done"), read_stats(stored.at("stats")),
-                        stored.at("faults"), stored.at("is_finished")};
+  Checkpoint checkpoint{stored.at("entries"),           stored.at("digest"), stored.at("captures_done"),
+                        read_stats(stored.at("stats")), stored.at("faults"), stored.at("cut_captures"),
+                        stored.at("is_finished")};
   const std::vector<u64> now = log_sizes();
   // A machine that lost power may not have stored all that was written.
   if (!std::ranges::equal(sizes, now, std::less_equal{})) {
@@ -39,12 +59,16 @@ std::optional<Checkpoint> ProgressFile::take_up() try {
   }
   return checkpoint;
 } catch (const nlohmann::json::exception&) {
-  throw Error("cannot resume: " + path_.string() + " is damaged");
+  throw Error("cannot resume: " + path_.string() + " is damaged; to start over, remove it and the logs");
 }
 
 void ProgressFile::save(const Checkpoint& checkpoint) {
   const std::vector<u64> sizes = log_sizes();
   if (!starts_) starts_ = sizes;
+  write(checkpoint, sizes);
+}
+
+void ProgressFile::write(const Checkpoint& checkpoint, const std::vector<u64>& sizes) const {
   const std::string fresh = path_.string() + '.' + std::to_string(getpid());
   std::ofstream out{fresh};
   out << stored_line({{"version", progress_version},
@@ -52,9 +76,11 @@ void ProgressFile::save(const Checkpoint& checkpoint) {
                       {"starts", *starts_},
                       {"sizes", sizes},
                       {"entries", checkpoint.entries},
+                      {"digest", checkpoint.digest},
                       {"captures_done", checkpoint.captures_done},
                       {"stats", stored_stats(checkpoint.stats)},
                       {"faults", checkpoint.faults},
+                      {"cut_captures", checkpoint.cut_captures},
                       {"is_finished", checkpoint.is_finished}});
   out.close();
   checked(out ? rename(fresh.c_str(), path_.c_str()) : -1, "write " + path_.string());

@@ -13,9 +13,11 @@ namespace baleen {
 // A point up to which a hunt's logs are whole.
 struct Checkpoint {
   u64 entries = 0;        // that the logs have had
+  u64 digest = 0;         // of those
   u32 captures_done = 0;  // those below this ordinal need not be read again
   RunStats stats;         // of those captures
   std::vector<std::string> faults;
+  std::vector<std::string> cut_captures;
   bool is_finished = false;
 };
 
@@ -28,6 +30,12 @@ class ProgressFile {
   ProgressFile(const std::filesystem::path& folder, std::string identity, std::vector<std::filesystem::path> logs)
       : path_{folder / name}, identity_{std::move(identity)}, logs_{std::move(logs)} {}
 
+  // False if another process has these logs. They stay locked as long as this object lasts.
+  bool lock();
+  // Of this same hunt, and not finished.
+  bool has_checkpoint() const;
+  // Makes the start the checkpoint.
+  void start_over() const { write({}, *starts_); }
   // Cuts the logs back to the checkpoint, and gives it. Nothing if no hunt was begun here.
   std::optional<Checkpoint> take_up();
   // The logs have to be flushed. The first call also notes where this hunt's part of them starts.
@@ -35,11 +43,13 @@ class ProgressFile {
 
  private:
   std::vector<u64> log_sizes() const;
+  void write(const Checkpoint& checkpoint, const std::vector<u64>& sizes) const;
 
   std::filesystem::path path_;
   std::string identity_;
   std::vector<std::filesystem::path> logs_;
   std::optional<std::vector<u64>> starts_;
+  Descriptor lock_;
 };
 
 }  // namespace baleen

@@ -1,5 +1,6 @@
 """Archives of many captures: their order, their faults, resuming, evidence, and what a person is told."""
 
+import fcntl
 import gzip
 import json
 import lzma
@@ -16,6 +17,11 @@ from frames import ARP, Record, demo, ethernet, ipv4, pcap, pcapng, read_pcapng,
 from hunt_case import HuntCase, traffic
 
 PROGRESS = ".baleen-progress.json"
+
+
+def spoilt(own):
+    """With a bad TCP checksum."""
+    return own._replace(frame=own.frame[:50] + b"\1\1" + own.frame[52:])
 
 
 class Archives(HuntCase):
@@ -38,9 +44,6 @@ class Archives(HuntCase):
                     self.assertEqual(own["pcap_filename"], names[(own["pcap_cnt"] - 1) // 50])
 
     def test_independent_files_give_what_each_gives_alone(self):
-        def spoilt(own):
-            return own._replace(frame=own.frame[:50] + b"\1\1" + own.frame[52:])
-
         first = traffic(1, 60)
         files = {
             "a.pcap": pcap(first),
@@ -72,6 +75,20 @@ class Archives(HuntCase):
             self.write(f"in/{i}.pcap", pcap(recorded(session(80, [b"GET /evil HTTP/1.0\r\n\r\n"]))))
         self.assertEqual(self.sids(self.hunt("logs", "-r in --independent --profile")), [1] * 1500)
         self.assertRegex(self.last.text, r" report, run \d times")
+        self.write("in/700.pcap", pcap(map(spoilt, recorded(session(80, [b"x"] * 1100)))))
+        self.assertEqual(self.sids(self.hunt("logs", "-r in --independent --profile")), [1] * 1499)
+        self.assertRegex(self.last.text, r" report, run 1?\d times")
+
+    def test_a_file_is_placed_by_its_first_packet_however_late_that_comes(self):
+        records = traffic(1, 60)
+        self.write("whole.pcap", pcap(records))
+        self.write("in/b.pcap", pcap(records[:200]))
+        later = pcapng(records[200:])
+        secrets = struct.pack("<II", 10, 300_012) + bytes(300_000) + struct.pack("<I", 300_012)
+        self.write("in/a.pcapng", later[:48] + secrets + later[48:])
+        self.assertEqual(
+            self.without(self.hunt("many", "-r in"), "pcap_filename"), self.without(self.hunt("one", "-r whole.pcap"))
+        )
 
     def test_what_cannot_be_read_is_named_and_the_rest_goes_on(self):
         whole = pcap(recorded(session(80, [b"GET /evil HTTP/1.0\r\n\r\n"])))
@@ -126,6 +143,39 @@ class Resuming(HuntCase):
                 for name in ["fast.log"] + ["shard.jsonl"] * ("shard" in mode):
                     self.assertEqual(self.read(f"logs/{name}"), self.read(f"whole/{name}"))
                 self.assertEqual(self.read("found.pcapng") if evidence else None, evidence)
+
+    def test_a_capture_that_is_back_starts_the_logs_anew(self):
+        self.rotate("in", traffic(5, 1500), 200)
+        wanted = self.hunt("whole", "-r in")
+        sound = self.read("in/0.pcap")
+        self.write("in/0.pcap", sound[:500] + b"\xff" * (len(sound) - 500))
+        self.kill_midway(self.hunt_line("logs", "-r in --batch-size 4K"))
+        self.write("in/0.pcap", sound)
+        self.assertIn("written anew", self.baleen(self.hunt_line("logs", "-r in --resume")).text)
+        self.assertEqual(self.read("logs/eve.json").decode(), wanted)
+
+    def test_a_hunt_is_not_doubled_unawares(self):
+        self.rotate("in", traffic(5, 1500), 200)
+        self.kill_midway(self.hunt_line("logs", "-r in --batch-size 4K"))
+        with open(self.folder / "logs/eve.json", "a") as log:
+            fcntl.flock(log, fcntl.LOCK_EX)
+            self.refuses(self.hunt_line("logs", "-r in --resume"), "another run is still writing")
+        self.assertIn("without --resume it starts again", self.baleen(self.hunt_line("logs", "-r in")).text)
+
+    def test_a_dataset_is_saved_only_by_a_hunt_that_finishes(self):
+        self.rotate("in", traffic(6, 40), 100)
+        self.write("hunt.rules", "alert http any any -> any any (http.uri; dataset:set,u,type string,state u; sid:1;)")
+        self.hunt("logs", "-r in --evidence /dev/full", status=1)
+        self.baleen(self.hunt_line("logs", "-r in --evidence found --resume"))
+        self.assertEqual(len(self.sids(self.read("logs/eve.json").decode())), len(self.read("datasets/u").split()))
+        self.assertIn("already finished", self.baleen(self.hunt_line("logs", "-r in --evidence found --resume")).text)
+
+    def test_other_thresholds_make_another_hunt(self):
+        line = self.hunt_line("logs", "-r in.pcap --set threshold-file=limits --resume")
+        self.write("limits", "suppress gen_id 1, sig_id 1")
+        self.baleen(line)
+        self.write("limits", "suppress gen_id 1, sig_id 2")
+        self.refuses(line, "cannot resume")
 
     def test_only_the_same_hunt_is_resumed(self):
         self.rotate("in", traffic(6, 20), 100)
@@ -190,7 +240,9 @@ class Evidence(HuntCase):
 
     def test_it_never_replaces_a_capture(self):
         self.rotate("in/day", traffic(9, 5), 100)
-        for name in ("in/day/0.pcap", "hunt.rules"):
+        self.write("elsewhere.pcap", self.read("in/day/0.pcap"))
+        (self.folder / "in/link.pcap").symlink_to("../elsewhere.pcap")
+        for name in ("in/day/0.pcap", "elsewhere.pcap", "hunt.rules"):
             self.refuses(self.hunt_line("logs", f"-r in --evidence {name}"), "is the input")
             self.refuses(self.hunt_line("logs", f"-r in --evidence {name} --resume"), "is the input")
         self.refuses(self.hunt_line("logs", "-r - --evidence found"), "a pipe does not allow")
