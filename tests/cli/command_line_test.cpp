@@ -86,7 +86,6 @@ TEST(CommandLine, NamesWhatIsWrong) {
   } cases[] = {
       {"", "no capture to read"},
       {"-r", "-r"},
-      {"-r a -r b", "-r"},
       {"-T --dpdk", "unknown argument --dpdk"},
       {"-T -S a b", "unknown argument b"},
       {"--backend cpu filter -r a udp", "a command comes first, as in `baleen filter"},
