@@ -54,7 +54,7 @@ void warn_of_rules_across_shards(const RuleSet& rules) {
   }
 }
 
-void show_findings(const Command& command, const Hunt& hunt, const Counts& counts) {
+void show_findings(const Command& command, Hunt& hunt, const Counts& counts) {
   constexpr size_t rows = 10;
   const auto show = [](const char* title, const std::vector<AlertTally::Row>& top) {
     if (!top.empty()) console::say(title);

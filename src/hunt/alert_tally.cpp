@@ -31,9 +31,17 @@ void AlertTally::add(std::span<const LogEntry> entries) {
     const Endpoints& ends = entry.event->ends;
     ++by_rule_[entry.rule];
     if (ends.ip_version == 0) continue;
-    ++by_host_[host_key(ends, ends.source)];
-    if (ends.destination != ends.source) ++by_host_[host_key(ends, ends.destination)];
+    uncounted_.push_back(host_key(ends, ends.source));
+    if (ends.destination != ends.source) uncounted_.push_back(host_key(ends, ends.destination));
   }
+  if (uncounted_.size() >= 128 * kib) count_hosts();
+}
+
+void AlertTally::count_hosts() {
+  if (counting_.valid()) counting_.get();
+  counting_ = std::async(std::launch::async, [this, hosts = std::exchange(uncounted_, {})] {
+    for (const HostKey& host : hosts) ++by_host_[host];
+  });
 }
 
 std::vector<AlertTally::Row> AlertTally::top_rules(size_t count) const {
@@ -43,7 +51,9 @@ std::vector<AlertTally::Row> AlertTally::top_rules(size_t count) const {
   return rows;
 }
 
-std::vector<AlertTally::Row> AlertTally::top_hosts(size_t count) const {
+std::vector<AlertTally::Row> AlertTally::top_hosts(size_t count) {
+  count_hosts();
+  counting_.get();
   std::vector<Row> rows;
   for (const auto& [host, alerts] : most_frequent(by_host_, count, std::identity{}))
     rows.push_back({alerts, short_address(host)});

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <unordered_map>
 
 #include "modules/detect/host_tables.hpp"
@@ -19,15 +20,19 @@ class AlertTally {
 
   // Those with the most alerts first.
   std::vector<Row> top_rules(size_t count) const;
-  std::vector<Row> top_hosts(size_t count) const;
+  std::vector<Row> top_hosts(size_t count);
 
  private:
   struct HostHash {
     size_t operator()(const HostKey& key) const { return hash_word(std::get<1>(key), std::get<2>(key)); }
   };
 
+  void count_hosts();
+
   std::unordered_map<const RuleInfo*, u64> by_rule_;
   std::unordered_map<HostKey, u64, HostHash> by_host_;
+  std::vector<HostKey> uncounted_;
+  std::future<void> counting_;  // on another thread, since each count may miss the cache
 };
 
 }  // namespace baleen

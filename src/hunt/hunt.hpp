@@ -34,7 +34,7 @@ class Hunt final : public LogSink {
   // Those that this run has to read.
   const CaptureList& captures() const { return captures_; }
   CaptureTimeline& timeline() { return timeline_; }
-  const AlertTally& tally() const { return tally_; }
+  AlertTally& tally() { return tally_; }
   u64 lost_lines() const { return logs_->lost_lines(); }
 
   void write(std::span<LogEntry> entries) override;
