@@ -103,47 +103,60 @@ void StreamReaders::serve() {
 // It reads a little at a time, since what a failed read had decompressed is lost.
 void StreamReaders::read(size_t index) {
   constexpr u32 step = 64 * kib;
-  const u32 chunk_size = lesser(piece_size_, mib);
   const ListedCapture& capture = *streams_[index].capture;
-  std::vector<u8> bytes;
+  std::shared_ptr<std::vector<u8>> bytes = empty_chunk();
   u32 size = 0;
   u64 stored = 0;
   std::string fault;
   try {
     ArchiveReader reader{capture.path, false};
     for (bool goes_on = reader.next_member().has_value(); goes_on;) {
-      bytes.reserve(chunk_size);
-      bytes.resize(lesser(size + step, chunk_size));
-      const u32 got = reader.read_some(span_of(bytes).from(size));
+      const u32 got = reader.read_some(span_of(*bytes).slice(size, step));
       size += got;
       goes_on = got != 0;
-      if (size < chunk_size) continue;
+      if (size < bytes->size()) continue;
       const u64 before = std::exchange(stored, lesser(reader.stored_position(), capture.stored_size));
-      if (!deliver(index, std::exchange(bytes, {}), stored - before)) return;
+      if (!deliver(index, std::exchange(bytes, empty_chunk()), stored - before)) return;
       size = 0;
     }
   } catch (const std::exception& error) {
     fault = describe_unreadable(capture.name, error.what());
   }
-  bytes.resize(size);
-  bytes.shrink_to_fit();
-  if (size > 0) deliver(index, std::move(bytes), capture.stored_size - stored);
+  if (size > 0)
+    deliver(index, std::make_shared<std::vector<u8>>(bytes->begin(), bytes->begin() + size),
+            capture.stored_size - stored);
   const std::scoped_lock lock{mutex_};
   streams_[index].has_ended = true;
   streams_[index].fault = fault;
   delivered_.notify_one();
 }
 
+std::shared_ptr<std::vector<u8>> StreamReaders::empty_chunk() {
+  const auto give_back = [this](std::vector<u8>* chunk) {
+    const std::scoped_lock lock{spare_mutex_};
+    spare_.emplace_back(chunk);
+  };
+  std::unique_lock lock{spare_mutex_};
+  std::unique_ptr<std::vector<u8>> chunk;
+  if (!spare_.empty()) {
+    chunk = std::move(spare_.back());
+    spare_.pop_back();
+  }
+  lock.unlock();
+  if (!chunk) chunk = std::make_unique<std::vector<u8>>(lesser(piece_size_, 256 * kib));
+  return {chunk.release(), give_back};
+}
+
 // False if the stream is no longer wanted.
-bool StreamReaders::deliver(size_t index, std::vector<u8> bytes, u64 stored_size) {
+bool StreamReaders::deliver(size_t index, std::shared_ptr<const std::vector<u8>> bytes, u64 stored_size) {
   std::unique_lock lock{mutex_};
   Stream& stream = streams_[index];
   taken_.wait(lock,
               [&] { return index < turn_ || (index == turn_ ? stream.size <= piece_size_ : waiting_ < budget_); });
   if (index < turn_) return false;
-  stream.size += bytes.size();
-  waiting_ += bytes.size();
-  stream.chunks.push_back({std::make_shared<const std::vector<u8>>(std::move(bytes)), 0, stored_size});
+  stream.size += bytes->size();
+  waiting_ += bytes->size();
+  stream.chunks.push_back({std::move(bytes), 0, stored_size});
   if (index == turn_) delivered_.notify_one();
   return true;
 }

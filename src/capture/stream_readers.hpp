@@ -10,7 +10,7 @@
 namespace baleen {
 
 // Decompresses the streams of a list ahead of their turn, each on one of several threads. One caller takes their bytes,
-// in the list's order.
+// in the list's order, and lets go of them before this ends.
 class StreamReaders {
  public:
   StreamReaders(const CaptureList& list, u32 threads, u32 piece_size);
@@ -40,10 +40,13 @@ class StreamReaders {
 
   void serve();
   void read(size_t index);
-  bool deliver(size_t index, std::vector<u8> bytes, u64 stored_size);
+  std::shared_ptr<std::vector<u8>> empty_chunk();
+  bool deliver(size_t index, std::shared_ptr<const std::vector<u8>> bytes, u64 stored_size);
 
   u32 piece_size_;
   u64 budget_;  // for all that waits. The stream whose turn it is may always fill a piece
+  std::mutex spare_mutex_;
+  std::vector<std::unique_ptr<std::vector<u8>>> spare_;  // fresh pages cost as much as decompressing into them
   std::mutex mutex_;
   std::condition_variable delivered_;
   std::condition_variable taken_;

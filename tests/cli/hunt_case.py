@@ -7,13 +7,17 @@ import shutil
 from application_case import ApplicationCase
 from frames import Record, demo, pcap
 
-RULES = """
+RULES = r"""
 alert http any any -> any any (msg:"plain"; http.uri; content:"/evil"; sid:1;)
-alert http any any -> any any (msg:"third"; http.uri; content:"/scan"; threshold:type threshold,track by_src,count 3,seconds 900; sid:2;)
-alert http any any -> any any (msg:"limited"; http.uri; content:"/loud"; threshold:type limit,track by_rule,count 2,seconds 100; sid:3;)
-alert http any any -> any any (msg:"marks"; http.uri; content:"/login"; xbits:set,in,track ip_pair,expire 900; noalert; sid:4;)
+alert http any any -> any any (msg:"third"; http.uri; content:"/scan"; \
+  threshold:type threshold,track by_src,count 3,seconds 900; sid:2;)
+alert http any any -> any any (msg:"limited"; http.uri; content:"/loud"; \
+  threshold:type limit,track by_rule,count 2,seconds 100; sid:3;)
+alert http any any -> any any (msg:"marks"; http.uri; content:"/login"; \
+  xbits:set,in,track ip_pair,expire 900; noalert; sid:4;)
 alert http any any -> any any (msg:"marked"; http.uri; content:"/admin"; xbits:isset,in,track ip_pair; sid:5;)
-alert udp any any -> any any (msg:"beacon"; content:"beacon"; detection_filter:track by_dst,count 4,seconds 900; sid:6;)
+alert udp any any -> any any (msg:"beacon"; content:"beacon"; \
+  detection_filter:track by_dst,count 4,seconds 900; sid:6;)
 """
 CONFIGURATION = """
 outputs:

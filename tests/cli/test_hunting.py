@@ -122,7 +122,7 @@ class Resuming(HuntCase):
         process.kill()
         process.wait()
         self.assertFalse(saved["is_finished"])
-        with open(self.folder / "logs/eve.json", "a") as log:
+        with (self.folder / "logs/eve.json").open("a") as log:
             log.write('{"written": "after the checkpoint"}\n{"timest')
 
     def test_a_killed_hunt_loses_and_doubles_nothing(self):
@@ -157,7 +157,7 @@ class Resuming(HuntCase):
     def test_a_hunt_is_not_doubled_unawares(self):
         self.rotate("in", traffic(5, 1500), 200)
         self.kill_midway(self.hunt_line("logs", "-r in --batch-size 4K"))
-        with open(self.folder / "logs/eve.json", "a") as log:
+        with (self.folder / "logs/eve.json").open("a") as log:
             fcntl.flock(log, fcntl.LOCK_EX)
             self.refuses(self.hunt_line("logs", "-r in --resume"), "another run is still writing")
         self.assertIn("without --resume it starts again", self.baleen(self.hunt_line("logs", "-r in")).text)
@@ -219,7 +219,8 @@ class Evidence(HuntCase):
     def test_it_has_fragments_tunnels_and_alerts_at_the_end_of_a_flow(self):
         self.write(
             "hunt.rules",
-            'alert udp any any -> any any (content:"NEEDLE"; sid:1;)\nalert tcp any any -> any any (content:"NEEDLE"; flow:only_stream; sid:2;)',
+            'alert udp any any -> any any (content:"NEEDLE"; sid:1;)\n'
+            'alert tcp any any -> any any (content:"NEEDLE"; flow:only_stream; sid:2;)',
         )
         datagram = udp(b"x" * 20 + b"NEEDLE")
         vxlan = udp(bytes.fromhex("0800000000000100") + ethernet(ipv4(17, udp(b"NEEDLE", port=7))), port=4789)
