@@ -3,7 +3,7 @@
 namespace baleen {
 
 void ShortFiles::count(Workspace& work, const CapturePiece& piece, Bytes bytes) {
-  constexpr size_t most_interfaces = 16;
+  constexpr size_t few_interfaces = 16;
   const std::vector<PiecePart>& parts = piece.parts();
   piece_ = &piece;
   bytes_ = bytes;
@@ -12,7 +12,7 @@ void ShortFiles::count(Workspace& work, const CapturePiece& piece, Bytes bytes) 
     const ListedCapture& capture = *parts[i].capture;
     const bool is_sound = parts[i].fault.empty() && piece.why_unread(i).empty();
     const bool has_known_start = capture.headers_size != 0 && capture.headers_size <= parts[i].size &&
-                                 capture.headers.interfaces().size() <= most_interfaces;
+                                 capture.headers.interfaces().size() <= few_interfaces;
     if (is_sound && has_known_start && parts[i].size <= longest) ask_for(i, nullptr);
   }
   if (asked_.empty()) return;
