@@ -84,6 +84,11 @@ TEST_P(Http2, LooksBackOverManyTinyFrames) {
   }
 }
 
+TEST_P(Http2, CountsOnlyTheBytesThatComeOfAFrameTooLong) {
+  const Traffic traffic = talk({opening(hex("ffffff 01 04 00000001") + std::string(100, 'x'))}, 30);
+  EXPECT_EQ(run(rule(1, "alert http2", is("http.method", "GET")), traffic).skipped(), "http_unparsed=100");
+}
+
 TEST_P(Http2, FollowsAnUpgrade) {
   const Traffic traffic = talk({http_get("/first", "Upgrade: h2c\r\n"),
       "HTTP/1.1 101 Switching\r\nUpgrade: h2c\r\n\r\n" + http2_frame(4, 0, 0, "") + http2_frame(1, 4, 1, hex("88")) + http2_frame(0, 1, 1, "body"),

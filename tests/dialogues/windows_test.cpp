@@ -122,6 +122,7 @@ TEST_P(Smb, FindsTheNextMessageAfterAGap) {
 TEST_P(Smb, CountsWhatIsEncrypted) {
   const Inspection seen = run("", talk({sized(4, hex("fd534d42") + std::string(96, 'x'))}));
   EXPECT_EQ(seen.skipped(), "encrypted=100");
+  EXPECT_EQ(run("", talk({hex("00ffffff fd534d42") + std::string(96, 'x')}, 30)).skipped(), "encrypted=100");
 }
 
 TEST_P(Dcerpc, KnowsEachCallsInterface) {

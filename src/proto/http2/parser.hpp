@@ -33,8 +33,9 @@ class Parser {
     own.left = frame.size - (start.size() - frame_header_size);
     own.data_left = 0;
     own.ends_stream = false;
+    own.is_unread = !is_read && talk.is_watched();
     if (is_read) read_frame(talk, own, frame, start);
-    if (!is_read && talk.is_watched()) talk.count(Counter::http_unparsed, frame.size);
+    if (own.is_unread) talk.count(Counter::http_unparsed, frame.size - own.left);
     if (own.left == 0) end_frame(talk, own);
     return start.size();
   }
@@ -74,6 +75,7 @@ class Parser {
     u32 data_left;
     u32 stream;
     bool ends_stream;
+    bool is_unread;
     bool is_lost;
   };
 
@@ -87,6 +89,7 @@ class Parser {
   BALEEN_HD u32 read_rest(Dialogue& talk, Side& own, Bytes bytes) {
     const Bytes content = bytes.first(own.data_left);
     if (!content.empty()) talk.find_body(own.stream).add(talk.piece_of(content));
+    if (own.is_unread) talk.count(Counter::http_unparsed, bytes.size());
     own.data_left -= content.size();
     own.left -= bytes.size();
     if (own.left == 0) end_frame(talk, own);
@@ -118,7 +121,7 @@ class Parser {
       if (frame.stream == 0) talk.raise(stream, Event::data_stream_zero);
       if (frame.stream != 0 && content_size > padding)
         streams.body_of(stream, frame.stream).add(talk.piece_of(in.rest));
-      if (!stream.exists()) talk.count(Counter::http_unparsed, content_size - padding);
+      own.is_unread = !stream.exists();
       own.data_left = content_size - padding - in.rest.size();
       own.ends_stream = frame.has(end_stream_flag);
     } else if (frame.type == headers || frame.type == promise || frame.type == continuation) {

@@ -35,7 +35,10 @@ class Parser {
     has_spoken = true;
     own = {{}, size - message.size()};
     if (is_read) read_message(talk, own, record);
-    if (unread[0] == 0 && size > 0 && message[0] < smb2_marker) talk.count(Counter::encrypted, size);
+    if (unread[0] == 0 && size > 0 && message[0] < smb2_marker) {
+      own.destination.kind = Destination::Kind::sealed;
+      talk.count(Counter::encrypted, message.size());
+    }
     if (own.left == 0) end_record(talk, own);
     return record.size();
   }
@@ -89,6 +92,7 @@ class Parser {
   BALEEN_HD u32 read_rest(Dialogue& talk, Side& own, Bytes bytes) {
     const Bytes data = bytes.first(own.data_left);
     Session{talk, session_}.pour(own.destination, data);
+    if (own.destination.kind == Destination::Kind::sealed) talk.count(Counter::encrypted, bytes.size());
     own.data_left -= data.size();
     own.left -= bytes.size();
     if (own.left == 0) end_record(talk, own);

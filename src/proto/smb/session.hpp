@@ -9,7 +9,7 @@ namespace baleen::smb {
 
 // Where the data of a read or a write goes.
 struct Destination {
-  enum class Kind : u8 { nowhere, file, pipe };
+  enum class Kind : u8 { nowhere, file, pipe, sealed };
 
   u64 key;
   Kind kind;
