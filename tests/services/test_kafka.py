@@ -145,11 +145,12 @@ class WithBroker(KafkaCase):
         self.assertEqual(self.broker.read("long"), run.lines()[::2])
 
     def test_what_the_broker_refuses_fails_the_run(self):
-        for topic, partition, wanted in (("few", 3, "Unknown partition"), ("bad name", 0, "Invalid topic")):
+        # The word depends on whether the broker has answered before the first record is queued.
+        for topic, partition, wanted in (("few", 3, "Unknown partition"), ("bad name", 0, "(Invalid|Unknown) topic")):
             with self.subTest(topic):
                 run = self.start(topic, f"partition={partition}")
                 self.assertEqual(run.finish(capture(numbered(3))), 1)
-                self.assertIn(wanted, run.messages())
+                self.assertRegex(run.messages(), wanted)
 
 
 if __name__ == "__main__":
