@@ -10,7 +10,7 @@
 namespace baleen::gpu {
 namespace {
 
-constexpr size_t largest_stack = 3 * kib;
+constexpr size_t largest_stack = 3 * kib + 256;  // ParseDialogues has it; -Xptxas -v tells
 
 // Otherwise each kernel is loaded at its first launch, which stalls the first batch. It is set before any thread that
 // might read the environment starts.
