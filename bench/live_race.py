@@ -21,7 +21,7 @@ from contextlib import ExitStack
 from pathlib import Path
 
 from runs import BUILD, Trace, add_common_arguments
-from wires import Namespace, Sensor, Words, inline_pair, scrape
+from wires import Namespace, Sensor, Words, inline_pair, scrape, wait_until
 
 Row = dict[str, object]
 
@@ -46,6 +46,10 @@ class Bed:
 
     def totals(self, is_inline: bool) -> Counter[str]:
         if is_inline:
+            arrived = self.middle.frames_received("in")
+            done = [f'baleen_{name}_total{{interface="in"}}' for name in ("released", "kernel_drops")]
+            # Frames that are still being inspected would count as lost.
+            wait_until(lambda: sum(count for name, count in scrape(self.middle).items() if name in done) >= arrived)
             return Counter(scrape(self.middle))
         time.sleep(1.5)  # Suricata brings its counts up to date once a second
         counts = self.sensor.ask("iface-stat", iface="in")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import signal
 import socket
@@ -60,6 +61,12 @@ class Namespace:
         self.run(f"ip link add name {name} type veth peer name {other_name} netns {other.pid}")
         for end, link in ((self, name), (other, other_name)):
             end.run(f"ethtool -K {link} tx off tso off gso off gro off", f"ip link set dev {link} mtu {mtu} up")
+        self.await_links()
+
+    def await_links(self) -> None:
+        """A link drops what is sent on it until the kernel has noted its carrier, which may be a second later."""
+        if not wait_until(lambda: not re.search("state (?!UP)", self.run("ip link show up type veth"))):
+            raise OSError("a veth pair does not come up")
 
     def frames_received(self, link: str) -> int:
         return int(json.loads(self.run(f"ip -json -stats link show dev {link}"))[0]["stats64"]["rx"]["packets"])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import select
 import shutil
 import socket
 import subprocess
@@ -32,6 +33,17 @@ class Pipeline(DemoCase):
         connection = self.keep(listener.accept()[0])
         connection.settimeout(30)
         return self.keep(connection.makefile())
+
+    def probe_until_forwarded(self, name, output):
+        """Fever drops what comes before it has noted that its output is connected, and does not say when that is."""
+        deadline = time.monotonic() + 60
+        with socket.socket(socket.AF_UNIX) as connection:
+            while connection.connect_ex(str(self.folder / name)) != 0:
+                self.assertLess(time.monotonic(), deadline, "fever does not listen")
+                time.sleep(0.05)
+            while not select.select([output], [], [], 0.05)[0]:
+                self.assertLess(time.monotonic(), deadline, "fever forwards nothing")
+                connection.sendall(b'{"event_type":"probe"}\n')
 
     def diff(self, *arguments):
         result = subprocess.run([BALEEN, "diff", *arguments], capture_output=True, text=True, cwd=self.folder)
@@ -117,14 +129,13 @@ class Pipeline(DemoCase):
         command += ["-i", self.folder / "in.sock", "--mgmt-socket", self.folder / "mgmt.sock"]
         fever = self.keep(subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL))
         self.addCleanup(fever.kill)
-        lines = self.accept_lines(forwarded)
-        deadline = time.monotonic() + 30
-        while not (self.folder / "in.sock").exists() and time.monotonic() < deadline:
-            time.sleep(0.05)
-        time.sleep(1)  # it drops what comes before it has noted that its output is connected
+        output = self.keep(forwarded.accept()[0])
+        output.settimeout(30)
+        self.probe_until_forwarded("in.sock", output)
+        events = (event for event in map(json.loads, self.keep(output.makefile())) if event["event_type"] != "probe")
         self.assertEqual(self.inspect(flags=eve_settings(filetype="unix_stream", filename="in.sock")), (0, "", ""))
         for line in self.wanted.splitlines():
-            self.assertEqual(json.loads(lines.readline())["alert"], json.loads(line)["alert"])
+            self.assertEqual(next(events)["alert"], json.loads(line)["alert"])
 
     @unittest.skipUnless(shutil.which("suricata-update"), "suricata-update is not installed")
     def test_suricata_update_drives_it(self):

@@ -129,6 +129,7 @@ class Browser:
         self.session = self.call("Target.attachToTarget", flatten=True, **target)
         for domain in ("Page", "Runtime", "Log", "Network"):
             self.call(f"{domain}.enable")
+        self.call("Page.setLifecycleEventsEnabled", enabled=True)
 
     def close(self):
         self.process.communicate(timeout=60)  # It quits when its pipe closes.
@@ -157,8 +158,9 @@ class Browser:
 
     def open(self, path):
         self.events.clear()
-        self.call("Page.navigate", url=path.as_uri())
-        while not self.seen("Page.loadEventFired"):
+        # By its loader, since the first, blank page may say only now that it has loaded.
+        loaded = ("load", self.call("Page.navigate", url=path.as_uri())["loaderId"])
+        while loaded not in [(event["name"], event["loaderId"]) for event in self.seen("Page.lifecycleEvent")]:
             self.events.append(self.receive())
 
     def evaluate(self, expression):

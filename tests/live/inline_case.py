@@ -42,9 +42,11 @@ class InlineCase(WireCase):
         self.eventually(lambda: "Serving" in served.read_text())
         return served
 
-    def curl(self, page, seconds=30):
-        words = ["curl", "--silent", "--noproxy", "*", "--max-time", str(seconds), f"{self.server_address}/{page}"]
-        return subprocess.run(self.client.command(*words), capture_output=True)
+    def curl_words(self, page):
+        return ["curl", "--silent", "--noproxy", "*", "--max-time", "60", f"{self.server_address}/{page}"]
+
+    def curl(self, page):
+        return subprocess.run(self.client.command(*self.curl_words(page)), capture_output=True)
 
     def listen(self):
         heard = self.folder / "heard"

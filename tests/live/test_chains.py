@@ -78,6 +78,7 @@ class Mechanism:
         between = wires.Namespace(end.cleanup)
         end.run(f"ip link set {link} netns {between.pid} name m0 up")
         between.wire("m1", end, link)
+        self.middle.await_links()
         return between
 
     def start_ciphers(self, sender, receiver, *flags):

@@ -1,9 +1,9 @@
 """A sensor between curl and a web server, through each mechanism."""
 
 import os
-import signal
+import subprocess
 
-from inline_case import CURL_TIMED_OUT, CURL_WAS_RESET, Pair, Router
+from inline_case import CURL_WAS_RESET, Pair, Router
 from wire_case import alerts, demo_sessions, main, records, wires
 
 RULES = """
@@ -36,7 +36,10 @@ class Mechanism:
         (self.folder / "large").write_bytes(large)
         self.write("forbidden-but-ours", "ours")
         self.assertEqual(self.curl("large").stdout, large)
-        self.assertEqual(self.curl("forbidden-page", seconds=1).returncode, CURL_TIMED_OUT)
+        unanswered = self.client.start(self.curl_words("forbidden-page"), self.folder / "unanswered")
+        self.eventually(lambda: alerts(self.logs))
+        self.assertRaises(subprocess.TimeoutExpired, unanswered.wait, 1)
+        unanswered.kill()
         self.assertEqual(self.curl("refused").returncode, CURL_WAS_RESET)
         self.assertEqual(self.curl("forbidden-but-ours").stdout, b"ours")
         self.stop(sensor)
@@ -65,10 +68,9 @@ class Nfqueue(Mechanism, Router):
     def flood_while_stalled(self, *flags):
         """Gives how many datagrams arrived meanwhile, and the drops that the sensor counted."""
         sensor = self.guard(*flags)
-        sensor.process.send_signal(signal.SIGSTOP)
-        self.send(20_000)
-        arrived = self.server.frames_received("s0")
-        sensor.process.send_signal(signal.SIGCONT)
+        with self.stalled(sensor):
+            self.send(20_000)
+            arrived = self.server.frames_received("s0")
         self.stop(sensor)
         return arrived, int(sensor.messages().partition("drops: ")[2].split()[0])
 

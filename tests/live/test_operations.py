@@ -7,9 +7,8 @@ import re
 import signal
 import socket
 import subprocess
-from pathlib import Path
 
-from wire_case import DEMO_RULES, WireCase, alerts, datagram, demo_sessions, main, records, wires
+from wire_case import DEMO_RULES, WireCase, alerts, datagram, demo_sessions, main, records, thread_statuses, wires
 
 NOBODY = 65534
 
@@ -134,6 +133,8 @@ class Operations(WireCase):
         self.eventually(
             lambda: [stats for stats in records(self.logs, "stats") if stats["stats"]["flow"]["active"] == 1]
         )
+        # The queue's thread counts a frame's delay only after the engine is done with it.
+        self.eventually(lambda: wires.scrape(self.middle)['baleen_released_total{interface="m0"}'] == 2)
         metrics = wires.scrape(self.middle)
         for name in ('received_total{interface="m0"}', 'delay_seconds_count{interface="m0"}', "packets_total"):
             self.assertEqual(metrics[f"baleen_{name}"], 2)
@@ -145,8 +146,9 @@ class Operations(WireCase):
         os.chown(self.logs, NOBODY, NOBODY)
         self.folder.chmod(0o755)
         sensor = self.sensor("-i", "m0", "--user", str(NOBODY))
-        for thread in Path(f"/proc/{sensor.process.pid}/task").iterdir():
-            self.assertRegex((thread / "status").read_text(), rf"(?s)Uid:(\t{NOBODY}){{4}}.*CapPrm:\t0+\nCapEff:\t0+\n")
+        sensor.ask("reopen-log-files")  # the engine answers this, so its threads have started
+        for status in thread_statuses(sensor.process):
+            self.assertRegex(status, rf"(?s)Uid:(\t{NOBODY}){{4}}.*CapPrm:\t0+\nCapEff:\t0+\n")
         self.assertEqual((sensor.socket.stat().st_uid, sensor.socket.stat().st_mode & 0o777), (NOBODY, 0o600))
         sensor.ask("reload-rules")
         self.assertEqual(self.sids_after(sensor, b"one"), [1])

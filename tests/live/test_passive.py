@@ -1,6 +1,5 @@
 """A sensor that listens to a replayed capture."""
 
-import signal
 import subprocess
 
 from wire_case import BALEEN, WireCase, alerts, datagram, demo_sessions, main, records
@@ -60,9 +59,8 @@ class Passive(WireCase):
         for section in ("af-packet", "af-xdp"):
             ring = ("--set", f"{section}.0.interface=m0", "--set", f"{section}.0.ring-size=64")
             sensor = self.sensor(f"--{section}", *ring, types="stats")
-            sensor.process.send_signal(signal.SIGSTOP)
-            self.replay([datagram(bytes(1000))] * 3000, pps=100_000)
-            sensor.process.send_signal(signal.SIGCONT)
+            with self.stalled(sensor):
+                self.replay([datagram(bytes(1000))] * 3000, pps=100_000)
             self.stop(sensor)
             stats = records(self.logs, "stats")[-1]["stats"]
             self.assertGreater(stats["capture"]["kernel_drops"], 0)

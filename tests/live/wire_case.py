@@ -5,13 +5,14 @@ BALEEN_BACKEND=gpu runs the sensors on a GPU.
 
 import json
 import os
+import signal
 import struct
 import subprocess
 import sys
 import tempfile
 import unittest
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -50,6 +51,14 @@ def alerts(folder):
     return Counter((*map(alert.get, ends), alert["alert"]["signature_id"]) for alert in records(folder, "alert"))
 
 
+def thread_statuses(process):
+    statuses = []
+    for thread in Path(f"/proc/{process.pid}/task").iterdir():
+        with suppress(FileNotFoundError, ProcessLookupError):  # it has ended since it was listed
+            statuses.append((thread / "status").read_text())
+    return statuses
+
+
 class WireCase(unittest.TestCase):
     def setUp(self):
         cleanup = ExitStack()
@@ -80,6 +89,14 @@ class WireCase(unittest.TestCase):
 
     def stop(self, sensor):
         self.assertEqual(sensor.stop(), 0, sensor.messages())
+
+    @contextmanager
+    def stalled(self, sensor):
+        """Its other threads run on until the one that gets the signal has had a core."""
+        sensor.process.send_signal(signal.SIGSTOP)
+        self.eventually(lambda: all("State:\tT" in status for status in thread_statuses(sensor.process)))
+        yield
+        sensor.process.send_signal(signal.SIGCONT)
 
     def replay_command(self, capture, pps=20_000, link="c0"):
         """On one core, since the kernel keeps the order of frames only for each."""
