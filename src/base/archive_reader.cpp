@@ -28,6 +28,9 @@ std::optional<std::string> ArchiveReader::next_member() {
     const int status = archive_read_next_header(archive_.get(), &entry);
     if (status == ARCHIVE_EOF) return std::nullopt;
     if (status != ARCHIVE_OK && status != ARCHIVE_WARN) fail();
+    // Even a member that is passed over has to be decompressed.
+    if (is_tar() && static_cast<u64>(archive_filter_bytes(archive_.get(), 0)) + archive_entry_size(entry) > 4 * gib)
+      throw Error("the archive unpacks to more than 4 GiB");
     const char* name = archive_entry_pathname(entry);
     if (archive_entry_filetype(entry) == AE_IFREG) return name != nullptr ? name : "";
   }
@@ -45,12 +48,12 @@ u32 ArchiveReader::read_some(Span<u8> target) {
 
 u64 ArchiveReader::stored_position() const { return archive_filter_bytes(archive_.get(), -1); }
 
-std::string ArchiveReader::read_rest() {
+std::optional<std::string> ArchiveReader::read_rest(u64 most) {
   std::string text;
-  std::vector<u8> block(mib);
+  std::vector<u8> block(64 * kib);
   while (const u32 size = read_some(span_of(block))) {
+    if (text.size() + size > most) return std::nullopt;
     text += text_of(span_of(block).first(size));
-    if (text.size() > gib) throw Error("it holds over 1 GiB");
   }
   return text;
 }

@@ -17,7 +17,7 @@ class ArchiveReader {
   // An empty path is standard input. A file that is not taken as a tar archive has one member, or none if it is empty.
   ArchiveReader(const std::filesystem::path& path, bool takes_tar, u32 block_size = mib);
 
-  // Moves on to the next regular file, and gives its name.
+  // Moves on to the next regular file, and gives its name. A tar archive may unpack to 4 GiB.
   std::optional<std::string> next_member();
   bool is_tar() const;
 
@@ -25,8 +25,8 @@ class ArchiveReader {
   u32 read_some(Span<u8> target);
   // How much of the file has been used up.
   u64 stored_position() const;
-  // Of the member, which may hold up to 1 GiB.
-  std::string read_rest();
+  // Of the member, or nothing if that is more than `most` bytes.
+  std::optional<std::string> read_rest(u64 most);
 
  private:
   [[noreturn]] void fail() const;

@@ -9,6 +9,11 @@
 namespace baleen::config {
 namespace {
 
+// Each node holds its whole key, so this also bounds the depth.
+constexpr size_t longest_key = 1024;
+// Keys are searched one by one. A list's items are not, and may be more.
+constexpr size_t most_keys_of_section = 10'000;
+
 // Underscores are an old spelling of dashes, except in the names of variables.
 std::string canonical_name(const Node& parent, std::string_view written) {
   std::string name{written};
@@ -47,14 +52,23 @@ Node& Node::find_or_add(std::string_view dotted) {
   do {
     const std::string step = canonical_name(*node, take_until(dotted, '.'));
     auto child = std::ranges::find(node->children, step, &Node::name);
-    if (child == node->children.end()) {
-      child = node->children.insert(child, {.name = step,
-                                            .key = node->key.empty() ? step : node->key + '.' + step,
-                                            .origin = node->origin.empty() ? std::string{command_line} : node->origin});
+    if (child == node->children.end() && node->children.size() >= most_keys_of_section) {
+      throw Error(node->children.back().origin + ": a section has more than " + std::to_string(most_keys_of_section) +
+                  " keys");
     }
-    node = &*child;
+    node = child == node->children.end() ? &node->add(step) : &*child;
   } while (!dotted.empty());
   return *node;
+}
+
+Node& Node::add(const std::string& child_name) {
+  Node child{.name = child_name,
+             .key = key.empty() ? child_name : key + '.' + child_name,
+             .origin = origin.empty() ? std::string{command_line} : origin};
+  if (child.key.size() > longest_key) {
+    throw Error("the key " + child.key.substr(0, 60) + "... is longer than " + std::to_string(longest_key) + " bytes");
+  }
+  return children.emplace_back(std::move(child));
 }
 
 bool Node::is(std::string_view word) const { return lower_case(value) == word; }

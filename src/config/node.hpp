@@ -28,7 +28,9 @@ struct Node {
 
   // An absent node reads as one with neither value nor children.
   const Node& operator[](std::string_view dotted) const;
+  // These throw an Error if a key or a section outgrows its limit.
   Node& find_or_add(std::string_view dotted);
+  Node& add(const std::string& child_name);
 
   bool is_set() const { return !value.empty(); }
   bool is_empty() const { return !is_set() && children.empty(); }

@@ -117,7 +117,8 @@ class ControlLoop::Events {
     const size_t end = std::min(text.find('\n', start), text.size());
     const std::string_view message = text.substr(start, end - start);
     if (end == text.size() && !CommandSession::is_whole(message)) {
-      if (client.is_leaving || text.size() >= longest_message) dismiss(client);
+      if (text.size() >= longest_message) return turn_away(client);
+      if (client.is_leaving) dismiss(client);
       return;
     }
     const CommandSession::Reply reply = client.session.answer(message);
@@ -125,6 +126,16 @@ class ControlLoop::Events {
     client.is_leaving = client.is_leaving || reply.ends_session;
     owes_reload_ = reply.reloads_afterwards;
     bufferevent_write(client.stream.get(), reply.line.data(), reply.line.size());
+  }
+
+  // The client is dismissed once the reply has left.
+  static void turn_away(Client& client) {
+    constexpr std::string_view reply = "{\"message\":\"a message has at most 64 KiB\",\"return\":\"NOK\"}\n";
+    client.is_leaving = true;
+    bufferevent_disable(client.stream.get(), EV_READ);
+    evbuffer* input = bufferevent_get_input(client.stream.get());
+    evbuffer_drain(input, evbuffer_get_length(input));
+    bufferevent_write(client.stream.get(), reply.data(), reply.size());
   }
 
   void dismiss(const Client& client) {

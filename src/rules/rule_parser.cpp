@@ -70,6 +70,7 @@ RuleDraft RuleParser::parse_any_dialect(const RuleSyntax& rule) {
 }
 
 u32 RuleParser::find_sid(std::string_view text) {
+  if (!is_within_rule_limits(text)) return 0;
   u32 sid = 0;
   for (const auto& [name, value] : split_options(text.substr(text.find('(') + 1))) {
     if (name == "sid") std::from_chars(value.data(), value.data() + value.size(), sid);

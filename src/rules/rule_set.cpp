@@ -26,25 +26,28 @@ SkippedRule skipped_for(const Error& error, const std::string& file, u32 line, u
   return {file, line, sid, dynamic_cast<const Unsupported*>(&error) == nullptr, error.what()};
 }
 
-// Consecutive lines of a file, which one thread parses.
+struct RuleLine : TextLine {
+  const std::string* file;
+};
+
+// Consecutive lines, which one thread parses. Its parser is costly, so small files share one.
 struct Part {
   static constexpr size_t most_lines = 1024;
 
-  const std::string& file;
-  std::vector<TextLine> lines;
+  std::vector<RuleLine> lines;
   std::optional<RuleParser> parser;
   std::vector<std::variant<RuleDraft, SkippedRule>> outcomes;  // for each line
 
   void parse(const RuleSettings& settings, const Classification& classification) {
     parser.emplace(settings);
     outcomes.reserve(lines.size());
-    for (const TextLine& line : lines) {
+    for (const RuleLine& line : lines) {
       try {
         RuleDraft draft = parser->parse(line.text);
         classification.apply(draft.class_name, draft.info);
         outcomes.emplace_back(std::move(draft));
       } catch (const Error& error) {
-        outcomes.emplace_back(skipped_for(error, file, line.number, RuleParser::find_sid(line.text)));
+        outcomes.emplace_back(skipped_for(error, *line.file, line.number, RuleParser::find_sid(line.text)));
       }
     }
   }
@@ -53,9 +56,9 @@ struct Part {
 std::deque<Part> cut_into_parts(const std::vector<RuleText>& texts) {
   std::deque<Part> parts;
   for (const RuleText& text : texts) {
-    for (size_t count = 0; TextLine& line : rule_lines(text.text)) {
-      if (count++ % Part::most_lines == 0) parts.push_back({text.file});
-      parts.back().lines.push_back(std::move(line));
+    for (TextLine& line : rule_lines(text.text)) {
+      if (parts.empty() || parts.back().lines.size() == Part::most_lines) parts.emplace_back();
+      parts.back().lines.push_back({std::move(line), &text.file});
     }
   }
   return parts;
@@ -72,10 +75,10 @@ void link_sets(std::deque<Part>& parts, SetLibrary& library) {
       auto* draft = std::get_if<RuleDraft>(&part.outcomes[i]);
       if (draft == nullptr) continue;
       try {
-        library.link(*draft, part.file);
+        library.link(*draft, *part.lines[i].file);
         share_with_host(*draft);
       } catch (const Error& error) {
-        part.outcomes[i] = skipped_for(error, part.file, part.lines[i].number, draft->info.sid);
+        part.outcomes[i] = skipped_for(error, *part.lines[i].file, part.lines[i].number, draft->info.sid);
       }
     }
   }
@@ -167,7 +170,7 @@ RuleSet compile_rules(const std::vector<RuleText>& texts, const RuleSettings& se
   for (Part& part : parts) {
     for (size_t i = 0; i < part.lines.size(); ++i) {
       if (auto* draft = std::get_if<RuleDraft>(&part.outcomes[i])) {
-        loaded.add({draft, &part.file, part.lines[i].number}, set.skipped);
+        loaded.add({draft, part.lines[i].file, part.lines[i].number}, set.skipped);
       } else {
         set.skipped.push_back(std::get<SkippedRule>(part.outcomes[i]));
       }

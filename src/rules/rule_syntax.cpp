@@ -8,6 +8,9 @@
 namespace baleen {
 namespace {
 
+constexpr size_t longest_rule = 4 * mib;
+constexpr std::ptrdiff_t most_rule_options = 10'000;
+
 // White space parts the words, except inside brackets and after a negation.
 std::vector<std::string> header_words(std::string_view header) {
   std::vector<std::string> words;
@@ -24,6 +27,10 @@ std::vector<std::string> header_words(std::string_view header) {
 
 }  // namespace
 
+bool is_within_rule_limits(std::string_view text) {
+  return text.size() <= longest_rule && std::ranges::count(text, ';') <= most_rule_options;
+}
+
 RuleOptions split_options(std::string_view text) {
   RuleOptions options;
   while (!(text = trimmed(text)).empty()) {
@@ -39,6 +46,8 @@ RuleOptions split_options(std::string_view text) {
 }
 
 RuleSyntax split_rule(std::string_view text) {
+  if (!is_within_rule_limits(text))
+    refuse("a rule has at most {} MiB and {} options", longest_rule / mib, most_rule_options);
   const size_t open = text.find('(');
   const size_t close = text.rfind(')');
   if (open == std::string_view::npos || close == std::string_view::npos || close < open) {

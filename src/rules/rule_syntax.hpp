@@ -18,6 +18,9 @@ struct RuleSyntax {
   RuleOptions options;
 };
 
+// Whether it is short enough, and has few enough options, to be split.
+bool is_within_rule_limits(std::string_view text);
+
 // Throws Error.
 RuleSyntax split_rule(std::string_view text);
 

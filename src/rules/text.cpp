@@ -37,6 +37,12 @@ Range parse_plain_range(std::string_view text, u64 highest) {
 
 }  // namespace
 
+std::string abridged(std::string message) {
+  constexpr size_t kept_at_each_end = 500;
+  if (message.size() <= 2 * kept_at_each_end) return message;
+  return message.substr(0, kept_at_each_end) + "..." + message.substr(message.size() - kept_at_each_end);
+}
+
 std::string_view trimmed(std::string_view text) { return text_of(trim(bytes_of(text))); }
 
 std::string lowered(std::string_view text) {

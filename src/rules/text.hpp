@@ -14,9 +14,12 @@
 // Reads the small pieces of a rule. Each throws Error with words that the rule's author can act on.
 namespace baleen {
 
+// Leaves out the middle of a message that quotes a long piece of input.
+std::string abridged(std::string message);
+
 template <class... Arguments>
 [[noreturn]] void refuse(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
-  throw Error(fmt::format(format, std::forward<Arguments>(arguments)...));
+  throw Error(abridged(fmt::format(format, std::forward<Arguments>(arguments)...)));
 }
 
 std::string_view trimmed(std::string_view text);

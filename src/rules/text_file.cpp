@@ -1,22 +1,45 @@
 #include "rules/text_file.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
 #include <random>
-#include <sstream>
 
 #include "rules/snort/free_layout.hpp"
 #include "rules/text.hpp"
 
 namespace baleen {
+namespace {
 
-std::string read_file(const std::filesystem::path& path, std::string_view role) {
+// Also for a pipe or a device, of which only reading tells whether it ends.
+constexpr u64 largest_text_file = 256 * mib;
+
+char line_end_of(std::string_view text) { return text.find('\n') == std::string_view::npos ? '\r' : '\n'; }
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path, std::string_view role, u64 most_bytes) {
   std::ifstream file{path, std::ios::binary};
   if (!file) refuse("cannot read the {} {}: {}", role, path.string(), std::generic_category().message(errno));
   if (is_directory(path)) refuse("cannot read the {} {}: it is a folder", role, path.string());
-  std::ostringstream bytes;
-  bytes << file.rdbuf();
-  return std::move(bytes).str();
+  std::error_code has_no_size;
+  const u64 size = file_size(path, has_no_size);
+  const u64 most = has_no_size ? lesser(most_bytes, largest_text_file) : most_bytes;
+  const auto require_room = [&](u64 wanted) {
+    if (wanted > most) refuse("cannot read the {} {}: it holds more than {} MiB", role, path.string(), most / mib);
+  };
+  std::string bytes;
+  if (!has_no_size) {
+    require_room(size);
+    bytes.reserve(size);
+  }
+  for (std::vector<char> block(64 * kib); file;) {
+    const size_t count = file.read(block.data(), std::ssize(block)).gcount();
+    require_room(bytes.size() + count);
+    bytes.append(block.data(), count);
+  }
+  if (file.bad()) refuse("cannot read the {} {}: {}", role, path.string(), std::generic_category().message(errno));
+  return bytes;
 }
 
 void require_text(std::string_view bytes, const std::filesystem::path& path, std::string_view role) {
@@ -39,14 +62,24 @@ void replace_file(const std::filesystem::path& path, std::string_view bytes) {
 }
 
 std::string read_text_file(const std::filesystem::path& path, std::string_view role) {
-  std::string text = read_file(path, role);
+  std::string text = read_file(path, role, largest_text_file);
   require_text(text, path, role);
+  if (count_lines(text) > most_text_lines)
+    refuse("cannot read the {} {}: it has more than {} lines", role, path.string(), most_text_lines);
   return text;
+}
+
+size_t count_lines(std::string_view text) {
+  const char line_end = line_end_of(text);
+  size_t count = 0;
+  for (; !text.empty() && count <= most_text_lines; ++count)
+    text.remove_prefix(lesser(text.find(line_end), text.size() - 1) + 1);
+  return count;
 }
 
 std::vector<TextLine> logical_lines(std::string_view text) {
   std::vector<TextLine> lines;
-  const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  const char line_end = line_end_of(text);
   bool continued = false;
   for (u32 number = 1; !text.empty(); ++number) {
     const std::string_view whole = text.substr(0, text.find(line_end));

@@ -32,6 +32,8 @@ class ThresholdFile {
     const auto gid = static_cast<u32>(parse_unsigned(take_option(rest, "gen_id"), max_u32));
     const auto sid = static_cast<u32>(parse_unsigned(take_option(rest, "sig_id"), max_u32));
     if (gid == 0 && sid != 0) refuse("a sig_id needs its gen_id");
+    if (sid == 0 && ++lines_for_all_ > most_lines_for_all)
+      refuse("at most {} lines may have sig_id 0; one line takes a list of addresses", most_lines_for_all);
     const std::vector<RuleDraft*> meant = find_rules(gid, sid);
     if (sid != 0 && meant.empty()) refuse("no rule with sid {} is loaded", sid);
     if (kind == "rate_filter") return filter_rate(meant, rest, sid != 0);
@@ -39,6 +41,8 @@ class ThresholdFile {
   }
 
  private:
+  static constexpr u32 most_lines_for_all = 4096;  // each costs every rule some time and memory
+
   // A zero stands for any.
   std::vector<RuleDraft*> find_rules(u32 gid, u32 sid) const {
     std::vector<RuleDraft*> found;
@@ -108,6 +112,7 @@ class ThresholdFile {
   ValueSetParser addresses_;
   RuleSet& set_;
   std::map<std::pair<u32, u32>, RuleDraft*> rules_;
+  u32 lines_for_all_ = 0;
 };
 
 }  // namespace

@@ -14,6 +14,7 @@ using Intervals = ValueSet::Intervals;
 
 constexpr u32 deepest_nesting = 64;
 constexpr u32 most_terms = 1'000'000;
+constexpr size_t most_expanded_bytes = 32 * mib;
 
 Intervals merged(Intervals intervals) {
   std::ranges::sort(intervals, {}, &Interval<Value>::first);
@@ -96,10 +97,17 @@ void add_ports(std::string_view text, ValueSet& set) {
 
 const ValueSet* ValueSetParser::parse(std::string_view text) {
   if (const auto found = known_.find(text); found != known_.end()) return &found->second;
+  if (const auto refusal = refusals_.find(text); refusal != refusals_.end()) throw Error(refusal->second);
   terms_left_ = most_terms;
-  ValueSet set = resolve(text, 0);
-  if (set.families[0].empty() && set.families[1].empty()) refuse("{} leaves nothing to match", text);
-  return &known_.emplace(text, std::move(set)).first->second;
+  expanded_bytes_ = 0;
+  try {
+    ValueSet set = resolve(text, 0);
+    if (set.families[0].empty() && set.families[1].empty()) refuse("{} leaves nothing to match", text);
+    return &known_.emplace(text, std::move(set)).first->second;
+  } catch (const Error& error) {
+    refusals_.emplace(text, error.what());
+    throw;
+  }
 }
 
 // Exclusions alone leave the rest of the address families that they name, and nothing of the other.
@@ -142,6 +150,9 @@ void ValueSetParser::collect(std::string_view term, Terms& terms, u32 depth) {
     if (variable == variables_.end()) {
       refuse("${} is not set in vars.{}-groups", term, kind_ == Kind::ports ? "port" : "address");
     }
+    expanded_bytes_ += variable->second.size();
+    if (expanded_bytes_ > most_expanded_bytes)
+      refuse("the variables of a list come to more than {} MiB", most_expanded_bytes / mib);
     collect_list(variable->second, terms, depth + 1);
   } else if (lowered(term) == "any") {
     add(terms.included, everything());

@@ -44,7 +44,9 @@ class ValueSetParser {
   Kind kind_;
   Variables variables_;
   u32 terms_left_ = 0;
+  size_t expanded_bytes_ = 0;
   std::map<std::string, ValueSet, std::less<>> known_;
+  std::map<std::string, std::string, std::less<>> refusals_;  // so that a costly one is not repeated for each rule
 };
 
 }  // namespace baleen

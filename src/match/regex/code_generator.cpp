@@ -76,7 +76,8 @@ class Generator {
 
  private:
   void emit(const Node& node, const Context& context) {
-    if (program_.size() + code_.size() > max_program_words) throw Error{"the regex is too large"};
+    if (program_.size() + code_.size() > max_program_words)
+      throw Error{"the regex is too large: its program has over 4 MiB"};
     switch (node.kind) {
       case Kind::byte:
         return node.bytes.empty() ? put(Op::fail) : put(Op::one_of, intern(node.bytes));

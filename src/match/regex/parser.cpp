@@ -211,7 +211,7 @@ class Parser {
   }
 
   void enter_nesting() {
-    if (++nesting_ > max_nesting) in_.fail("parentheses are nested too deeply");
+    if (++nesting_ > max_nesting) in_.fail("parentheses are nested too deeply: over 64 levels");
   }
 
   Node capture(std::string_view name_closer) {

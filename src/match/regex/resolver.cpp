@@ -78,7 +78,8 @@ class Resolver {
   struct Visit {
     Resolver& resolver;
     explicit Visit(Resolver& owner) : resolver{owner} {
-      if (++resolver.visits_ > max_visits || ++resolver.depth_ > max_depth) throw Error{"the regex is too large"};
+      if (++resolver.visits_ > max_visits || ++resolver.depth_ > max_depth)
+        throw Error{"the regex is too large: over 200000 items or 400 levels once its calls of groups are written out"};
     }
     ~Visit() { --resolver.depth_; }
   };

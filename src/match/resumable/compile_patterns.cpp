@@ -84,7 +84,7 @@ std::vector<u32> compile_patterns(std::span<const Pattern> patterns, const Patte
   if (dfas.size() > room) {
     const u32 index = dfas[room].reports.empty() ? 0 : dfas[room].reports.front().pattern;
     throw Error{describe(patterns[index], index) +
-                ": the patterns are too many for a stream's state, and this is one "
+                ": the patterns are too many for a stream's state of 64 automata, and this is one "
                 "that found no room; use fewer that hold .* or counted repeats"};
   }
   return write_image(dfas, automata.nfas, options.ignores_nul ? 0 : no_byte);

@@ -69,7 +69,8 @@ class StepGraph {
   }
 
   u32 add(const Node& node, u32 next) {
-    if (++expansions_ > most_expansions) throw Error{"it is too large once its repeats are written out"};
+    if (++expansions_ > most_expansions)
+      throw Error{"it is too large: over 65536 items once its repeats are written out"};
     switch (node.kind) {
       case Kind::byte:
         return add_taker(node.bytes, next);

@@ -13,6 +13,7 @@ namespace baleen::cipher {
 namespace {
 
 constexpr int salt_file_version = 1;
+constexpr u64 largest_key_file = mib;
 
 std::string_view secret_in(std::string_view bytes) {
   constexpr std::string_view space = " \t\r\n";
@@ -28,7 +29,7 @@ std::string_view secret_in(std::string_view bytes) {
 }  // namespace
 
 AesKey read_master_key(const std::filesystem::path& path) {
-  const std::string bytes = read_file(path, "key file");
+  const std::string bytes = read_file(path, "key file", largest_key_file);
   const std::string_view secret = secret_in(bytes);
   if (secret.size() < 16)
     throw Error("the key file " + path.string() + " has fewer than 16 bytes; `openssl rand -hex 32` makes a good one");
@@ -54,7 +55,7 @@ void write_salt_file(const std::filesystem::path& path, const SaltNote& note) {
 }
 
 SaltNote read_salt_file(const std::filesystem::path& path) try {
-  const auto members = nlohmann::json::parse(read_text_file(path, "salt file"));
+  const auto members = nlohmann::json::parse(read_file(path, "salt file", largest_key_file));
   if (members.at("version") != salt_file_version) throw Error(path.string() + " is of another version of Baleen");
   SaltNote note;
   members.at("salt").get_to(note.salt);

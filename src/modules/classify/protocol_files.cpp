@@ -1,7 +1,6 @@
 #include "modules/classify/protocol_files.hpp"
 
 #include <algorithm>
-#include <array>
 #include <tuple>
 
 #include "base/archive_reader.hpp"
@@ -77,13 +76,9 @@ PatternFile parse_pattern_file(std::string_view text, const std::string& path) {
 }
 
 std::string read_pattern_member(ArchiveReader& reader) {
-  std::string text;
-  std::array<u8, 16 * kib> block;
-  while (const u32 size = reader.read_some({block.data(), block.size()})) {
-    text += text_of({block.data(), size});
-    if (text.size() > largest_pattern_file) refuse("it holds over 1 MiB");
-  }
-  return text;
+  std::optional<std::string> text = reader.read_rest(largest_pattern_file);
+  if (!text) refuse("it holds over {} MiB", largest_pattern_file / mib);
+  return std::move(*text);
 }
 
 void read_file_or_archive(const std::filesystem::path& path, std::vector<PatternFile>& files) {

@@ -4,6 +4,7 @@
 #include "decode/link.hpp"
 #include "modules/filter/host_names.hpp"
 #include "modules/filter/pcap_compiler.hpp"
+#include "rules/text.hpp"
 
 namespace baleen::filter {
 namespace {
@@ -33,8 +34,9 @@ Span<const u16> usual_link_types() {
 Expression::Expression(const std::string& text, Span<const u16> link_types) : image_{0} {
   if (text.find_first_not_of(" \t\r\n") == std::string::npos) return;
   const auto invalid = [&](const std::string& reason) {
-    return Error("the filter '" + text + "' is invalid: " + reason);
+    return Error(abridged("the filter '" + text + "' is invalid: " + reason));
   };
+  if (text.size() > mib) throw Error("the filter is longer than 1 MiB");
   std::string numeric;
   try {
     numeric = with_host_addresses(text, look_up_host);

@@ -12,6 +12,10 @@
 namespace baleen::firewall {
 namespace {
 
+constexpr size_t most_list_items = 1'000'000;
+// No rule has as many, so one that is cut here is refused all the same.
+constexpr size_t most_words = 64;
+
 // Done before lines are joined, or a backslash at the end of a comment would hide the next rule.
 std::string without_trailing_comments(std::string_view text) {
   std::string result;
@@ -37,7 +41,7 @@ std::vector<std::string> words_of(std::string_view line) {
   for (size_t at = 0; (at = text.find("\xc2\xa0", at)) != std::string::npos;)
     text[at] = text[at + 1] = ' ';  // no-break space
   std::vector<std::string> words;
-  for (size_t at = 0; (at = text.find_first_not_of(gaps, at)) != std::string::npos;) {
+  for (size_t at = 0; words.size() < most_words && (at = text.find_first_not_of(gaps, at)) != std::string::npos;) {
     const size_t end = lesser(text.find_first_of(gaps, at), text.size());
     if (words.empty() || !(joins(words.back().back()) || joins(text[at]))) words.emplace_back();
     words.back().append(text, at, end - at);
@@ -50,6 +54,8 @@ bool is_anything(std::string_view word) { return word == "any" || word == "all" 
 
 template <class Parse>
 auto parse_list(std::string_view list, const Parse& parse) {
+  if (static_cast<size_t>(std::ranges::count(list, ',')) >= most_list_items)
+    refuse("a list has more than {} items", most_list_items);
   std::vector<decltype(parse(list))> items;
   bool has_anything = false;
   for (const std::string_view item : split(list, ',')) {

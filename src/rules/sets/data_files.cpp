@@ -21,7 +21,9 @@ std::optional<std::string> read_archived(const std::filesystem::path& path) try 
   if (archive == path || !is_regular_file(archive, absent)) return std::nullopt;
   ArchiveReader reader{archive, true};
   while (const std::optional<std::string> member = reader.next_member()) {
-    if (reader.is_tar() && (archive / *member).lexically_normal() == path.lexically_normal()) return reader.read_rest();
+    if (!reader.is_tar() || (archive / *member).lexically_normal() != path.lexically_normal()) continue;
+    if (std::optional<std::string> bytes = reader.read_rest(gib)) return bytes;
+    throw Error("it holds more than 1 GiB");
   }
   return std::nullopt;
 } catch (const Error& error) {

@@ -71,6 +71,7 @@ class DatasetReader {
 
  private:
   static Json parse_json(std::string_view text) {
+    require_shallow(text);
     try {
       return Json::parse(text);
     } catch (const Json::exception& error) {
@@ -78,11 +79,19 @@ class DatasetReader {
     }
   }
 
-  // Writing a value out recurses as deep as it nests.
-  static void require_shallow(const Json& value, u32 levels = 64) {
-    if (!value.is_structured()) return;
-    if (levels == 0) refuse("an entry nests too deeply");
-    for (const Json& inner : value) require_shallow(inner, levels - 1);
+  // Writing a value out recurses as deep as it nests, and the parser takes some 70 bytes for each open bracket.
+  static void require_shallow(std::string_view text) {
+    constexpr i64 most_levels = 128;
+    i64 levels = 0;
+    bool in_string = false;
+    for (size_t at = 0; at < text.size(); ++at) {
+      const char c = text[at];
+      if (c == '\\') ++at;
+      if (c == '"') in_string = !in_string;
+      if (in_string) continue;
+      if (c == ']' || c == '}') --levels;
+      if ((c == '[' || c == '{') && ++levels > most_levels) refuse("it nests too deeply: over {} levels", most_levels);
+    }
   }
 
   // Null if there is none.
@@ -108,7 +117,6 @@ class DatasetReader {
       const size_t dot = path.rfind('.');
       (dot == std::string::npos ? object : *member(object, path.substr(0, dot))).erase(path.substr(dot + 1));
     }
-    require_shallow(object);
     entries_.contexts.push_back(object.dump());
   }
 
