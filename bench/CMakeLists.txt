@@ -5,7 +5,7 @@ endif()
 add_executable(baleen_bench ${sources} ${kernels})
 unite_by_folder(baleen_bench)
 target_include_directories(baleen_bench PRIVATE .)
-target_link_libraries(baleen_bench PRIVATE baleen_core)
+target_link_libraries(baleen_bench PRIVATE baleen_core static::z)
 set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0) # CLI11 is slow to optimise.
 
 find_library(VECTORSCAN_ARCHIVE libhs.a)

@@ -18,10 +18,22 @@ int main(int argc, char** argv) {
   trace->add_option("output", request.output)->required();
   trace->add_option("--shards", request.shards, "Also write it split by flow, as OUTPUT.0 and so on");
   trace->add_option("--seed", request.seed);
+  trace->add_option("--round", request.round, "Each gives the flows other addresses");
   trace->add_option("--frame-size", request.frame_size, "Pour the payloads into TCP flows whose frames have this size")
       ->check(CLI::Range(tcp_headers_size + 1, 9000U));
   trace->add_flag("--elephant", request.elephant, "Pour them into one TCP flow")->excludes("--frame-size");
   trace->callback([&] { make_trace(request); });
+
+  OverloadRequest flood;
+  CLI::App* overload = app.add_subcommand("make-overload", "Builds one of the workloads of overload.py");
+  overload->add_option("workload", flood.workload)->required();
+  overload->add_option("output", flood.output)->required();
+  overload->add_option("--rules", flood.rules, "Those whose fast patterns fill dense-patterns");
+  overload->add_option("--scale", flood.scale)->check(CLI::Range(1e-6, 10.0));
+  overload->add_option("--marked", flood.marked, "Sessions that ask for /marked-session")
+      ->check(CLI::Range(0, 1'000'000));
+  overload->add_option("--shards", flood.shards, "Also write it split by flow, as OUTPUT.0 and so on");
+  overload->callback([&] { make_overload(flood); });
 
   std::string capture;
   baleen::u32 repeats = 1;

@@ -14,25 +14,10 @@ import json
 import os
 import tempfile
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
-from runs import BUILD, Alert, Engine, Trace, add_common_arguments, run_tool
-
-Row = dict[str, object]
-
-
-def agreement(wanted: Counter[Alert], raised: Counter[Alert]) -> Row:
-    expected, got = ({(frozenset(alert[:2]), alert[2]) for alert in alerts} for alerts in (wanted, raised))
-    if not expected | got:
-        return {"agreement": None, "exact": None}
-    return {
-        "agreement": round(len(got & expected) / len(got | expected), 4),
-        "exact": round((wanted & raised).total() / (wanted | raised).total(), 4),
-        "missed_sids": Counter(sid for _, sid in expected - got).most_common(5),
-        "extra_sids": Counter(sid for _, sid in got - expected).most_common(5),
-    }
+from runs import BUILD, Alert, Engine, Row, Trace, add_common_arguments, agreement, run_tool
 
 
 def race(source: Path, baleen: Engine, peer: Engine | None, tiny: Path, args: argparse.Namespace) -> Row:
@@ -61,15 +46,12 @@ def race(source: Path, baleen: Engine, peer: Engine | None, tiny: Path, args: ar
     }
     baleen.forget_logs()
     if peer:
-        with ThreadPoolExecutor(cores) as pool:
-            shards = path.parent.glob(f"{path.name}.*")
-            peer_runs = list(pool.map(lambda shard: peer.run(shard, "--runmode", "single", *flags), shards))
+        peer_runs = peer.run_side_by_side(trace.shards(), *flags)
         peer_s = max(run.processing_s for run in peer_runs)
         wanted: Counter[Alert] = sum((run.alerts() for run in peer_runs), Counter())
         row |= {"peer_gbps": trace.gbps(peer_s), "ratio": round(peer_s / seconds, 2), **agreement(wanted, raised)}
         peer.forget_logs()
-    for file in path.parent.glob(f"{path.name}*"):
-        file.unlink()
+    trace.remove()
     return row
 
 

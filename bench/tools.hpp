@@ -15,7 +15,17 @@ struct TraceRequest {
   u32 shards = 0;
   u64 seed = 1;
   u32 frame_size = 0;
+  u32 round = 0;
   bool elephant = false;
+};
+
+struct OverloadRequest {
+  std::string workload;
+  std::string output;
+  std::string rules;
+  double scale = 1;
+  u32 marked = 1000;
+  u32 shards = 0;
 };
 
 struct CardRequest {
@@ -33,6 +43,7 @@ struct ExpiryRequest {
 };
 
 void make_trace(const TraceRequest& request);
+void make_overload(const OverloadRequest& request);
 void time_copy(const std::string& path, u32 repeats);
 void feed_from_ideal_card(const CardRequest& request);
 void time_ring_routes();

@@ -1,11 +1,10 @@
 #pragma once
 
+#include "make_trace/segments.hpp"
 #include "make_trace/sources.hpp"
 
 // The ways to make a trace of about `bytes` out of sources.
 namespace baleen::bench {
-
-constexpr u32 tcp_headers_size = ethernet_size + 40;
 
 // Whole sources are drawn by weight, and each of their flows starts at a random time.
 std::vector<Event> replay(const std::vector<Source>& sources, double bytes, u64 seed);

@@ -1,5 +1,7 @@
 #include "make_trace/trace.hpp"
 
+#include <fmt/core.h>
+
 #include <fstream>
 #include <span>
 
@@ -48,19 +50,6 @@ void append_record(const Event& event, std::vector<u8>& out) {
   if (!packet.is_ipv6) finish_checksum(frame + ethernet_size + 10, address_sum);
 }
 
-}  // namespace
-
-void Template::prepare_checksums(u32 transport_at, u32 transport_size, u8 protocol) {
-  checksum_at = transport_at + (protocol == ip_protocol::tcp ? 16 : 6);
-  write_16(&frame[checksum_at], 0);
-  write_16(&frame[checksum_at],
-           fold_sum(sum_words({&frame[transport_at], transport_size}) + protocol + transport_size));
-  if (is_ipv6) return;
-  u8* ip = &frame[ethernet_size];
-  std::memset(ip + 10, 0, 10);
-  write_16(ip + 10, sum_words({ip, transport_at - ethernet_size}));
-}
-
 void write_trace(const std::filesystem::path& path, const std::vector<Event>& events) {
   const auto write_at = [&](u64 offset, std::span<const std::byte> bytes, std::ios::openmode mode) {
     std::ofstream file{path, mode | std::ios::binary};
@@ -82,6 +71,35 @@ void write_trace(const std::filesystem::path& path, const std::vector<Event>& ev
       append_record(events[i], out);
     write_at(offsets[part], std::as_bytes(std::span{out}), std::ios::in);
   });
+}
+
+}  // namespace
+
+void Template::prepare_checksums(u32 transport_at, u32 transport_size, u8 protocol) {
+  checksum_at = transport_at + (protocol == ip_protocol::tcp ? 16 : 6);
+  write_16(&frame[checksum_at], 0);
+  write_16(&frame[checksum_at],
+           fold_sum(sum_words({&frame[transport_at], transport_size}) + protocol + transport_size));
+  if (is_ipv6) return;
+  u8* ip = &frame[ethernet_size];
+  std::memset(ip + 10, 0, 10);
+  write_16(ip + 10, sum_words({ip, transport_at - ethernet_size}));
+}
+
+void publish_trace(const std::string& path, const std::vector<Event>& events, u32 shards) {
+  write_trace(path, events);
+  std::vector<std::vector<Event>> shares(shards);
+  u64 bytes = 0;
+  u32 flows = 0;
+  for (const Event& event : events) {
+    if (shards != 0) shares[(event.instance * 0x85ebca6bU >> 12) % shards].push_back(event);
+    bytes += event.packet->frame.size();
+    flows = greater(flows, event.instance);
+  }
+  for (u32 shard = 0; shard < shards; ++shard) {
+    if (!shares[shard].empty()) write_trace(path + '.' + std::to_string(shard), shares[shard]);
+  }
+  fmt::print("{{\"packets\": {}, \"bytes\": {}, \"flows\": {}}}\n", events.size(), bytes, flows);
 }
 
 }  // namespace baleen::bench

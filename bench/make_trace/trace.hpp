@@ -39,7 +39,7 @@ inline void write_16(u8* at, u32 value) {
   at[1] = static_cast<u8>(value);
 }
 
-// Writes a pcap file on all cores. Throws Error.
-void write_trace(const std::filesystem::path& path, const std::vector<Event>& events);
+// Writes a pcap file, and the same split by flow as PATH.0 and so on, and prints its size as JSON. Throws Error.
+void publish_trace(const std::string& path, const std::vector<Event>& events, u32 shards);
 
 }  // namespace baleen::bench

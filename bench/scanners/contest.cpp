@@ -7,28 +7,18 @@
 
 #include "cli/command_line.hpp"
 #include "engine/engine.hpp"
-#include "rules/rule_set.hpp"
+#include "fast_patterns.hpp"
 #include "tools.hpp"
 
 namespace baleen::bench {
 namespace {
 
 std::vector<Literal> raw_fast_patterns(const std::string& rule_file) {
-  const RuleSettings settings = parse_command_line({"-T", "-S", rule_file}).settings.rules;
-  const RuleSet rules = compile_rules(read_rule_files(settings), settings);
-  const Image image{rules.bytes.data()};
-  std::set<Literal> literals;
-  for (u32 set = 0; set < (View::stream + 1) * View::variants; ++set) {
-    for (const GramTable& table :
-         image[image[rules.layout.views][set / View::variants].literals[set % View::variants].tables]) {
-      for (const FiledLiteral& filed : image[table.literals]) {
-        std::string bytes{text_of(image[filed.bytes])};
-        std::ranges::transform(bytes, bytes.begin(), to_lower);
-        if (bytes.size() >= 4) literals.insert({bytes, true});
-      }
-    }
+  std::vector<Literal> literals;
+  for (const std::string& bytes : fast_patterns(rule_file, Searched::raw_bytes, false)) {
+    if (bytes.size() >= 4) literals.push_back({bytes, true});
   }
-  return {literals.begin(), literals.end()};
+  return literals;
 }
 
 // Its one lane copies each payload.

@@ -147,7 +147,9 @@
   X(http_request_auth_unrecognized, "http.request_auth_unrecognized") \
   X(http_too_many_encoding_layers, "http.too_many_encoding_layers") \
   X(http_response_multipart_byteranges, "http.response_multipart_byteranges") \
+  X(http_abnormal_ce_header, "http.abnormal_ce_header") \
   X(http_request_body_unexpected, "http.request_body_unexpected") \
+  X(http_gzip_decompression_failed, "http.gzip_decompression_failed") \
   X(http_invalid_request_chunk_len, "http.invalid_request_chunk_len") \
   X(http_invalid_response_chunk_len, "http.invalid_response_chunk_len") \
   X(http_request_chunk_extension, "http.request_chunk_extension") \

@@ -89,7 +89,7 @@ std::optional<chain::Layout> ChainFlags::layout() const {
     return std::nullopt;
   std::vector<chain::ModuleKind> kinds = builtin_modules();
   std::ranges::copy(chain::registered_modules(), std::back_inserter(kinds));
-  return chain::Layout{chain_.empty() ? config::joined(names, ",") : chain_, kinds};
+  return chain::Layout{chain_.empty() ? joined(names, ",") : chain_, kinds};
 }
 
 chain::ModuleOptions ChainFlags::module_options(const chain::Layout& layout, const std::string& expression,
@@ -112,14 +112,13 @@ chain::ModuleOptions ChainFlags::module_options(const chain::Layout& layout, con
     for (const std::string& value : by_flag_.at(known.flag)) {
       if (std::ranges::count_if(known.modules,
                                 [&](const std::string& module) { return offer(module, known.key, value); }) == 0)
-        throw Error(std::string{known.flag} + " is for " + config::joined(known.modules, " and ") +
-                    ", which the chain lacks");
+        throw Error(std::string{known.flag} + " is for " + joined(known.modules, " and ") + ", which the chain lacks");
     }
   }
   for (const std::string& assignment : assignments_) {
     const size_t equals = assignment.find('=');
     if (equals == std::string::npos) throw Error("--option: takes MODULE.KEY=VALUE, not '" + assignment + "'");
-    options.emplace(config::trimmed(assignment.substr(0, equals)), assignment.substr(equals + 1));
+    options.emplace(trimmed(assignment.substr(0, equals)), assignment.substr(equals + 1));
   }
   return options;
 }

@@ -37,7 +37,7 @@ CaptureShape ChainRun::shape_of(const CaptureList& captures) {
   if (first.is_stream || first.path.empty()) return {};
   std::array<u32, 6> header{};
   std::ifstream{first.path, std::ios::binary}.read(reinterpret_cast<char*>(header.data()), sizeof header);
-  const bool is_pcap = header[0] == 0xa1b2c3d4 || header[0] == 0xa1b23c4d;
+  const bool is_pcap = header[0] == FileFormat::pcap_microseconds || header[0] == FileFormat::pcap_nanoseconds;
   return is_pcap && header[4] != 0 ? CaptureShape{static_cast<u16>(header[5]), header[4]} : CaptureShape{};
 }
 
@@ -63,9 +63,9 @@ bool ChainRun::summarise() {
     console::say(fmt::format("{} packets written", *frames));
   if (const std::filesystem::path& events = request_.outputs.events; !events.empty() && events != "-")
     console::say("The modules' events are in " + (log_folder_ / events).lexically_normal().string());
-  if (outputs_.lost_lines() != 0) console::warn(fmt::format("{} events could not be logged", outputs_.lost_lines()));
+  if (outputs_.lost_lines() != 0) console::error(fmt::format("{} events could not be logged", outputs_.lost_lines()));
   chain_.finish(request_.uses_standard_output ? std::cerr : std::cout);
-  return is_faultless;
+  return is_faultless && outputs_.lost_lines() == 0;
 }
 
 }  // namespace baleen

@@ -23,6 +23,7 @@ class ChainRun {
 
   // Once nothing else can refuse the run.
   void start() const { chain_.start(); }
+  void move_to_cpu() { chain_.move_to_cpu(); }
   // Without the reasons that concern no module of the chain.
   Counts relevant(Counts counts) const;
   // Says what the modules have counted. False if any of that is a fault.

@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "cli/chain_flags.hpp"
 #include "cli/compatibility.hpp"
 #include "cli/file_clashes.hpp"
@@ -15,7 +16,6 @@
 #include "cli/live_flags.hpp"
 #include "config/size.hpp"
 #include "config/sources.hpp"
-#include "config/text.hpp"
 #include "rules/rule_cache.hpp"
 
 namespace baleen {
@@ -55,6 +55,8 @@ struct Flags {
   u32 explained_sid = 0;
   u64 batch_size = 0;
   u64 gpu_memory = 0;
+  u64 cpu_memory = 0;
+  u64 fails_after = 0;
   int verbosity = 0;
   bool test = false;
   bool prevention = false;
@@ -110,12 +112,18 @@ void add_baleen_flags(CLI::App& app, Flags& flags) {
   app.add_option("--gpu-lanes", flags.gpu_lanes, "Lanes on each GPU")->type_name("N")->transform(count);
   app.add_option("--batch-size", flags.batch_size, "Bytes of capture in a batch")->type_name("BYTES")->transform(batch);
   app.add_option("--gpu-memory", flags.gpu_memory, "Memory to use on each GPU")->type_name("BYTES")->transform(memory);
+  app.add_option("--cpu-memory", flags.cpu_memory, "Memory to use for batches and flows on the CPU")
+      ->type_name("BYTES")
+      ->transform(memory);
   app.add_flag("--no-rule-cache", flags.no_rule_cache, "Neither read nor write the cache of compiled rules");
   app.add_option("--explain", flags.explained_sid, "Say why this rule did not alert; runs on the CPU")
       ->type_name("SID")
-      ->transform(number_within(config::parse_number<u64>, 1, max_u32, "a rule's sid"));
+      ->transform(number_within(parse_number<u64>, 1, max_u32, "a rule's sid"));
   app.add_flag("--compatibility", flags.compatibility, "Print the status of each keyword, protocol and setting");
   app.add_flag("--profile", flags.profile, "Print the time that each stage took");
+  app.add_option("--inject-fault", flags.fails_after, "Rehearse a GPU's failure after so many packets")
+      ->type_name("N")
+      ->transform(number_within(parse_number<u64>, 1, max_u64, "a number of packets"));
 }
 
 void add_other_commands(CLI::App& app, Flags& flags) {
@@ -178,7 +186,7 @@ std::vector<u32> parse_cards(const std::string& list) {
   if (list == "all") return cards;
   const std::string terminated = list + ',';
   for (std::string_view rest = terminated; !rest.empty();) {
-    const std::optional<u32> card = config::parse_number<u32>(config::trimmed(config::take_until(rest, ',')));
+    const std::optional<u32> card = parse_number<u32>(trimmed(take_until(rest, ',')));
     if (!card) throw Error("--gpus: takes all, or card numbers such as 0,2, not '" + list + "'");
     cards.push_back(*card);
   }
@@ -199,7 +207,9 @@ void override_engine(const Flags& flags, EngineSettings& engine) {
   if (flags.threads != 0) engine.threads = flags.threads;
   engine.gpu_lanes = flags.gpu_lanes;
   engine.batch_size = flags.batch_size;
+  engine.memory = flags.cpu_memory;
   engine.profile = flags.profile;
+  engine.fails_after = flags.fails_after;
   engine.flow.separates_captures = flags.hunt.settings.is_independent;
   if (flags.hunt.settings.shares_flows()) engine.shard = *flags.hunt.settings.shard;
 }

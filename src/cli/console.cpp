@@ -6,7 +6,7 @@
 #include <iostream>
 #include <numeric>
 
-#include "output/log_text.hpp"
+#include "modules/log_text.hpp"
 
 namespace baleen::console {
 namespace {
@@ -64,8 +64,11 @@ void describe_rules(const RuleSet& rules, bool verbose) {
   if (!verbose && unsupported > few)
     warn(fmt::format("{} more rules are not supported; -v or -T names them", unsupported - few));
   if (!rules.flowbits_never_set.empty()) {
-    warn(
-        fmt::format("rules wait for flowbits that no loaded rule sets: {}", fmt::join(rules.flowbits_never_set, ", ")));
+    const auto named =
+        std::span{rules.flowbits_never_set}.first(std::min<size_t>(rules.flowbits_never_set.size(), 500));
+    const size_t others = rules.flowbits_never_set.size() - named.size();
+    warn(fmt::format("rules wait for flowbits that no loaded rule sets: {}{}", fmt::join(named, ", "),
+                     others == 0 ? "" : fmt::format(" and {} more", others)));
   }
   say(fmt::format("{} rules successfully loaded, {} invalid, {} not supported", rules.infos.size(), invalid,
                   unsupported));

@@ -6,7 +6,7 @@
 
 #include "base/error.hpp"
 #include "cli/console.hpp"
-#include "output/log_text.hpp"
+#include "modules/log_text.hpp"
 
 namespace baleen {
 namespace {

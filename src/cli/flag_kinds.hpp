@@ -3,8 +3,8 @@
 #include <CLI/App.hpp>
 #include <optional>
 
+#include "base/text.hpp"
 #include "base/types.hpp"
-#include "config/text.hpp"
 
 namespace baleen {
 
@@ -21,7 +21,7 @@ CLI::Validator number_within(Parser parse, u64 lowest, u64 highest, const std::s
 }
 
 inline CLI::Validator whole_number(u64 lowest, u64 highest) {
-  return number_within(config::parse_number<u64>, lowest, highest,
+  return number_within(parse_number<u64>, lowest, highest,
                        "a number from " + std::to_string(lowest) + " to " + std::to_string(highest));
 }
 
@@ -33,10 +33,7 @@ CLI::Option* add_path(CLI::App& app, const char* flag, T& target, const char* he
 
 inline CLI::Option* add_choice(CLI::App& app, const char* flag, std::string& target,
                                const std::vector<std::string>& words, const char* help) {
-  return app.add_option(flag, target, help)
-      ->option_text(config::joined(words, "|"))
-      ->check(CLI::IsMember(words))
-      ->take_last();
+  return app.add_option(flag, target, help)->option_text(joined(words, "|"))->check(CLI::IsMember(words))->take_last();
 }
 
 }  // namespace baleen

@@ -9,8 +9,8 @@ namespace {
 Shard parse_shard(const std::string& text) {
   constexpr u32 most_shards = 1'000'000;
   std::string_view rest = text;
-  const std::optional<u32> index = config::parse_number<u32>(config::trimmed(config::take_until(rest, '/')));
-  const std::optional<u32> count = config::parse_number<u32>(config::trimmed(rest));
+  const std::optional<u32> index = parse_number<u32>(trimmed(take_until(rest, '/')));
+  const std::optional<u32> count = parse_number<u32>(trimmed(rest));
   if (!index || !count || *index >= *count || *count > most_shards)
     throw CLI::ValidationError{"--shard", "takes I/N with I from 0 to N-1, such as 0/4, not '" + text + "'"};
   return {*index, *count};
@@ -23,6 +23,10 @@ void HuntFlags::add_to(CLI::App& app) {
   app.add_flag("--independent", settings.is_independent, "Inspect each capture on its own, and not as one timeline")
       ->group(group);
   app.add_flag("--resume", settings.resumes, "Go on with the hunt that was interrupted in the log folder")
+      ->group(group);
+  app.add_option("--checkpoint-every", settings.checkpoint_batches, "Note the progress after so many batches")
+      ->type_name("N")
+      ->transform(whole_number(1, max_u32))
       ->group(group);
   app.add_option_function<std::string>(
          "--shard", [this](const std::string& text) { settings.shard = parse_shard(text); },
@@ -53,6 +57,7 @@ void HuntFlags::add_commands(CLI::App& app) {
 std::string HuntFlags::any_given() const {
   if (settings.is_independent) return "--independent";
   if (settings.resumes) return "--resume";
+  if (settings.checkpoint_batches) return "--checkpoint-every";
   if (settings.shard) return "--shard";
   return settings.evidence.empty() ? "" : "--evidence";
 }

@@ -12,6 +12,7 @@
 #include "cli/explanation.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/rule_loading.hpp"
+#include "exec/device_fault.hpp"
 #include "hunt/hunt.hpp"
 #include "hunt/silence.hpp"
 #include "modules/detect/detect_module.hpp"
@@ -66,7 +67,7 @@ void show_findings(const Command& command, Hunt& hunt, const Counts& counts) {
     console::say("Hint: " + cause);
 }
 
-void warn_of_losses(const Command& command, const RunResult& result, u64 lost_lines) {
+void warn_of_losses(const Command& command, const RunResult& result) {
   const std::optional<ChainRequest>& chain = command.chain;
   for (const std::string& name : result.cut_captures)
     console::warn("the capture " + name + " ends in the middle of a record");
@@ -77,10 +78,6 @@ void warn_of_losses(const Command& command, const RunResult& result, u64 lost_li
   }
   if (result.had_finer_stamps && chain && !(chain->outputs.leaving.empty() && chain->outputs.dump.empty()))
     console::warn("time stamps are cut to microseconds");
-  if (lost_lines != 0)
-    console::warn(
-        std::to_string(lost_lines) +
-        " records were too long for a datagram or a Kafka message, and are not logged; unix_stream has no limit");
 }
 
 bool name_faults(const std::vector<std::string>& faults) {
@@ -141,7 +138,12 @@ bool run_hunt(const Command& command, const RuleSet& rules, const Placement& pla
   if (settings.engine.profile) console::show_profile(result.times, rules, detect.rule_costs());
   if (ladder && explainer)
     explain(*ladder, explainer->take_attempts(), explainer->alerts_by_flow(), command.verbosity > 0);
-  warn_of_losses(command, result, hunt.lost_lines());
+  warn_of_losses(command, result);
+  if (const u64 lost = hunt.lost_lines(); lost != 0) {
+    result.faults.push_back(fmt::format(
+        "{} records were too long for a datagram or a Kafka message, and are not logged; unix_stream has no limit",
+        lost));
+  }
   return name_faults(result.faults) && modules_succeeded;
 }
 
@@ -182,7 +184,12 @@ bool begin_hunt(const Command& command, const CaptureList& captures, const Loade
         "this hunt was interrupted in the same log folder; without --resume it starts again, and repeats what the logs "
         "have");
   }
-  return run_hunt(command, loaded.rules, placement, hunt);
+  try {
+    return run_hunt(command, loaded.rules, placement, hunt);
+  } catch (const DeviceFault& fault) {
+    if (!hunt.can_be_resumed()) throw;
+    throw Error(std::string{fault.what()} + "; to go on, add --resume, and --backend cpu if the GPU stays unusable");
+  }
 }
 
 }  // namespace

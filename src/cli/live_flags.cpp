@@ -14,8 +14,8 @@ namespace {
 std::optional<double> parse_rate(const std::string& text) {
   if (text == "max") return std::numeric_limits<double>::infinity();
   const std::string digits = text.substr(0, text.find_first_not_of("0123456789."));
-  const std::string unit = config::lower_case(config::trimmed(std::string_view{text}.substr(digits.size())));
-  const std::optional<double> count = config::parse_number<double>(digits);
+  const std::string unit = lowered(trimmed(std::string_view{text}.substr(digits.size())));
+  const std::optional<double> count = parse_number<double>(digits);
   for (double scale = 1; const std::string prefix : {"", "k", "m", "g"}) {
     for (const char* name : {"", "bit", "bit/s", "bps", "pps"}) {
       if (unit == prefix + name && count > 0) return *count * scale;
@@ -83,7 +83,7 @@ std::string LiveFlags::expression() const {
     for (const TextLine& line : logical_lines(read_text_file(filter_file_, "filter")))
       words.emplace_back(line.text.substr(0, line.text.find('#')));
   }
-  return config::joined(words, " ");
+  return joined(words, " ");
 }
 
 config::LiveRequest LiveFlags::request(bool with_filter) const {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/error.hpp"
-#include "config/text.hpp"
+#include "base/text.hpp"
 
 namespace baleen::config {
 namespace {
@@ -88,7 +88,7 @@ void add_interfaces(const Node& section, const LiveRequest& request, LiveSetting
 
 std::optional<u64> parse_microseconds(std::string_view text) {
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
-  const std::string unit = lower_case(trimmed(text.substr(digits.size())));
+  const std::string unit = lowered(trimmed(text.substr(digits.size())));
   const std::optional<double> count = parse_number<double>(digits);
   if (!count || !(unit.empty() || unit == "us" || unit == "ms" || unit == "s")) return std::nullopt;
   const double microseconds = *count * (unit == "us" ? 1 : (unit == "s" ? 1e6 : 1e3));

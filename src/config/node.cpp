@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "config/size.hpp"
-#include "config/text.hpp"
 
 namespace baleen::config {
 namespace {
@@ -71,7 +71,7 @@ Node& Node::add(const std::string& child_name) {
   return children.emplace_back(std::move(child));
 }
 
-bool Node::is(std::string_view word) const { return lower_case(value) == word; }
+bool Node::is(std::string_view word) const { return lowered(value) == word; }
 
 std::optional<bool> Node::truth() const {
   if (is("yes") || is("true") || is("on") || is("1")) return true;

@@ -1,8 +1,8 @@
 #include <limits>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "config/eve_section.hpp"
-#include "config/text.hpp"
 
 namespace baleen::config {
 namespace {

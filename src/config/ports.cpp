@@ -1,6 +1,6 @@
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "config/sections.hpp"
-#include "config/text.hpp"
 
 namespace baleen::config {
 namespace {

@@ -1,7 +1,7 @@
 #include <algorithm>
 
+#include "base/text.hpp"
 #include "config/sections.hpp"
-#include "config/text.hpp"
 
 namespace baleen::config {
 namespace {

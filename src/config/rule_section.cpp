@@ -4,8 +4,8 @@
 #include <fstream>
 #include <memory>
 
+#include "base/text.hpp"
 #include "config/sections.hpp"
-#include "config/text.hpp"
 
 namespace baleen::config {
 namespace {

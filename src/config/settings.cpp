@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "base/text.hpp"
 #include "config/live_section.hpp"
-#include "config/text.hpp"
 
 namespace baleen::config {
 namespace {

@@ -4,12 +4,12 @@
 #include <vector>
 
 #include "capture/ports/port_settings.hpp"
+#include "config/sensor_settings.hpp"
 #include "engine/engine_settings.hpp"
 #include "modules/detect/prevention.hpp"
 #include "output/output_settings.hpp"
 #include "proto/proto_settings.hpp"
 #include "rules/rule_settings.hpp"
-#include "sensor/sensor_settings.hpp"
 
 namespace baleen {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <string>
 
-#include "config/text.hpp"
+#include "base/text.hpp"
 
 namespace baleen {
 namespace {
@@ -19,10 +19,10 @@ std::optional<int> bits_of_unit(std::string_view unit) {
 }  // namespace
 
 std::optional<u64> parse_size(std::string_view text) {
-  text = config::trimmed(text);
+  text = trimmed(text);
   const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
-  const auto count = config::parse_number<double>(digits);
-  const auto bits = bits_of_unit(config::lower_case(config::trimmed(text.substr(digits.size()))));
+  const auto count = parse_number<double>(digits);
+  const auto bits = bits_of_unit(lowered(trimmed(text.substr(digits.size()))));
   if (!count || !bits) return std::nullopt;
   const double bytes = std::ldexp(*count, *bits);
   return bytes < 0x1p64 ? std::optional{static_cast<u64>(bytes)} : std::nullopt;

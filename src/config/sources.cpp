@@ -1,7 +1,7 @@
 #include "config/sources.hpp"
 
 #include "base/error.hpp"
-#include "config/text.hpp"
+#include "base/text.hpp"
 #include "config/yaml.hpp"
 
 namespace baleen::config {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.hpp"
 #include "config/sections.hpp"
 #include "config/survey.hpp"
-#include "config/text.hpp"
 #include "proto/description.hpp"
 
 namespace baleen::config {

@@ -9,7 +9,7 @@
 #include <system_error>
 
 #include "base/error.hpp"
-#include "config/text.hpp"
+#include "base/text.hpp"
 
 namespace baleen::config {
 namespace {

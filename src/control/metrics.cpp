@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "output/log_text.hpp"
+#include "modules/log_text.hpp"
 
 namespace baleen {
 namespace {
@@ -50,7 +50,8 @@ std::string metrics_text(const RunStats& stats) {
       lone_figure("rules_loaded", "rules in force", stats.rules) +
       lone_figure("reloads_total", "reloads of the rules", stats.reloads) +
       lone_figure("reloads_failed_total", "reloads that left the old rules in force", stats.failed_reloads) +
-      lone_figure("log_lines_lost_total", "lines that a log would not take", stats.lost_lines);
+      lone_figure("log_lines_lost_total", "lines that a log would not take", stats.lost_lines) +
+      lone_figure("gpu_faults_total", "faults that moved the sensor to the CPU", stats.gpu_faults);
   for (const auto& [name, member, meaning] : PortCounts::figures) {
     text += family(fmt::format("{}_total", name), "counter", meaning);
     for (const PortCounts& port : stats.ports)

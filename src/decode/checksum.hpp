@@ -26,13 +26,21 @@ BALEEN_HD inline u32 sum_words(Bytes bytes) {
   return fold_sum(odd_start != 0 ? sum : sum << 8);
 }
 
+BALEEN_HD inline Bytes segment_of(const Packet& packet) {
+  return {packet.transport_header().data(), packet.transport_header().size() + packet.payload_size};
+}
+
+// Without the segment's size.
+BALEEN_HD inline u64 sum_pseudo_header(const Endpoints& ends) {
+  return u64{fold_sum(ends.source.high)} + fold_sum(ends.source.low) + fold_sum(ends.destination.high) +
+         fold_sum(ends.destination.low) + ends.protocol;
+}
+
 // That of a packet that is not all there cannot be told.
 BALEEN_HD inline bool has_bad_checksum(const Packet& packet, ChecksumTest test) {
   if (test == ChecksumTest::none || packet.layer != Layer::tcp || packet.snapped != 0) return false;
-  const Endpoints& ends = packet.ends;
-  const Bytes segment{packet.transport_header().data(), packet.transport_header().size() + packet.payload_size};
-  const u64 without_size = u64{fold_sum(ends.source.high)} + fold_sum(ends.source.low) +
-                           fold_sum(ends.destination.high) + fold_sum(ends.destination.low) + ends.protocol;
+  const Bytes segment = segment_of(packet);
+  const u64 without_size = sum_pseudo_header(packet.ends);
   if (fold_sum(without_size + segment.size() + sum_words(segment)) == 0xffff) return false;
   // A card is handed the pseudo-header's sum, which lacks the size if the card is also to cut the segment up; or
   // nothing.

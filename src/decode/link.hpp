@@ -21,6 +21,8 @@ constexpr u16 e_tag = 0x893f;
 constexpr u16 service_header = 0x894f;
 }  // namespace ether_type
 
+constexpr u16 longest_llc_frame = 1500;
+
 namespace link_type {
 constexpr u16 loopback = 0;
 constexpr u16 ethernet = 1;
@@ -70,7 +72,12 @@ BALEEN_HD inline u16 decode_mpls(Cursor& in) {
   if ((in.be32() & bottom_of_stack) == 0) return ether_type::mpls;
   const u32 first = Cursor{in.rest}.byte() >> 4;
   if (first == 4 || first == 6) return type_by_ip_version(in);
-  if (first == 0) in.skip(4);
+  // The control word is optional (RFC 4448), and an address can start with zeros too.
+  const auto has_type_at = [&](u32 offset) {
+    const u16 type = Cursor{in.rest.from(offset)}.be16();
+    return is_ip(type) || is_vlan(type);
+  };
+  if (first == 0 && (has_type_at(16) || !has_type_at(12))) in.skip(4);
   return ether_type::ethernet;
 }
 
@@ -98,7 +105,6 @@ BALEEN_HD inline u16 decode_service_header(Cursor& in) {  // RFC 8300
 
 // What may stand between a link's header and IP.
 BALEEN_HD inline u16 decode_shim(Cursor& in, u16 type, Packet& packet) {
-  constexpr u16 longest_llc_frame = 1500;
   if (is_vlan(type)) return decode_vlan(in, packet);
   switch (type) {
     case ether_type::ethernet:

@@ -3,13 +3,16 @@
 #include <thread>
 
 #include "engine/live/queue_service.hpp"
+#include "exec/device_fault.hpp"
 
 namespace baleen {
 namespace {
 
-void run_lane(Lane& lane, u32 index, Handover& handover) {
-  for (u64 number = 0;; ++number) {
+void run_lane(Lane& lane, u32 index, Handover& handover, Backend backend, u64 fails_after) {
+  for (u64 number = 0, packets = 0;; ++number) {
     const Batch& batch = handover.await_batch(number);
+    packets += batch.counts[Counter::packets];
+    if (fails_after != 0 && packets > fails_after) fail_on_purpose(backend);
     const bool is_last = batch.ends_input;
     handover.finish(number, index, lane.process(batch));
     if (is_last) return;
@@ -100,7 +103,8 @@ RunResult Engine::run(std::vector<Job> jobs, Handover& handover, const Observer&
     }
   };
   for (u32 i = 0; i < plan_.lanes; ++i)
-    jobs.emplace_back(plan_.seat_of_lane(i), [&, i] { run_lane(lanes_[i], i, handover); });
+    jobs.emplace_back(plan_.seat_of_lane(i),
+                      [&, i] { run_lane(lanes_[i], i, handover, plan_.backend, settings_.fails_after); });
   RunResult result;
   {
     std::vector<std::jthread> threads;

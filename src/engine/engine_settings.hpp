@@ -28,7 +28,8 @@ struct EngineSettings {
   std::vector<u32> gpus;  // none is all; a card that is listed twice is used as two
   u32 gpu_lanes = 0;      // on each
   u64 batch_size = 0;
-  u64 memory = 0;  // the budget on the CPU, or on each GPU
+  u64 memory = 0;       // the budget on the CPU, or on each GPU
+  u64 fails_after = 0;  // packets: the back end then fails on purpose
   bool profile = false;
   bool decodes_by_layer = false;  // with packets sorted by their next header in between
   ChecksumPolicy checksums = ChecksumPolicy::automatic;

@@ -4,8 +4,9 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <fstream>
 
-#include "base/error.hpp"
+#include "exec/device_fault.hpp"
 
 namespace baleen {
 namespace {
@@ -15,11 +16,6 @@ constexpr u64 bytes_while_cuda_starts = 32 * u64{mib};
 
 // Up to this load for each core, the CPU holds a packet for less time than a GPU does.
 constexpr u64 megabits_quicker_on_a_core = 100;
-
-Placement on_cpu(std::string reason) {
-  return {Backend::cpu, std::move(reason),
-          static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGESIZE))};
-}
 
 // Every card gets the same budget, so one that is nearly taken would starve the others.
 void leave_out_the_poor(std::vector<Card>& cards) {
@@ -62,6 +58,13 @@ Placement on_gpus([[maybe_unused]] std::vector<u32> wanted) {
 
 }  // namespace
 
+Placement on_cpu(std::string reason) {
+  u64 memory = static_cast<u64>(sysconf(_SC_PHYS_PAGES)) * static_cast<u64>(sysconf(_SC_PAGESIZE));
+  if (u64 of_container = 0; std::ifstream{"/sys/fs/cgroup/memory.max"} >> of_container)
+    memory = lesser(memory, of_container);
+  return {Backend::cpu, std::move(reason), memory};
+}
+
 Placement on_cards(std::vector<Card> cards, bool named) {
   if (!named) leave_out_the_poor(cards);
   Placement placement{Backend::gpu, "", max_u64, {}};
@@ -89,7 +92,7 @@ Placement choose_placement(const EngineSettings& settings, u64 input_size) {
     return on_gpus(settings.gpus);
   } catch (const Error& error) {
     const std::string reason = std::string{"no GPU can be used: "} + error.what();
-    if (choice == BackendChoice::gpu) throw Error(reason);
+    if (choice == BackendChoice::gpu) throw DeviceFault(reason);
     return on_cpu(reason);
   }
 }

@@ -31,4 +31,6 @@ Placement choose_placement(const EngineSettings& settings, u64 input_size = max_
 // For links that can bring this much in all, or 0 if that is not known.
 Placement choose_live_placement(const EngineSettings& settings, u64 megabits);
 
+Placement on_cpu(std::string reason);
+
 }  // namespace baleen

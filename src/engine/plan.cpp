@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "base/error.hpp"
+#include "exec/device_fault.hpp"
 #include "flow/defragmenter.hpp"
 #include "flow/flow_tracker.hpp"
 
@@ -55,17 +55,21 @@ void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 cap
 Plan divide_memory(Plan plan, const EngineSettings& settings, const Placement& placement, u64 capture_size,
                    u64 module_bytes_per_flow) {
   const u64 budget = budget_of(settings, placement, capture_size);
+  const auto refuse = [&](const std::string& cause) {
+    if (plan.backend == Backend::gpu) throw DeviceFault("on the GPU, " + cause);
+    throw Error(cause);
+  };
   if (budget > placement.available_memory) {
-    throw Error(fmt::format("{} MiB of memory were asked for, but only {} MiB are free", budget / mib,
-                            placement.available_memory / mib));
+    refuse(fmt::format("{} MiB of memory were asked for, but only {} MiB are free", budget / mib,
+                       placement.available_memory / mib));
   }
   plan_fronts(plan, settings, budget, capture_size);
   const u32 lanes = plan.lanes / plan.seats();
   const u32 fronts = (plan.fronts - 1) / plan.seats() + 1;
   const u64 for_batches = fronts * (plan.piece_memory() + plan.front_arena) + lanes * parcel_memory(plan);
   if (budget < for_batches + lanes * smallest_lane) {
-    throw Error(fmt::format("{} MiB of memory are too little: batches of {} bytes and {} lanes need at least {} MiB",
-                            budget / mib, plan.piece_size, lanes, (for_batches + lanes * smallest_lane) / mib + 1));
+    refuse(fmt::format("{} MiB of memory are too little: batches of {} bytes and {} lanes need at least {} MiB",
+                       budget / mib, plan.piece_size, lanes, (for_batches + lanes * smallest_lane) / mib + 1));
   }
   const u64 percent = (budget - for_batches) / lanes / 100;
   // What the stages note about a packet takes about 500 bytes, and should stay in the core's own cache.

@@ -4,7 +4,7 @@
 #include <cstdlib>
 #include <string>
 
-#include "base/error.hpp"
+#include "exec/device_fault.hpp"
 #include "exec/gpu.hpp"
 
 namespace baleen::gpu {
@@ -19,7 +19,7 @@ constexpr size_t largest_stack = 3 * kib + 256;  // ParseDialogues has it; -Xptx
 void check(cudaError_t status, const std::string& action) {
   if (status == cudaSuccess) return;
   cudaGetLastError();  // or the run on the other cards would find it
-  throw Error("the GPU failed to " + action + ": " + cudaGetErrorString(status));
+  throw DeviceFault("the GPU failed to " + action + ": " + cudaGetErrorString(status));
 }
 
 cudaStream_t native(Stream stream) { return static_cast<cudaStream_t>(stream); }
@@ -45,14 +45,16 @@ __global__ void deliver_and_stamp(Delivery first, Delivery second, volatile u32*
   *stamp = number;
 }
 
+__global__ void trapping_kernel() { __trap(); }
+
 }  // namespace
 
 u32 device_count() {
   int driver = 0;
-  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) throw Error("no NVIDIA driver is installed");
+  if (cudaDriverGetVersion(&driver) != cudaSuccess || driver == 0) throw DeviceFault("no NVIDIA driver is installed");
   int count = 0;
   if (const cudaError_t status = cudaGetDeviceCount(&count); status != cudaSuccess)
-    throw Error(cudaGetErrorString(status));
+    throw DeviceFault(cudaGetErrorString(status));
   return static_cast<u32>(count);
 }
 
@@ -60,7 +62,7 @@ Device open_device(u32 card) {
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, static_cast<int>(card)), "describe itself");
   if (properties.major * 10 + properties.minor < 75) {
-    throw Error(std::string{properties.name} + " is older than compute capability 7.5");
+    throw DeviceFault(std::string{properties.name} + " is older than compute capability 7.5");
   }
   select_device(card);
   size_t free_memory = 0;
@@ -134,6 +136,11 @@ void post(Stream stream, Delivery first, Delivery second, u32* stamp, u32 number
   while (__atomic_load_n(stamp, __ATOMIC_ACQUIRE) != number) {
     if (std::chrono::steady_clock::now() > long_work) return wait(stream);
   }
+}
+
+void trap() {
+  trapping_kernel<<<1, 1>>>();
+  wait(nullptr);
 }
 
 // CUDA counts down from 0, and clamps to what the card has.

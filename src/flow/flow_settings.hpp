@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+
 #include "base/search.hpp"
+#include "capture/record.hpp"
 #include "flow/overlap_policy.hpp"
 
 namespace baleen {
@@ -45,5 +48,13 @@ struct FlowSettings {
   // Whether a connection is followed from a first packet that acknowledges something.
   BALEEN_HD bool picks_up(bool has_syn) const { return midstream || (one_sided && has_syn); }
 };
+
+// After this, a flow of any kind has ended.
+inline u64 longest_silence_us(const FlowSettings& flow) {
+  u64 seconds = 0;
+  for (const Timeouts& kind : {flow.tcp, flow.udp, flow.icmp, flow.other})
+    seconds = std::max<u64>({seconds, kind.fresh, kind.established, kind.closed});
+  return (seconds + 2) * microseconds_per_second;
+}
 
 }  // namespace baleen

@@ -1,9 +1,10 @@
 #include "hunt/alert_tally.hpp"
 
-#include <arpa/inet.h>
 #include <fmt/core.h>
 
 #include <algorithm>
+
+#include "baleen/setup.hpp"
 
 namespace baleen {
 namespace {
@@ -18,9 +19,7 @@ auto most_frequent(const Counted& counted, size_t count, const Order& order_of) 
 
 std::string short_address(const HostKey& host) {
   const auto [version, high, low] = host;
-  const std::array<u64, 2> bytes{htobe64(version == 4 ? low << 32 : high), htobe64(low)};
-  std::array<char, INET6_ADDRSTRLEN> text{};
-  return inet_ntop(version == 4 ? AF_INET : AF_INET6, bytes.data(), text.data(), text.size());
+  return to_text({high, low}, version);
 }
 
 }  // namespace

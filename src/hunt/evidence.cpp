@@ -7,17 +7,6 @@
 #include "hunt/decoded_frame.hpp"
 
 namespace baleen {
-namespace {
-
-u64 longest_silence_us(const FlowSettings& flow) {
-  u64 seconds = 0;
-  for (const Timeouts& kind : {flow.tcp, flow.udp, flow.icmp, flow.other})
-    seconds = std::max<u64>({seconds, kind.fresh, kind.established, kind.closed});
-  return (seconds + 2) * microseconds_per_second;
-}
-
-}  // namespace
-
 Evidence::Evidence(const std::filesystem::path& path, const EngineSettings& settings, std::span<const u16> ftp_ports)
     : writer_{path},
       settings_{settings},

@@ -36,7 +36,8 @@ Hunt::Hunt(const HuntSettings& hunt, const Settings& settings, CaptureList all, 
            const std::string& recipe)
     : captures_{std::move(all)},
       timeline_{hunt.is_independent},
-      skips_captures_{hunt.is_independent && hunt.evidence.empty() && rules.changing_sets.empty()} {
+      skips_captures_{hunt.is_independent && hunt.evidence.empty() && rules.changing_sets.empty()},
+      checkpoint_batches_{hunt.checkpoint_batches} {
   std::vector<ListedCapture>& captures = captures_.captures;
   const auto pipe = std::ranges::find_if(captures, &ListedCapture::is_pipe);
   if (pipe != captures.end() && (hunt.resumes || !hunt.evidence.empty()))
@@ -130,9 +131,12 @@ void Hunt::diverge() const {
 void Hunt::end_batch(const RunResult& so_far, u64 alerts) {
   const auto now = std::chrono::steady_clock::now();
   const bool has_caught_up = !resumed_ || entries_ >= resumed_->entries;
-  if (!progress_ || now < next_checkpoint_ || !has_caught_up || (skips_captures_ && so_far.captures_done == 0)) return;
+  const bool is_due =
+      checkpoint_batches_ ? ++batches_since_checkpoint_ >= *checkpoint_batches_ : now >= next_checkpoint_;
+  if (!progress_ || !is_due || !has_caught_up || (skips_captures_ && so_far.captures_done == 0)) return;
   logs_->flush();
   progress_->save(checkpoint_at(so_far, alerts));
+  batches_since_checkpoint_ = 0;
   // The run waits for the logs meanwhile, so this takes a fiftieth of its time at most.
   next_checkpoint_ =
       now + std::max<std::chrono::steady_clock::duration>(200ms, 50 * (std::chrono::steady_clock::now() - now));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <chrono>
 
 #include "config/settings.hpp"
@@ -31,6 +32,7 @@ class Hunt final : public LogSink {
   const std::optional<Checkpoint>& resumed() const { return resumed_; }
   // It was not asked to, though it could have been.
   bool passes_over_checkpoint() const { return passes_over_checkpoint_; }
+  bool can_be_resumed() const { return progress_ && std::ranges::none_of(captures_.captures, &ListedCapture::is_pipe); }
   // Those that this run has to read.
   const CaptureList& captures() const { return captures_; }
   CaptureTimeline& timeline() { return timeline_; }
@@ -57,6 +59,8 @@ class Hunt final : public LogSink {
   u64 entries_ = 0;
   u64 digest_ = 0;
   std::chrono::steady_clock::time_point next_checkpoint_;
+  std::optional<u32> checkpoint_batches_;
+  u64 batches_since_checkpoint_ = 0;
   std::optional<Logs> logs_;
   std::optional<ShardJournal> journal_;
   std::optional<Evidence> evidence_;

@@ -11,7 +11,8 @@ struct HuntSettings {
   bool is_independent = false;
   bool resumes = false;
   std::optional<Shard> shard;
-  std::filesystem::path evidence;  // empty: none
+  std::optional<u32> checkpoint_batches;  // between two checkpoints; none: they go by time
+  std::filesystem::path evidence;         // empty: none
 
   bool shares_flows() const { return shard && !is_independent; }
 };

@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <climits>
+#include "base/utf8.hpp"
+#include "capture/file_format.hpp"
 
 namespace baleen {
 namespace {
@@ -31,7 +33,7 @@ CaptureWriter::CaptureWriter(const std::filesystem::path& path, CaptureShape sha
       shape_{shape} {
   if (path == "-" || lseek(*file_, 0, SEEK_CUR) != 0)
     shape_.snap_length = greater(shape.snap_length, CaptureShape::usual_snap_length);
-  if (is_pcapng_) add_block(0x0a0d0d0a, {0x1a2b3c4d, 1, max_u32, max_u32});
+  if (is_pcapng_) add_block(FileFormat::section_block, {0x1a2b3c4d, 1, max_u32, max_u32});
 }
 
 void CaptureWriter::add(const chain::Leaver& frame) {
@@ -59,7 +61,7 @@ void CaptureWriter::add_pcap(const chain::Leaver& frame) {
 }
 
 void CaptureWriter::add_pcap_header() {
-  append_words(made_, {0xa1b2c3d4, 0x00040002, 0, 0, shape_.snap_length, shape_.link_type});
+  append_words(made_, {FileFormat::pcap_microseconds, 0x00040002, 0, 0, shape_.snap_length, shape_.link_type});
 }
 
 void CaptureWriter::add(const Record& record, std::span<const std::string> comments) {
@@ -67,17 +69,20 @@ void CaptureWriter::add(const Record& record, std::span<const std::string> comme
   const auto interface = static_cast<u32>(std::ranges::find(link_types_, record.link_type) - link_types_.begin());
   if (interface == link_types_.size()) {
     link_types_.push_back(record.link_type);
-    add_block(1, {record.link_type, 0});
+    add_block(FileFormat::interface_block, {record.link_type, 0});
   }
   std::string options;
   for (const std::string& comment : comments) {
-    const Bytes text = bytes_of(comment).first(4 * kib);
+    std::string head = comment.substr(0, 4 * kib);
+    if (!is_utf8(bytes_of(head)))
+      std::ranges::replace_if(head, [](char byte) { return static_cast<u8>(byte) > 0x7f; }, '?');
+    const Bytes text = bytes_of(head);
     append_words(options, {text.size() << 16 | comment_code});
     options.append(text_of(text)).append(round_up(text.size(), 4U) - text.size(), '\0');
   }
   if (!options.empty()) append_words(options, {0});
   ++frames_;
-  add_block(6,
+  add_block(FileFormat::enhanced_packet_block,
             {interface, static_cast<u32>(record.time_us >> 32), static_cast<u32>(record.time_us), record.frame.size(),
              record.wire_size},
             record.frame, options);
@@ -113,7 +118,7 @@ void CaptureWriter::write_all(std::span<iovec> parts) const {
 }
 
 void CaptureWriter::finish() {
-  if (frames_ == 0) is_pcapng_ ? add_block(1, {shape_.link_type, 0}) : add_pcap_header();
+  if (frames_ == 0) is_pcapng_ ? add_block(FileFormat::interface_block, {shape_.link_type, 0}) : add_pcap_header();
   flush();
   const u32 enough = greater(longest_frame_, CaptureShape::usual_snap_length);
   if (longest_frame_ > shape_.snap_length && shape_.snap_length < CaptureShape::usual_snap_length)

@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "output/log_text.hpp"
+#include "modules/log_text.hpp"
 
 namespace baleen {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "output/log_text.hpp"
+#include "modules/log_text.hpp"
 
 namespace baleen {
 

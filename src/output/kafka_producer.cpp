@@ -6,8 +6,8 @@
 #include <sstream>
 
 #include "base/error.hpp"
+#include "modules/log_text.hpp"
 #include "output/kafka_library.hpp"
-#include "output/log_text.hpp"
 
 namespace baleen {
 namespace {

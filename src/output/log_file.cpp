@@ -9,6 +9,8 @@
 #include <algorithm>
 #include <climits>
 
+#include "output/cut_record.hpp"
+
 namespace baleen {
 namespace {
 
@@ -64,6 +66,7 @@ void LogFile::open_anew(bool appends) {
   } else if (settings_.is_standard_output()) {  // a socket, as under systemd, cannot be opened by that name
     descriptor_ = Descriptor{checked(dup(STDOUT_FILENO), action)};
   } else {
+    if (appends) set_cut_record_aside(path_);
     const int flags = O_WRONLY | O_CREAT | O_CLOEXEC | O_APPEND | (appends ? 0 : O_TRUNC) | (waits ? 0 : O_NONBLOCK);
     descriptor_ = Descriptor{checked(open(path_.c_str(), flags, 0666), action)};
   }

@@ -25,6 +25,7 @@ struct RunStats {
   u64 reloads = 0;
   u64 failed_reloads = 0;
   u64 lost_lines = 0;
+  u64 gpu_faults = 0;
 
   u64 uptime() const { return (last_time_us - lesser(first_time_us, last_time_us)) / microseconds_per_second; }
 

@@ -25,11 +25,12 @@ struct BodyLayout {
   BALEEN_HD bool is_plain() const { return !chunked && codings[0] == ContentCoding::identity; }
 };
 
-// What a dialogue's message is beyond its milestones.
+// What a message is beyond its milestones.
 namespace mark {
 constexpr u8 logs = 1;        // its transaction is to be logged
 constexpr u8 broken = 2;      // its body lacks some bytes
 constexpr u8 big_endian = 4;  // as a remote call's numbers may be
+constexpr u8 corrupt = 8;     // its body could not be inflated to its end
 }  // namespace mark
 
 // One side of a transaction, as far as it has come. In a dialogue, the wire is its notes.

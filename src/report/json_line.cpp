@@ -4,6 +4,7 @@
 #include <charconv>
 
 #include "base/ascii.hpp"
+#include "base/text.hpp"
 
 namespace baleen {
 namespace {
@@ -71,13 +72,7 @@ std::string JsonLine::text(std::string_view path) const {
   return std::string{!json.empty() && is_digit(json[0]) ? json : ""};
 }
 
-std::optional<u64> JsonLine::number(std::string_view path) const {
-  const std::string_view json = find(path);
-  u64 value = 0;
-  const auto [end, error] = std::from_chars(json.data(), json.data() + json.size(), value);
-  if (error != std::errc{} || end != json.data() + json.size()) return std::nullopt;
-  return value;
-}
+std::optional<u64> JsonLine::number(std::string_view path) const { return parse_number<u64>(find(path)); }
 
 std::string_view JsonLine::find(std::string_view path) const {
   size_t at = 0;

@@ -7,7 +7,7 @@
 #include "base/archive_reader.hpp"
 #include "base/error.hpp"
 #include "base/sha256.hpp"
-#include "output/log_text.hpp"
+#include "modules/log_text.hpp"
 #include "report/page_data.hpp"
 #include "report/page_markup.hpp"
 #include "report/page_script.hpp"

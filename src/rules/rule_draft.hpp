@@ -71,10 +71,19 @@ struct DraftTransform {
   auto operator<=>(const DraftTransform&) const = default;
 };
 
-using BufferTest = std::variant<DraftContent, DraftPcre, ByteTest, ByteJump, ByteMath, IsDataAt, BufferSize,
-                                DraftNumber, Base64Decode, Entropy, DraftSetLookup, Asn1Check, BerStep>;
-using StepTest = std::variant<FlowCondition, StreamSize, HeaderNumber, IpOption, VlanId, SameAddress, FlowNumber,
-                              RemoteCall, Checksum, DraftAddressLookup>;
+// An instruction is its own draft, unless it will point at something in the image.
+template <class Operation>
+Operation draft_of(Operation);
+DraftContent draft_of(Content);
+DraftPcre draft_of(Pcre);
+DraftNumber draft_of(FieldNumber);
+DraftSetLookup draft_of(SetLookup);
+DraftAddressLookup draft_of(AddressLookup);
+template <class... Operations>
+std::variant<decltype(draft_of(std::declval<Operations>()))...> draft_of_any(InstructionSet<Operations...>);
+
+using BufferTest = decltype(draft_of_any(BufferInstructions{}));
+using StepTest = decltype(draft_of_any(StepInstructions{}));
 
 struct DraftClause {
   BufferKind buffer;

@@ -43,24 +43,6 @@ std::string abridged(std::string message) {
   return message.substr(0, kept_at_each_end) + "..." + message.substr(message.size() - kept_at_each_end);
 }
 
-std::string_view trimmed(std::string_view text) { return text_of(trim(bytes_of(text))); }
-
-std::string lowered(std::string_view text) {
-  std::string result{text};
-  std::ranges::transform(result, result.begin(),
-                         [](char c) { return static_cast<char>(to_lower(static_cast<u8>(c))); });
-  return result;
-}
-
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
-    end = text.find(separator);
-    parts.push_back(trimmed(text.substr(0, end)));
-  }
-  return parts;
-}
-
 std::pair<std::string, std::string_view> split_word(std::string_view text) {
   text = trimmed(text);
   const std::string_view word = text_of(first_word(bytes_of(text)));

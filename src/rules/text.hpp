@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 #include "rules/operation.hpp"
 
 // Reads the small pieces of a rule. Each throws Error with words that the rule's author can act on.
@@ -21,12 +22,6 @@ template <class... Arguments>
 [[noreturn]] void refuse(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
   throw Error(abridged(fmt::format(format, std::forward<Arguments>(arguments)...)));
 }
-
-std::string_view trimmed(std::string_view text);
-std::string lowered(std::string_view text);
-
-// Each part is trimmed.
-std::vector<std::string_view> split(std::string_view text, char separator);
 
 // The first word in lower case, and what follows it.
 std::pair<std::string, std::string_view> split_word(std::string_view text);

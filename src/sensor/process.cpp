@@ -11,7 +11,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "config/text.hpp"
+#include "base/text.hpp"
 
 namespace baleen {
 
@@ -19,13 +19,13 @@ std::optional<Account> account_to_run_as(const SensorSettings& settings) {
   if (settings.user.empty() && settings.group.empty()) return std::nullopt;
   Account account{geteuid(), getegid()};
   if (const std::string& name = settings.user; !name.empty()) {
-    const std::optional<uid_t> number = config::parse_number<uid_t>(name);
+    const std::optional<uid_t> number = parse_number<uid_t>(name);
     const passwd* user = number ? getpwuid(*number) : getpwnam(name.c_str());
     if (user == nullptr && !number) throw Error("there is no user named '" + name + "'");
     account = user != nullptr ? Account{user->pw_uid, user->pw_gid} : Account{*number, *number};
   }
   if (const std::string& name = settings.group; !name.empty()) {
-    const std::optional<gid_t> number = config::parse_number<gid_t>(name);
+    const std::optional<gid_t> number = parse_number<gid_t>(name);
     const group* named = number ? nullptr : getgrnam(name.c_str());
     if (named == nullptr && !number) throw Error("there is no group named '" + name + "'");
     account.group = number ? *number : named->gr_gid;

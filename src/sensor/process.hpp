@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/descriptor.hpp"
-#include "sensor/sensor_settings.hpp"
+#include "config/sensor_settings.hpp"
 
 // What a sensor does to its own process. All of it comes before the first thread, and throws Error.
 namespace baleen {

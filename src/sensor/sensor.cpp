@@ -18,6 +18,10 @@ OutputSettings live_output(OutputSettings output, const std::vector<Port>& ports
 
 }  // namespace
 
+void warn_of_move_to_cpu(const DeviceFault& fault) {
+  console::warn(std::string{fault.what()} + "; the sensor goes on with the CPU");
+}
+
 Sensor::Sensor(const Command& command, const std::vector<Port>& ports, const Placement& placement, RuleSet rules,
                Descriptor tap)
     : command_{command},
@@ -25,12 +29,12 @@ Sensor::Sensor(const Command& command, const std::vector<Port>& ports, const Pla
       placement_{placement},
       rules_{std::make_unique<Rules>(std::move(rules), placement)},
       logs_{live_output(command.settings.output, ports), facts_of(rules_->compiled), console::warn},
-      detect_{rules_->placed, detect_settings_of(command.settings), logs_},
+      detect_{*rules_->placed, detect_settings_of(command.settings), logs_},
       chain_{command.chain ? std::make_unique<ChainRun>(command, placement, detect_, std::move(tap)) : nullptr},
       module_{chain_ ? chain_->module() : detect_},
       plan_{make_live_plan(engine_settings_of(command, placement), placement, command.settings.live.is_inline(),
                            module_.bytes_per_flow())},
-      engine_{engine_settings_of(command, placement), plan_, {&module_}},
+      engine_{std::make_unique<Engine>(engine_settings_of(command, placement), plan_, std::vector{&module_})},
       intake_{ports, command.settings.live, plan_},
       stats_{.first_time_us = wall_clock_us(), .rules = rules_->compiled.infos.size()} {
   console::describe_placement(placement, plan_);
@@ -46,7 +50,7 @@ bool Sensor::run() {
   next_stats_ = start + std::chrono::seconds{command_.settings.sensor.stats_seconds};
   RunResult result;
   try {
-    result = engine_.run(intake_, [&](const RunResult& so_far, bool was_revised) { observe(so_far, was_revised); });
+    result = inspect();
   } catch (...) {
     stop_taking_requests();
     throw;
@@ -58,14 +62,58 @@ bool Sensor::run() {
   if (!lost_port_.empty()) faults.push_back("the interface " + lost_port_ + " has gone");
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
   const RunStats totals = stats();
-  console::summarise(chain_ ? chain_->relevant(result.counts) : result.counts, command_.detects() ? &rules() : nullptr,
+  console::summarise(chain_ ? chain_->relevant(totals.counts) : totals.counts, command_.detects() ? &rules() : nullptr,
                      totals.alerts, elapsed.count());
   const bool modules_succeeded = !chain_ || chain_->summarise();
   console::summarise_ports(totals.ports);
   if (command_.settings.engine.profile) console::show_profile(result.times, rules(), detect_.rule_costs());
-  if (totals.lost_lines != 0) console::warn(std::to_string(totals.lost_lines) + " lines could not be logged");
+  if (totals.lost_lines != 0) faults.push_back(std::to_string(totals.lost_lines) + " lines could not be logged");
   for (const std::string& fault : faults) console::error(fault);
   return faults.empty() && modules_succeeded;
+}
+
+RunResult Sensor::inspect() {
+  const Engine::Observer observer = std::bind_front(&Sensor::observe, this);
+  try {
+    return engine_->run(intake_, observer);
+  } catch (const DeviceFault& fault) {
+    move_to_cpu(fault);
+  }
+  return engine_->run(intake_, observer);
+}
+
+// The flows were on the card. Their connections go on without a handshake, which must neither hide nor end them.
+void Sensor::move_to_cpu(const DeviceFault& fault) {
+  warn_of_move_to_cpu(fault);
+  const std::scoped_lock placing{placing_};
+  engine_.reset();
+  placement_ = on_cpu("the GPU has failed");
+  Settings settings = command_.settings;
+  settings.engine.fails_after = 0;
+  settings.engine.flow.midstream = true;
+  settings.prevention.drops_sessionless = false;
+
+  std::unique_lock lock{mutex_};
+  earlier_counts_ = stats_.counts;
+  ++stats_.gpu_faults;
+  Rules& rules = awaits_revision_ ? *next_rules_ : *rules_;
+  lock.unlock();
+  rules.place(placement_);
+  detect_.start_anew(*rules.placed, detect_settings_of(settings));
+  if (chain_) chain_->move_to_cpu();
+  plan_ = make_live_plan(settings.engine, placement_, settings.live.is_inline(), module_.bytes_per_flow());
+  engine_ = std::make_unique<Engine>(settings.engine, plan_, std::vector{&module_});
+  intake_.resume(plan_);
+  console::describe_placement(placement_, plan_);
+  lock.lock();
+  if (awaits_revision_) finish_revision();
+}
+
+void Sensor::finish_revision() {
+  std::swap(rules_, next_rules_);
+  stats_.rules = rules().infos.size();
+  awaits_revision_ = false;
+  revised_.notify_all();
 }
 
 void Sensor::stop_taking_requests() {
@@ -78,18 +126,14 @@ void Sensor::stop_taking_requests() {
 void Sensor::observe(const RunResult& so_far, bool was_revised) {
   {
     const std::scoped_lock lock{mutex_};
-    stats_.counts = so_far.counts;
+    stats_.counts = earlier_counts_;
+    stats_.counts += so_far.counts;
     stats_.alerts = detect_.alert_count();
     stats_.active_flows = so_far.load.flows;
     stats_.spare_flows = u64{plan_.flows} * plan_.lanes - so_far.load.flows;
     stats_.flow_bytes = so_far.load.flows * (FlowTracker::bytes_per_flow + module_.bytes_per_flow());
     stats_.stream_bytes = so_far.load.stream_bytes;
-    if (was_revised) {
-      std::swap(rules_, next_rules_);
-      stats_.rules = rules().infos.size();
-      awaits_revision_ = false;
-      revised_.notify_all();
-    }
+    if (was_revised) finish_revision();
   }
   chores_.do_all();
   const auto now = std::chrono::steady_clock::now();
@@ -130,11 +174,13 @@ void Sensor::replace_rules(const Edits& edits) {
   LoadedRuleSet loaded = load_rules(command);
   review_rules(loaded, command);
   if (loaded.rules.infos.empty() && !rules().infos.empty()) throw Error("no rule could be loaded");
+  std::unique_lock placing{placing_};
   next_rules_ = std::make_unique<Rules>(std::move(loaded.rules), placement_);
-  RuleChange change = detect_.prepare_change(next_rules_->placed);
+  RuleChange change = detect_.prepare_change(*next_rules_->placed);
   std::unique_lock lock{mutex_};
   awaits_revision_ = true;
   intake_.revise(&change);
+  placing.unlock();
   revised_.wait(lock, [&] { return !awaits_revision_ || has_ended_; });
   if (awaits_revision_) throw Error("the sensor is shutting down");
   lock.unlock();

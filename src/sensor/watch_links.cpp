@@ -27,6 +27,27 @@ u64 megabits_of(const std::vector<Port>& ports) {
   return std::ranges::count(ports, 0U, &Port::megabits) == 0 ? megabits : 0;
 }
 
+// The rules are compiled while CUDA starts.
+std::unique_ptr<Sensor> make_sensor(const Command& command, const std::vector<Port>& ports, const Descriptor& tap) {
+  const std::shared_future<LoadedRuleSet> loading = std::async(std::launch::async, [&] {
+    LoadedRuleSet loaded = load_rules(command);
+    review_rules(loaded, command);
+    return loaded;
+  });
+  const auto make_on = [&](const Placement& placement) {
+    Descriptor own_tap = tap.is_open() ? Descriptor{checked(dup(*tap), "use the tap")} : Descriptor{};
+    return std::make_unique<Sensor>(command, ports, placement, loading.get().rules, std::move(own_tap));
+  };
+  try {
+    return make_on(choose_live_placement(command.settings.engine, megabits_of(ports)));
+  } catch (const DeviceFault& fault) {
+    warn_of_move_to_cpu(fault);
+  }
+  std::unique_ptr<Sensor> sensor = make_on(on_cpu("the GPU cannot be used"));
+  sensor->count_gpu_fault();
+  return sensor;
+}
+
 }  // namespace
 
 bool watch_links(const Command& command) {
@@ -39,7 +60,7 @@ bool watch_links(const Command& command) {
   std::optional<PidFile> pid_file;
   if (!settings.sensor.pid_file.empty()) pid_file.emplace(settings.sensor.pid_file);
   const std::vector<Port> ports = open_ports(settings.live);
-  Descriptor tap = ChainRun::open_requested_tap(command);
+  const Descriptor tap = ChainRun::open_requested_tap(command);
   std::optional<CommandListener> commands;
   Descriptor scrapes;
   open_listener(settings.sensor.commands,
@@ -47,18 +68,14 @@ bool watch_links(const Command& command) {
   open_listener(settings.sensor.metrics, [&] { scrapes = listen_for_scrapes(settings.sensor.metrics.address); });
   drop_privileges(account, settings.live.ports.front().mechanism == Mechanism::nfqueue);
 
-  std::future<LoadedRuleSet> loading = std::async(std::launch::async, load_rules, std::cref(command));
-  const Placement placement = choose_live_placement(settings.engine, megabits_of(ports));
-  LoadedRuleSet loaded = loading.get();
-  review_rules(loaded, command);
-  Sensor sensor{command, ports, placement, std::move(loaded.rules), std::move(tap)};
+  const std::unique_ptr<Sensor> sensor = make_sensor(command, ports, tap);
   keep_freed_memory();
   console::describe_ports(ports, settings.live);
-  sensor.start();
+  sensor->start();
   console::say("Engine started");
   if (daemon) daemon->report_ready();
-  const ControlLoop control{sensor, {*signals, commands ? commands->descriptor() : -1, *scrapes}};
-  return sensor.run();
+  const ControlLoop control{*sensor, {*signals, commands ? commands->descriptor() : -1, *scrapes}};
+  return sensor->run();
 }
 
 }  // namespace baleen

@@ -46,6 +46,31 @@ class Bench(unittest.TestCase):
         self.assertGreater(row["alerts"], 10)
         self.assertGreaterEqual(row["bytes"], 200_000)
 
+    def test_archives_agree_in_both_forms(self) -> None:
+        flags = ("--rules", DEMO_RULES, "--peer", BUILD / "baleen", "--small-mb", 0.01, "--zstd-mb", 0.05)
+        rows = list(map(json.loads, self.script("archive_race.py", self.capture, *flags).splitlines()))
+        self.assertEqual([(row["files"], row["agreement"]) for row in rows], [(20, 1), (4, 1)])
+
+    def test_no_overload_hides_a_marked_session_or_outgrows_the_memory(self) -> None:
+        flags = "--flags=--backend cpu --threads 2 --cpu-memory 256M"
+        command = (ROOT / "bench/overload.py", "--rules", DEMO_RULES, "--scale", 0.01, "--repeat", 1, "--marked", 50)
+        rows = {
+            row["workload"]: row for row in map(json.loads, run(sys.executable, "-B", *command, flags).splitlines())
+        }
+        self.assertEqual(len(rows), 12)
+        for row in rows.values():
+            self.assertEqual(row["found"], 50, row)
+            self.assertLess(row["host_mib"], 256 + 200, row)
+        for name in ("half-open", "established"):
+            self.assertGreater(rows[name]["skipped"]["flows ended early for lack of memory"], 0)
+
+    @unittest.skipUnless(can_make_namespaces(), "takes root")
+    def test_a_soak_accounts_for_every_packet(self) -> None:
+        flags = ("--rules", DEMO_RULES, "--minutes", 0, "--gbps", 0.01, "--flags=--backend cpu --no-rule-cache")
+        last = json.loads(self.script("soak.py", self.capture, *flags).splitlines()[-1])
+        self.assertEqual((last["reloads"], last["dropped"]), (2, 0))
+        self.assertGreater(last["judged"], 1000)
+
     def test_made_up_flows_are_valid_to_their_end(self) -> None:
         source = self.folder / "source.pcap"
         self.make_trace(self.capture, "--frame-size", 1518)

@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "chain/chain_harness.hpp"
-#include "config/scratch_folder.hpp"
 #include "support/mixed_traffic.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test {
 namespace {
@@ -26,7 +26,7 @@ class Chained : public EngineTest {
     return run_chain({layout, all, rules}, input, options);
   }
 
-  config::ScratchFolder folder;
+  ScratchFolder folder;
   std::string key = folder.write("key", "correct horse battery staple\n");
   std::string policy = folder.write("policy", "default allow\ndrop udp port 53\ndrop tcp port 443\n");
   Traffic traffic = mixed_traffic(1, 40);

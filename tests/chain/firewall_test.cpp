@@ -1,5 +1,7 @@
+#include <gmock/gmock.h>
+
 #include "chain/chain_harness.hpp"
-#include "config/scratch_folder.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test {
 namespace {
@@ -8,7 +10,7 @@ class Firewalled : public EngineTest {
  protected:
   // A plus for each frame that leaves, and a minus for each other.
   std::string fates(const std::string& policy, const std::vector<std::string>& frames) const {
-    const config::ScratchFolder folder;
+    const ScratchFolder folder;
     const Traffic sent = traffic_of(frames);
     const Traffic left =
         run_chain({"firewall", {{"firewall.rules", folder.write("policy", policy)}}}, sent, options).leaving;

@@ -1,11 +1,13 @@
+#include <gmock/gmock.h>
+
 #include <sys/wait.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "config/scratch_folder.hpp"
 #include "support/harness.hpp"
 #include "support/messages.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test {
 namespace {
@@ -43,7 +45,7 @@ class Binary : public testing::Test {
     return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read("out"), read("errors")};
   }
 
-  config::ScratchFolder folder;
+  ScratchFolder folder;
 };
 
 TEST_F(Binary, InspectsACapture) {

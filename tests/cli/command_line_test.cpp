@@ -1,9 +1,11 @@
+#include <gmock/gmock.h>
+
 #include "cli/command_line.hpp"
 
 #include <iterator>
 #include <sstream>
 
-#include "config/scratch_folder.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen {
 namespace {
@@ -66,7 +68,7 @@ TEST(CommandLine, OutputsKeepTheirStockPositionsWithoutAFile) {
 }
 
 TEST(CommandLine, ACapturesLogsStayOutOfTheConfiguredFolder) {
-  const config::ScratchFolder folder;
+  const test::ScratchFolder folder;
   const std::string file = "-c " + folder.write("main.yaml", "default-log-dir: /sensor");
   EXPECT_EQ(parse(file + " -T").settings.output.folder, "/sensor");
   EXPECT_EQ(parse(file + " -r a").settings.output.folder, ".");
@@ -109,7 +111,7 @@ TEST(CommandLine, NamesWhatIsWrong) {
       {"-T -c /gone.yaml", "/gone.yaml: No such file or directory"},
       {"-T --include /gone.yaml", "/gone.yaml: No such file or directory"},
   };
-  for (const auto& c : cases) EXPECT_THAT(config::error_of([&] { parse(c.line); }), HasSubstr(c.message)) << c.line;
+  for (const auto& c : cases) EXPECT_THAT(test::error_of([&] { parse(c.line); }), HasSubstr(c.message)) << c.line;
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
+#include <gmock/gmock.h>
+
 #include <iterator>
 #include <sstream>
 
 #include "cli/command_line.hpp"
-#include "config/scratch_folder.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen {
 namespace {
@@ -21,7 +23,7 @@ class LiveCommandLine : public testing::Test {
     return text;
   }
 
-  config::ScratchFolder folder;
+  test::ScratchFolder folder;
   std::string file = folder.write("main.yaml", R"(
 af-packet:
   - {interface: a, copy-mode: ips, copy-iface: b, threads: auto}
@@ -77,7 +79,7 @@ TEST_F(LiveCommandLine, NamesWhatIsWrong) {
       {"-q 0 --set nfq.mode=repeat", "nfq.mode must be accept"},
   };
   for (const auto& each : cases)
-    EXPECT_THAT(config::error_of([&] { read(each.first); }), testing::HasSubstr(each.second)) << each.first;
+    EXPECT_THAT(test::error_of([&] { read(each.first); }), testing::HasSubstr(each.second)) << each.first;
 }
 
 }  // namespace

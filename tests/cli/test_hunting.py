@@ -1,5 +1,6 @@
 """Archives of many captures: their order, their faults, resuming, evidence, and what a person is told."""
 
+import contextlib
 import fcntl
 import gzip
 import json
@@ -10,7 +11,6 @@ import shutil
 import signal
 import struct
 import subprocess
-import time
 import unittest
 
 from frames import ARP, Record, demo, ethernet, ipv4, pcap, pcapng, read_pcapng, recorded, session, udp
@@ -107,23 +107,16 @@ class Archives(HuntCase):
 
 class Resuming(HuntCase):
     def kill_midway(self, line):
-        """Holds the run back in short turns, so that it cannot end before it has been seen to get somewhere."""
-        process = subprocess.Popen(self.command(line), cwd=self.folder, stdout=subprocess.DEVNULL)
+        """The kernel kills it in the middle of a write, once eve.json has grown by a tenth of a megabyte."""
+        log = self.folder / "logs/eve.json"
+        limit = 100_000 + (log.stat().st_size if log.exists() else 0)
         progress = self.folder / "logs" / PROGRESS
         before = json.loads(progress.read_text())["entries"] if progress.exists() else 0
-        while process.poll() is None:
-            process.send_signal(signal.SIGSTOP)
-            saved = json.loads(progress.read_text()) if progress.exists() else {"entries": 0}
-            if saved["entries"] > before:
-                break
-            time.sleep(0.03)
-            process.send_signal(signal.SIGCONT)
-            time.sleep(0.002)
-        process.kill()
-        process.wait()
+        command = ["prlimit", f"--fsize={limit}", "--core=0", *self.command(line + " --checkpoint-every 8")]
+        self.assertEqual(subprocess.run(command, cwd=self.folder, capture_output=True).returncode, -signal.SIGXFSZ)
+        saved = json.loads(progress.read_text())
+        self.assertGreater(saved["entries"], before)
         self.assertFalse(saved["is_finished"])
-        with (self.folder / "logs/eve.json").open("a") as log:
-            log.write('{"written": "after the checkpoint"}\n{"timest')
 
     def test_a_killed_hunt_loses_and_doubles_nothing(self):
         self.rotate("in", traffic(5, 2500), 200)
@@ -289,8 +282,11 @@ class ForAPerson(HuntCase):
         reader, terminal = pty.openpty()
         command = self.command(self.hunt_line("logs", "-r in.pcap --batch-size 4K"))
         subprocess.run(command, cwd=self.folder, stdout=subprocess.DEVNULL, stderr=terminal, check=True)
-        shown = os.read(reader, 65536).decode()
         os.close(terminal)
+        shown = ""
+        with contextlib.suppress(OSError):  # which is how a terminal ends
+            while part := os.read(reader, 65536):
+                shown += part.decode()
         os.close(reader)
         self.assertRegex(shown, r"^\r\[#+ +\] +14%  \d+:\d\d:\d\d left .* Gbit/s  0 alerts.*\r\x1b\[K$")
 

@@ -63,13 +63,13 @@ class Pipeline(DemoCase):
         self.assertEqual(status, 1)
         self.assertIn("nobody: No such file", errors)
 
-    def test_a_record_that_no_datagram_holds_is_left_out_with_a_warning(self):
+    def test_a_record_that_no_datagram_holds_is_left_out_and_fails_the_run(self):
         datagrams = self.listen("datagrams", socket.SOCK_DGRAM)
         size = datagrams.getsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF)
         header = "alert dns any any -> any any (flow:to_server;"
         rules = self.write("long.rules", f'{header} msg:"{"m" * size}"; sid:1;)\n{header} sid:2;)\n'.encode())
         status, _, errors = self.inspect(rules=rules, flags=eve_settings(filetype="unix_dgram", filename="datagrams"))
-        self.assertEqual(status, 0)
+        self.assertEqual(status, 1)
         self.assertIn("too long for a datagram", errors)
         self.assertEqual(json.loads(datagrams.recv(65536))["alert"]["signature_id"], 2)
 

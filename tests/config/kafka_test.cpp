@@ -1,16 +1,18 @@
+#include <gmock/gmock.h>
+
 #include <netinet/in.h>
 #include <sys/socket.h>
 
-#include "config/scratch_folder.hpp"
 #include "config/sections.hpp"
 #include "config/sources.hpp"
 #include "output/log_file.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::config {
 namespace {
 
 Settings read_with_kafka(const std::string& section, const std::vector<std::string>& assignments = {}) {
-  const ScratchFolder folder;
+  const test::ScratchFolder folder;
   const std::string yaml = "outputs: [{eve-log: {enabled: yes, filetype: kafka, kafka: {" + section + "}}}]";
   return read_settings(load({.file = folder.write("main.yaml", yaml), .assignments = assignments}), false);
 }
@@ -41,7 +43,7 @@ TEST(Kafka, BadSettingsAreNamed) {
       {"brokers: a, topic: eve, delivery.report.only.error: true", "only.error must be false"},
   };
   for (const auto& each : cases)
-    EXPECT_THAT(error_of([&] { read_with_kafka(each.first); }), testing::HasSubstr(each.second));
+    EXPECT_THAT(test::error_of([&] { read_with_kafka(each.first); }), testing::HasSubstr(each.second));
 }
 
 TEST(Kafka, MessagesHideSecretsAndTheirParts) {

@@ -1,6 +1,8 @@
-#include "config/scratch_folder.hpp"
+#include <gmock/gmock.h>
+
 #include "config/sections.hpp"
 #include "config/sources.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::config {
 namespace {
@@ -18,7 +20,7 @@ class ConfigSettings : public testing::Test {
     return read("app-layer.protocols.http.libhtp.default-config: {" + options + "}", prevention);
   }
 
-  ScratchFolder folder;
+  test::ScratchFolder folder;
 };
 
 TEST_F(ConfigSettings, NoFileGivesTheStockValues) {
@@ -214,7 +216,7 @@ TEST_F(ConfigSettings, ABadValueNamesItsPlaceAndKey) {
       {"app-layer.protocols.tls.encryption-handling: some", "must be one of track-only"},
       {"app-layer.protocols.dns.detection-ports.dp: 70000", "dp must be a list of ports"},
   };
-  for (const auto& c : cases) EXPECT_THAT(error_of([&] { read(c.yaml); }), HasSubstr(c.message));
+  for (const auto& c : cases) EXPECT_THAT(test::error_of([&] { read(c.yaml); }), HasSubstr(c.message));
 }
 
 }  // namespace

@@ -1,7 +1,9 @@
+#include <gmock/gmock.h>
+
 #include "config/sources.hpp"
 
-#include "config/scratch_folder.hpp"
 #include "config/size.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::config {
 namespace {
@@ -24,7 +26,7 @@ class ConfigSources : public testing::Test {
  protected:
   Node load_text(const std::string& yaml) const { return load({.file = folder.write("main.yaml", yaml)}); }
 
-  ScratchFolder folder;
+  test::ScratchFolder folder;
 };
 
 TEST_F(ConfigSources, AcceptsEverySpellingOfAKey) {
@@ -74,7 +76,7 @@ TEST_F(ConfigSources, NamesTheFileAndTheCause) {
       {"include: main.yaml", "nested too deeply"},
       {"a: &a [*a]", "nested too deeply"},
   };
-  for (const auto& c : cases) EXPECT_THAT(error_of([&] { load_text(c.yaml); }), HasSubstr(c.message));
+  for (const auto& c : cases) EXPECT_THAT(test::error_of([&] { load_text(c.yaml); }), HasSubstr(c.message));
 }
 
 }  // namespace

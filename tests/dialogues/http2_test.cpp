@@ -91,7 +91,7 @@ TEST_P(Http2, CountsOnlyTheBytesThatComeOfAFrameTooLong) {
 
 TEST_P(Http2, FollowsAnUpgrade) {
   const Traffic traffic = talk({http_get("/first", "Upgrade: h2c\r\n"),
-      "HTTP/1.1 101 Switching\r\nUpgrade: h2c\r\n\r\n" + http2_frame(4, 0, 0, "") + http2_frame(1, 4, 1, hex("88")) + http2_frame(0, 1, 1, "body"),
+      "HTTP/1.1 101 Switching\r\nUpgrade:h2c\r\n\r\n" + http2_frame(4, 0, 0, "") + http2_frame(1, 4, 1, hex("88")) + http2_frame(0, 1, 1, "body"),
       opening(whole_request(3, hpack({":path: /second"})))});
   expect_alerts(traffic, "alert http", {{1, is("http.uri", "/first")}, {1, is("file.data", "body")}, {1, is("http.uri", "/second")}});
 }

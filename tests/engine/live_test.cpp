@@ -17,6 +17,9 @@ Traffic datagrams(const std::vector<std::string>& payloads) {
 TEST_P(Live, GivesTheAlertsOfACaptureWhateverTheRingsAreLike) {
   const Traffic traffic = just_now(mixed_traffic(3, 160));
   options.engine.batch_size = 256 * kib;
+  FlowSettings& flow = options.engine.flow;  // none is to time out, however slow the runs are
+  flow.tcp = flow.udp = flow.icmp = flow.other = {3600, 3600, 3600};
+  flow.fragment_timeout = 3600;
   const Inspection reference = run(mixed_rules(), traffic);
   EXPECT_GT(reference.alerts.size(), 100U);
   for (const LiveRun::Shape& shape : {LiveRun::Shape{}, {.slot_size = 4 * kib}, {.queues = 3}, {.room = 50}}) {

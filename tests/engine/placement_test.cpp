@@ -1,5 +1,7 @@
-#include "config/scratch_folder.hpp"
+#include <gmock/gmock.h>
+
 #include "engine/plan.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test {
 namespace {
@@ -20,7 +22,7 @@ TEST(Placement, UsesEveryCardThatIsNamedOrFails) {
   const Card large{0, {"large", 80 * gib}};
   EXPECT_EQ(on_cards({large, {1, {"busy", gib}}}, true).available_memory, gib);
   EXPECT_EQ(on_cards({large, large}, true).available_memory, 40 * gib);
-  EXPECT_EQ(config::error_of([&] { on_cards({large, {2, {}, "too old"}}, true); }), "card 2: too old");
+  EXPECT_EQ(error_of([&] { on_cards({large, {2, {}, "too old"}}, true); }), "card 2: too old");
 }
 
 TEST(Plan, GivesEachCardLanesAndFronts) {

@@ -93,6 +93,13 @@ TEST_P(Tunnels, AnyTwoInAnyOrderHideNothing) {
   EXPECT_EQ(seen.skipped(), "");
 }
 
+TEST_P(Tunnels, APseudowireNeedsNoControlWord) {
+  Traffic traffic;
+  for (const Route& route : {Route{}, ipv6_route(), Route{.vlans = {7}}})
+    traffic.add(behind(udp_frame(""), "8847 00020140") + udp_frame("needle", route));
+  EXPECT_EQ(run(rule(1, "alert udp", R"(content:"needle";)"), traffic).summary(), "1@1 1@2 1@3");
+}
+
 TEST_P(Tunnels, TeredoIsKnownByItsPortAndSize) {
   const std::string ipv6 = ip_of(udp_frame("needle", ipv6_route()));
   const std::string indications = hex("0001 0102 aa bbbb 0000000000000000 00  0000 111111111111");

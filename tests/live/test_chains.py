@@ -2,10 +2,9 @@
 
 import json
 import os
-import struct
 
 from inline_case import CURL_TIMED_OUT, Pair, Router
-from wire_case import BALEEN, ENGINE, WireCase, datagram, demo_sessions, main, wires
+from wire_case import BALEEN, ENGINE, WireCase, datagram, demo_sessions, frames_in, main, wires
 
 CURL_WAS_REFUSED = 7
 POLICY = """
@@ -17,16 +16,6 @@ reject tcp port 81
 
 def application(namespace, logs, command, *flags):
     return wires.Sensor(namespace, [BALEEN, command, *ENGINE, *flags], logs)
-
-
-def frames_in(capture):
-    rest = capture.read_bytes()[24:]
-    frames = []
-    while len(rest) >= 16:
-        end = 16 + struct.unpack_from("<I", rest, 8)[0]
-        frames.append(rest[16:end])
-        rest = rest[end:]
-    return frames
 
 
 class Passive(WireCase):

@@ -103,7 +103,7 @@ class Operations(WireCase):
             listener.bind(str(path))
             listener.listen()
             self.replay([datagram(b"one")] * 5000)
-            self.stop(sensor)
+            self.assertEqual(sensor.stop(), 1)
             with listener.accept()[0] as connection, connection.makefile() as reader:
                 lines = reader.read().split("\n")[:-1]
         self.assertEqual({json.loads(line)["event_type"] for line in lines}, {"alert"})

@@ -41,6 +41,16 @@ def datagram(payload, port=9):
     return demo.datagram(demo.Endpoint("192.168.1.1", 4000), demo.Endpoint("192.0.2.1", port), payload)
 
 
+def frames_in(capture):
+    rest = capture.read_bytes()[24:]
+    frames = []
+    while len(rest) >= 16:
+        end = 16 + struct.unpack_from("<I", rest, 8)[0]
+        frames.append(rest[16:end])
+        rest = rest[end:]
+    return frames
+
+
 def records(folder, kind):
     lines = (folder / "eve.json").read_text().split("\n")[:-1]
     return [record for record in map(json.loads, lines) if record["event_type"] == kind]
@@ -89,6 +99,7 @@ class WireCase(unittest.TestCase):
 
     def stop(self, sensor):
         self.assertEqual(sensor.stop(), 0, sensor.messages())
+        self.assertNotIn("goes on with the CPU", sensor.messages())
 
     @contextmanager
     def stalled(self, sensor):

@@ -13,6 +13,9 @@
 
 namespace baleen::test {
 
+// Later releases accept more: {,n}, blanks inside braces, look-behinds of varying length.
+constexpr bool oracle_has_our_syntax = PCRE2_MAJOR == 10 && PCRE2_MINOR >= 38 && PCRE2_MINOR <= 42;
+
 // From the letters that follow a rule's regex.
 inline RegexOptions regex_options(std::string_view letters) {
   const auto has = [&](char letter) { return letters.find(letter) != std::string_view::npos; };

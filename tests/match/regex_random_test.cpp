@@ -105,9 +105,6 @@ class Dice {
   std::mt19937 random_{1};  // Some seeds meet a fault of PCRE2 10.42, which takes (?:a|^){0}b to be anchored.
 };
 
-// Later releases accept more: {,n}, blanks inside braces, look-behinds of varying length.
-constexpr bool oracle_has_our_syntax = PCRE2_MAJOR == 10 && PCRE2_MINOR >= 38 && PCRE2_MINOR <= 42;
-
 void compare(Dice& dice, const std::string& pattern, std::string_view alphabet) {
   const std::string flags = dice.flags();
   SCOPED_TRACE("/" + pattern + "/" + flags);

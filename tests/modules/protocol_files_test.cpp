@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include "modules/classify/protocol_files.hpp"
 
 #include <gtest/gtest.h>
@@ -5,14 +7,13 @@
 #include <set>
 
 #include "base/error.hpp"
-#include "config/scratch_folder.hpp"
 #include "modules/classify/l7_syntax.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test::protocol_files {
 namespace {
 
 using namespace std::string_literals;
-using config::ScratchFolder;
 using NamedTexts = std::vector<std::pair<std::string, std::string>>;
 
 bool l7_matches(const Pattern& pattern, std::string_view stream) {

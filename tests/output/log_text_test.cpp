@@ -1,4 +1,4 @@
-#include "output/log_text.hpp"
+#include "modules/log_text.hpp"
 
 #include <gtest/gtest.h>
 

@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include "output/log_writer.hpp"
 
 #include <gtest/gtest.h>
@@ -5,7 +7,7 @@
 #include <fstream>
 
 #include "base/error.hpp"
-#include "config/scratch_folder.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test {
 namespace {
@@ -18,7 +20,7 @@ void add_numbers(LogWriter& writer, LogFile& file, size_t first, size_t count) {
 }
 
 TEST(LogWriter, KeepsTheOrderOfMorePartsThanItQueues) {
-  const config::ScratchFolder folder;
+  const ScratchFolder folder;
   LogFile file{folder.path(""), {.path = "numbers"}};
   LogWriter writer;
   add_numbers(writer, file, 0, 1000);

@@ -1,6 +1,8 @@
-#include "config/scratch_folder.hpp"
+#include <gmock/gmock.h>
+
 #include "output/eve_test.hpp"
 #include "output/file_store.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test {
 namespace {
@@ -9,7 +11,7 @@ class Files : public EngineTest {
  protected:
   Files() { options.rules.sets.data_folder = folder.path(""); }
 
-  config::ScratchFolder folder;
+  ScratchFolder folder;
 };
 INSTANTIATE_TEST_SUITE_P(, Files, testing::Values(Backend::cpu, Backend::gpu), backend_name);
 
@@ -96,7 +98,7 @@ TEST_P(Files, AreMarkedForTheStoreByRules) {
 }
 
 TEST(FileStore, NamesAFileByItsHash) {
-  const config::ScratchFolder folder;
+  const ScratchFolder folder;
   Details details{{.body_size = 3}};
   details[Part::body] = literal("abc");
   std::vector<u64> packed_details(details.packed_size() / sizeof(u64));

@@ -166,6 +166,19 @@ TEST_P(Inflate, SkipsOptionalGzipFields) {
   }
 }
 
+TEST_P(Inflate, JoinsTheMembersOfAGzipFile) {
+  Data plain, packed;
+  for (const u32 size : {700, 0, 3, 40'001, 9000}) {
+    const Data part = sample(size, size), member = pack(part, gzip);
+    plain.insert(plain.end(), part.begin(), part.end());
+    packed.insert(packed.end(), member.begin(), member.end());
+  }
+  packed.insert(packed.end(), 5, 0);
+  expect_result(unpack(packed, 60'000, Compression::gzip), {plain, InflateEnd::stream_end});
+  plain.resize(800);
+  expect_result(unpack(packed, 800, Compression::gzip), {plain, InflateEnd::output_full});
+}
+
 TEST_P(Inflate, CutInputGivesWhatZlibGives) {
   for (Data packed : pack_as_each_block_type(sample(3000, 3), raw)) {
     while (!packed.empty() && !HasFailure()) {

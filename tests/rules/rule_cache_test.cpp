@@ -1,9 +1,11 @@
+#include <gmock/gmock.h>
+
 #include "rules/rule_cache.hpp"
 
-#include "config/scratch_folder.hpp"
 #include "rules/text_file.hpp"
 #include "support/harness.hpp"
 #include "support/messages.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test {
 namespace {
@@ -15,7 +17,7 @@ class RuleCache : public testing::Test {
   RuleCacheEntry entry() const { return {folder.path("cache"), texts, options.rules}; }
   RuleSet compiled() const { return compile_rules(texts, options.rules); }
 
-  config::ScratchFolder folder;
+  ScratchFolder folder;
   Options options;
   std::vector<RuleText> texts{{"my.rules", rule(1, "alert http",
                                                 R"(msg:"m"; http.uri; pcre:"/n.+e/"; metadata:a b; )"

@@ -1,6 +1,6 @@
-#include "config/scratch_folder.hpp"
 #include "engine_test.hpp"
 #include "rules/text_file.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 BALEEN_ENGINE_SUITE(SavedSets);
 
 TEST_P(SavedSets, AreReadAgainByTheNextRun) {
-  const config::ScratchFolder folder;
+  const ScratchFolder folder;
   options.rules.sets.data_folder = folder.path("");
   const Traffic traffic = traffic_of({udp_frame(dns_query("abc"), to_port(53))});
   const std::string rules = rule(1, "alert dns", "dns.query; dataset:set,names,type string,state names;") +
@@ -23,7 +23,7 @@ TEST_P(SavedSets, AreReadAgainByTheNextRun) {
 
 // The first key's base64 is a word that begins rules. The first set cannot be written, since its folder is a file.
 TEST_P(SavedSets, SurviveAnyKeyAndAnotherSetsFailure) {
-  const config::ScratchFolder folder;
+  const ScratchFolder folder;
   folder.write("taken", "");
   options.rules.sets.data_folder = folder.path("");
   const Traffic traffic =

@@ -1,9 +1,11 @@
-#include "config/scratch_folder.hpp"
+#include <gmock/gmock.h>
+
 #include "engine_test.hpp"
 #include "modules/detect/evaluation.hpp"
 #include "rules/rule_set.hpp"
 #include "rules/sets/address_map_builder.hpp"
 #include "rules/sets/key_set_builder.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test {
 namespace {
@@ -17,7 +19,7 @@ class Sets : public EngineTest {
 
   RuleSet compiled(const std::string& rules) const { return compile_rules({{"my.rules", rules}}, options.rules); }
 
-  config::ScratchFolder folder;
+  ScratchFolder folder;
 };
 INSTANTIATE_TEST_SUITE_P(, Sets, testing::Values(Backend::cpu, Backend::gpu), backend_name);
 

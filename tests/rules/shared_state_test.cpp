@@ -1,5 +1,5 @@
-#include "config/scratch_folder.hpp"
 #include "engine_test.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test {
 namespace {
@@ -60,7 +60,7 @@ TEST_P(SharedState, SetsChangeInPacketOrderOnAnyNumberOfLanes) {
 }
 
 TEST_P(SharedState, ARateFilterSwapsTheActionForAWhile) {
-  const config::ScratchFolder folder;
+  const ScratchFolder folder;
   options.make_inline();
   options.rules.threshold_file =
       folder.write("t", "rate_filter gen_id 1, sig_id 1, track by_src, count 2, seconds 5, new_action drop, timeout 9");

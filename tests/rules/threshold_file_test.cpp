@@ -1,6 +1,8 @@
-#include "config/scratch_folder.hpp"
+#include <gmock/gmock.h>
+
 #include "engine_test.hpp"
 #include "rules/rule_set.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test {
 namespace {
@@ -27,7 +29,7 @@ TEST_P(ThresholdFile, LimitsAndSuppresses) {
       {"event_filter gen_id 1, sig_id 0, type limit, track by_src, count 1, seconds 9", "1@1 1@3 1@4 2@4"},
   };
   // clang-format on
-  const config::ScratchFolder folder;
+  const ScratchFolder folder;
   options.rules.address_groups["HOME_NET"] = "10.0.0.0/8";
   for (const auto& [lines, alerts] : cases) {
     options.rules.threshold_file = folder.write("threshold.config", lines);
@@ -36,7 +38,7 @@ TEST_P(ThresholdFile, LimitsAndSuppresses) {
 }
 
 TEST_P(ThresholdFile, AnActionWaitsForTheFilesCount) {
-  const config::ScratchFolder folder;
+  const ScratchFolder folder;
   options.rules.threshold_file =
       folder.write("t", "threshold gen_id 1, sig_id 1, type both, track by_src, count 3, seconds 9");
   const std::string query = udp_frame(dns_query("bad.test"), to_port(53));
@@ -45,7 +47,7 @@ TEST_P(ThresholdFile, AnActionWaitsForTheFilesCount) {
 }
 
 TEST(ThresholdFileLines, AreNamedIfTheyCannotBeApplied) {
-  const config::ScratchFolder folder;
+  const ScratchFolder folder;
   RuleSettings settings;
   settings.threshold_file = folder.write("t", R"(suppress gen_id 1, sig_id 7
 suppress sig_id 1

@@ -1,7 +1,7 @@
 #include <openssl/evp.h>
 
-#include "config/scratch_folder.hpp"
 #include "engine_test.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace baleen::test {
 namespace {
@@ -88,7 +88,7 @@ TEST_P(Transforms, InflateUpToASize) {
 }
 
 TEST_P(Transforms, SplitNamesAtTheirPublicSuffix) {
-  const config::ScratchFolder folder;
+  const ScratchFolder folder;
   options.rules.sets.public_suffix_list = folder.write("suffixes", "// a comment\nuk\nco.uk\n\n*.ck\n!www.ck\n");
   expect_rewrites({
       {"domain", "a.b.co.uk",   "b.co.uk"},    {"tld", "a.b.co.uk",   "co.uk"},

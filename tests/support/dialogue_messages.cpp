@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "baleen/aes.hpp"
-#include "output/log_text.hpp"
+#include "modules/log_text.hpp"
 #include "support/wire.hpp"
 
 namespace baleen::test {

@@ -40,9 +40,9 @@ class PacketSocket : public PacketQueue {
   void start() override { attach(program_); }
   void stop() override { attach({refuse_frame}); }
 
-  // Reading them sets them back.
   u64 kernel_drops() override {
-    return drops_ += get_option<tpacket_stats>(socket_, SOL_PACKET, PACKET_STATISTICS, "count drops").tp_drops;
+    add_up_statistics();
+    return drops_;
   }
 
   // The first has the kernel find a group that no other process has.
@@ -73,7 +73,19 @@ class PacketSocket : public PacketQueue {
     return {BlockRing::block_size, blocks, slot_size, blocks * (BlockRing::block_size / slot_size), block_ms};
   }
 
+  u64 frames_taken() {
+    add_up_statistics();
+    return taken_;
+  }
+
  private:
+  // Reading them sets them back.
+  void add_up_statistics() {
+    const auto fresh = get_option<tpacket_stats>(socket_, SOL_PACKET, PACKET_STATISTICS, "count drops");
+    drops_ += fresh.tp_drops;
+    taken_ += fresh.tp_packets - fresh.tp_drops;
+  }
+
   void attach(Program program) const {
     const sock_fprog whole{static_cast<u16>(program.size()), reinterpret_cast<sock_filter*>(program.data())};
     set_option(socket_, SOL_SOCKET, SO_ATTACH_FILTER, whole, "filter " + name_);
@@ -84,6 +96,7 @@ class PacketSocket : public PacketQueue {
   Program program_;
   Mapping ring_;
   u64 drops_ = 0;
+  u64 taken_ = 0;
 };
 
 class BlockQueue final : public PacketSocket {
@@ -96,7 +109,12 @@ class BlockQueue final : public PacketSocket {
 
   // The kernel's timer may have to fire twice, and goes by ticks of up to 10 ms.
   u64 delay_us() const override { return (2 * block_ms_ + 10) * 1000; }
-  u32 receive(std::span<Held> places) override { return blocks_.receive(places); }
+  bool is_owed_frames() override { return received_ < frames_taken(); }
+  u32 receive(std::span<Held> places) override {
+    const u32 count = blocks_.receive(places);
+    received_ += count;
+    return count;
+  }
   u32 release(std::span<const Held> frames) override {
     blocks_.release(frames);
     return 0;
@@ -106,6 +124,7 @@ class BlockQueue final : public PacketSocket {
  private:
   BlockRing blocks_;
   u32 block_ms_;
+  u64 received_ = 0;
 };
 
 class SlotQueue final : public PacketSocket {

@@ -73,7 +73,10 @@ class XdpQueue final : public PacketQueue {
     to_send_ = {socket_, XDP_PGOFF_TX_RING, layout.tx, sending_chunks};
     sent_ = {socket_, XDP_UMEM_PGOFF_COMPLETION_RING, layout.cr, sending_chunks};
     for (u32 i = 0; i < sending_chunks; ++i) spare_.push_back(u64{chunks_ + i} * chunk_size_);
+    // Drivers that do not copy take their buffers when the socket is bound.
+    for (u32 chunk = 0; chunk < chunks_; ++chunk) empty_.push(u64{chunk} * chunk_size_);
     bind_queue({AF_XDP, 0, static_cast<u32>(interface.index), queue}, action);
+    copies_ = (get_option<xdp_options>(socket_, SOL_XDP, XDP_OPTIONS, action).flags & XDP_OPTIONS_ZEROCOPY) == 0;
   }
 
   void hold(std::shared_ptr<const void> steering) { steering_ = std::move(steering); }
@@ -83,8 +86,8 @@ class XdpQueue final : public PacketQueue {
   int descriptor() const override { return *socket_; }
 
   void start() override {
+    for (u32 stale = filled_.size(); stale > 0; --stale) empty_.push(filled_.pop().addr / chunk_size_ * chunk_size_);
     drops_before_start_ = kernel_drops();
-    for (u32 chunk = 0; chunk < chunks_; ++chunk) empty_.push(u64{chunk} * chunk_size_);
   }
 
   // A socket that is given no chunks back soon takes nothing, even before the last one lets the program go.
@@ -140,12 +143,27 @@ class XdpQueue final : public PacketQueue {
     while (sent_.size() > 0) spare_.push_back(sent_.pop());
   }
 
+  // A card sends at its link's pace. One that has stalled is to lose frames, and not to hold up the sensor for good.
+  template <class Done>
+  bool flush_until(const Done& is_done) {
+    using Clock = std::chrono::steady_clock;
+    for (Clock::time_point progressed = Clock::now(); Clock::now() - progressed < std::chrono::milliseconds{10};) {
+      const size_t spare = spare_.size();
+      flush();
+      if (is_done()) return true;
+      if (spare_.size() > spare) progressed = Clock::now();
+      std::this_thread::yield();
+    }
+    return false;
+  }
+
   u32 transmit(std::span<const Held> frames) {
     const std::scoped_lock lock{sending_};
+    bool moves = true;
     for (const Held& held : frames) {
       if (held.is_blocked) continue;
       const Record& record = held.record;
-      if (spare_.empty()) flush();
+      if (spare_.empty() && moves) moves = flush_until([&] { return !spare_.empty(); });
       if (spare_.empty() || record.frame.size() > chunk_size_) {
         ++refused_;
         continue;
@@ -154,7 +172,8 @@ class XdpQueue final : public PacketQueue {
       to_send_.push({spare_.back(), record.frame.size()});
       spare_.pop_back();
     }
-    flush();
+    // In copy mode, what is left in the ring stays there until the next call.
+    flush_until([&] { return !moves || !copies_ || to_send_.size() == 0; });
     return std::exchange(refused_, 0);
   }
 
@@ -174,6 +193,7 @@ class XdpQueue final : public PacketQueue {
   XdpRing<xdp_desc> to_send_;
   XdpRing<u64> sent_;
   std::vector<u64> spare_;
+  bool copies_ = true;
   u32 refused_ = 0;
 };
 

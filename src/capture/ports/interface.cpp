@@ -28,6 +28,13 @@ int ask_driver(const std::string& name, Message& message) {
   return ask_about(name, SIOCETHTOOL, request);
 }
 
+int clear_flag(const std::string& name, u32 flag) {
+  ethtool_value flags{ETHTOOL_GFLAGS};
+  if (ask_driver(name, flags) != 0 || (flags.data & flag) == 0) return 0;
+  flags = {ETHTOOL_SFLAGS, flags.data & ~flag};
+  return ask_driver(name, flags);
+}
+
 cpu_set_t cores_near(const std::string& name) {
   cpu_set_t usable;
   sched_getaffinity(0, sizeof usable, &usable);
@@ -68,11 +75,10 @@ void NetworkInterface::stop_merging_frames() const {
     gro = {ETHTOOL_SGRO, 0};
     checked(ask_driver(name, gro), "turn GRO off on " + name);
   }
-  if (ethtool_value flags{ETHTOOL_GFLAGS}; ask_driver(name, flags) == 0 && (flags.data & ETH_FLAG_LRO) != 0) {
-    flags = {ETHTOOL_SFLAGS, flags.data & ~u32{ETH_FLAG_LRO}};
-    checked(ask_driver(name, flags), "turn LRO off on " + name);
-  }
+  checked(clear_flag(name, ETH_FLAG_LRO), "turn LRO off on " + name);
 }
+
+void NetworkInterface::keep_vlan_tags() const { clear_flag(name, ETH_FLAG_RXVLAN); }
 
 void NetworkInterface::make_promiscuous(const Descriptor& socket) const {
   if (index == 0) return;

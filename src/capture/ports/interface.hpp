@@ -14,6 +14,8 @@ struct NetworkInterface {
 
   // A frame that the card has put together from several could not be sent on.
   void stop_merging_frames() const;
+  // XDP does not see a tag that the card has taken out. Some cards cannot be told not to, and are used as they are.
+  void keep_vlan_tags() const;
   // For as long as the socket, which is one of AF_PACKET, is open.
   void make_promiscuous(const Descriptor& socket) const;
 

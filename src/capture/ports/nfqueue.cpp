@@ -11,6 +11,7 @@
 #include <deque>
 #include <sstream>
 
+#include "base/cursor.hpp"
 #include "capture/ports/ring_slot.hpp"
 #include "capture/ports/sockets.hpp"
 
@@ -189,9 +190,10 @@ class NetfilterQueue final : public PacketQueue {
       const Bytes value = rest.first(attribute.nla_len).from(NLA_HDRLEN);
       if (attribute.nla_type == NFQA_PACKET_HDR) place.token = *reinterpret_cast<const u32*>(value.data());
       if (attribute.nla_type == NFQA_PAYLOAD) place.record.frame = value;
+      if (attribute.nla_type == NFQA_CAP_LEN) place.record.wire_size = Cursor{value}.be32();  // only if it was cut
       rest = rest.from(round_up<u32>(NLA_HDRLEN + value.size(), NLA_ALIGNTO));
     }
-    place.record.wire_size = place.record.frame.size();
+    place.record.wire_size = greater(place.record.wire_size, place.record.frame.size());
     return true;
   }
 

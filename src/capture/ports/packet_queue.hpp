@@ -44,6 +44,9 @@ class PacketQueue {
   // How long after its stamp a frame may take to be received.
   virtual u64 delay_us() const { return 0; }
 
+  // Whether the kernel says that it has taken frames which have not been received yet.
+  virtual bool is_owed_frames() { return false; }
+
   // Opening a queue needs privileges, and these do not. After `stop`, what has come can still be received.
   virtual void start() = 0;
   virtual void stop() = 0;

@@ -55,6 +55,7 @@ Port open_interface_port(PortSettings settings, const LiveSettings& live) {
   // Receiving takes a thread little time, but the kernel's cores wait for each other at one ring.
   if (settings.queues == 0) settings.queues = std::clamp<u32>(usable_cores() / 2 / live.ports.size(), 1, 8);
   if (settings.mechanism == Mechanism::af_xdp) {
+    interface.keep_vlan_tags();
     port.queues = open_af_xdp(settings, interface);
   } else if (settings.is_inline()) {
     port.queues = open_inline_af_packet(settings, interface, onward);

@@ -59,6 +59,10 @@ class Backlog {
   void add(u32 count) { received_ += count; }
   void take_up_to(u64 end) { batches_.push_back(std::exchange(taken_, end)); }
   void settle_oldest_batch() { batches_.pop_front(); }
+  void put_batches_back() {
+    taken_ = first_unsettled();
+    batches_.clear();
+  }
   // They are settled as soon as all before them are.
   void skip_waiting() { taken_ = received_; }
 

@@ -65,6 +65,19 @@ void Intake::abort() {
   changed_.notify_one();
 }
 
+void Intake::resume(const Plan& plan) {
+  const std::scoped_lock lock{mutex_};
+  for (Source& source : sources_) {
+    source.backlog.put_batches_back();
+    source.is_drained = false;
+  }
+  batch_bytes_ = plan.piece_size;
+  batch_packets_ = plan.batch_packets;
+  revision_.reset();
+  batches_ = settled_ = 0;
+  is_aborted_ = has_ended_ = false;
+}
+
 void Intake::ring_all() const {
   for (const Source& source : sources_) eventfd_write(*source.bell, 1);
 }
@@ -79,8 +92,9 @@ Intake::Orders Intake::report(Source& source, const Progress& progress) {
   source.fill = progress.fill;
   source.is_drained = progress.is_drained;
   if (settings_.fails_open && source.fill >= overloaded) {
+    // They are marked, since they may be put back with the batches before them.
     for (u64 number = backlog.first_waiting(); number < backlog.end(); ++number)
-      source.counts.bypassed += backlog[number].is_filtered ? 0 : 1;
+      source.counts.bypassed += std::exchange(backlog[number].is_filtered, true) ? 0 : 1;
     backlog.skip_waiting();
   }
   const Orders orders{backlog.first_unsettled(), is_stopping_, is_aborted_};
@@ -181,7 +195,8 @@ void Intake::fill_take(Take& take, u64 oldest_us, u64 until_us) {
              backlog.bytes_up_to(number + 1) <= bytes_left;
     });
     if (range.end == range.first) continue;
-    for (u64 number = range.first; !source.port.filter.empty() && number < range.end; ++number)
+    const bool may_have_filtered = source.counts.filtered + source.counts.bypassed != 0;
+    for (u64 number = range.first; may_have_filtered && number < range.end; ++number)
       range.filtered += backlog[number].is_filtered ? 1 : 0;
     bytes_left -= backlog.bytes_up_to(range.end);
     packets_left -= range.end - range.first;

@@ -11,6 +11,8 @@
 
 namespace baleen {
 
+class QueueService;
+
 // Gathers what the queues of a live sensor receive into batches, and gives their verdicts back. A thread serves each
 // queue, and the fronts take the batches. Any thread may call it.
 class Intake {
@@ -27,6 +29,7 @@ class Intake {
     u64 complete_us = 0;  // no frame with an earlier stamp is still to come
     double fill = 0;
     bool is_drained = false;
+    std::shared_ptr<QueueService> service;  // outlasts an engine that fails
   };
 
   // Frames of one source.
@@ -81,6 +84,8 @@ class Intake {
   // What has been received is still inspected, and then the input ends.
   void stop();
   void abort();
+  // After an abort, for another engine. Frames that have no verdict yet are waiting again, and a revision is forgotten.
+  void resume(const Plan& plan);
 
   // For a queue's thread.
   Orders report(Source& source, const Progress& progress);

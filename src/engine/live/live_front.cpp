@@ -32,9 +32,10 @@ void LiveFront::run(Intake& intake, const DecodeSettings& decoding, Handover& ha
     batch.clock = take->clock;
     batch.ends_input = take->ends_input;
     batch.revision = take->revision;
-    batch.settle = [&](std::span<const Verdict> verdicts) {
-      mark(intake, *take, verdicts);
-      intake.settle(*take);
+    // By value: when a lane fails, this thread leaves at once, and the batch may still be being settled.
+    batch.settle = [this, &intake, taken = *take](std::span<const Verdict> verdicts) {
+      mark(intake, taken, verdicts);
+      intake.settle(taken);
     };
     handover.publish(take->number, std::move(batch));
   }

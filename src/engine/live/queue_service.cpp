@@ -9,11 +9,10 @@
 #include "engine/live/rejection.hpp"
 
 namespace baleen {
-namespace {
-
-using Steady = std::chrono::steady_clock;
 
 class QueueService {
+  using Steady = std::chrono::steady_clock;
+
  public:
   QueueService(Intake& intake, Intake::Source& source)
       : intake_{intake},
@@ -34,6 +33,9 @@ class QueueService {
       const Steady::time_point now = Steady::now();
       receive(progress);
       progress.is_drained = empty_from && now >= *empty_from && released_ == received_;
+      // On a busy host, the timer that hands over a ring's last block can be very late.
+      if (progress.is_drained && now < *empty_from + std::chrono::seconds{2} && queue_.is_owed_frames())
+        progress.is_drained = false;
       if (progress.is_drained || now >= next_count_) count_drops(progress.counts, now);
       progress.fill = std::max(queue_.fill(), static_cast<double>(received_ - released_) / Backlog::capacity);
       const Intake::Orders orders = intake_.report(source_, progress);
@@ -129,12 +131,11 @@ class QueueService {
   Steady::time_point next_count_;
 };
 
-}  // namespace
-
 void serve_queue(Intake& intake, u32 queue) {
   Intake::Source& source = intake.source(queue);
   if (const auto& cores = source.port.near_cores) sched_setaffinity(0, sizeof *cores, &*cores);
-  QueueService{intake, source}.run();
+  if (!source.service) source.service = std::make_shared<QueueService>(intake, source);
+  source.service->run();
 }
 
 }  // namespace baleen

@@ -69,7 +69,7 @@ class PatternReader {
     size_t length = 0;
     while (is_word(peek(length))) ++length;
     if (length == 0 || is_digit(peek())) fail("a group name must begin with a letter or _");
-    if (length > max_length) fail("a group name is too long");
+    if (length > max_length) fail("a group name has more than 128 characters");
     const std::string_view name = rest_.substr(0, length);
     skip(length);
     return name;

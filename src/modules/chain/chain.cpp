@@ -105,6 +105,13 @@ Chain::Instances Chain::copy_to_selected_card(Backend backend, Relocation reloca
   return instances;
 }
 
+void Chain::move_to_cpu() {
+  for (SharedTable& table : tables_) table.move_to_cpu();
+  on_cards_.clear();
+  copies_.clear();
+  on_cards_[0] = copy_to_selected_card(Backend::cpu, {});
+}
+
 void Chain::start() const {
   for (const auto& action : at_start_) action();
 }

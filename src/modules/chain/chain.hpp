@@ -33,6 +33,9 @@ class Chain {
   std::deque<SharedTable>& tables() { return tables_; }
   std::vector<Count>& counts() { return counts_; }
 
+  // Once its lanes are gone. Tables on a card go back to what they held at the start.
+  void move_to_cpu();
+
   // Before the first batch, and after the last.
   void start() const;
   void finish(std::ostream& out) const;

@@ -1,21 +1,10 @@
 #include "modules/chain/layout.hpp"
 
 #include <algorithm>
+#include "base/text.hpp"
 
 namespace baleen::chain {
 namespace {
-
-std::vector<std::string_view> split_at(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (size_t start = 0; start <= text.size();) {
-    const size_t end = std::min(text.find(separator, start), text.size());
-    std::string_view part = text.substr(start, end - start);
-    part.remove_prefix(std::min(part.find_first_not_of(" \t"), part.size()));
-    parts.push_back(part.substr(0, part.find_last_not_of(" \t") + 1));
-    start = end + 1;
-  }
-  return parts;
-}
 
 ModuleKind find_kind(std::string_view name, std::span<const ModuleKind> kinds) {
   std::vector<ModuleKind> known{{.name = Layout::detection,
@@ -36,8 +25,8 @@ ModuleKind find_kind(std::string_view name, std::span<const ModuleKind> kinds) {
 
 Layout::Layout(std::string_view text, std::span<const ModuleKind> kinds) {
   bool is_leading = true;
-  for (u8 position = 0; const std::string_view choices : split_at(text, ',')) {
-    const std::vector<std::string_view> names = split_at(choices, '|');
+  for (u8 position = 0; const std::string_view choices : split(text, ',')) {
+    const std::vector<std::string_view> names = split(choices, '|');
     for (u8 choice = 0; const std::string_view name : names)
       add(name, {position, choice++, static_cast<u8>(names.size() - 1)}, kinds);
     const std::span<Link> here = std::span{links_}.last(names.size());

@@ -51,10 +51,8 @@ struct Checksum {
     const Layer layer = packet.layer;
     if (layer != Layer::tcp && layer != Layer::udp && layer != Layer::icmp) return {};
     const Endpoints& ends = packet.ends;
-    const Bytes segment{packet.transport_header().data(), packet.transport_header().size() + packet.payload_size};
-    const u64 pseudo_header = u64{fold_sum(ends.source.high)} + fold_sum(ends.source.low) +
-                              fold_sum(ends.destination.high) + fold_sum(ends.destination.low) + ends.protocol +
-                              segment.size();
+    const Bytes segment = segment_of(packet);
+    const u64 pseudo_header = sum_pseudo_header(ends) + segment.size();
     if (layer == Layer::icmp) return over(packet, segment, 2, ends.ip_version == 6 ? pseudo_header : 0);
     return over(packet, segment, layer == Layer::tcp ? 16 : 6, pseudo_header);
   }

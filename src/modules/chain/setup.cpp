@@ -2,7 +2,7 @@
 
 #include <arpa/inet.h>
 
-#include <charconv>
+#include "base/text.hpp"
 
 namespace baleen {
 
@@ -27,12 +27,11 @@ std::string Setup::required_option(const std::string& key, const std::string& fl
 
 u64 Setup::number(const std::string& key, u64 fallback, u64 highest) {
   const std::string text = option(key, std::to_string(fallback));
-  u64 value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc{} || end != text.data() + text.size() || value > highest)
+  const std::optional<u64> value = parse_number<u64>(text);
+  if (!value || *value > highest)
     throw Error(module_name() + '.' + key + " takes a number up to " + std::to_string(highest) + ", not '" + text +
                 "'");
-  return value;
+  return *value;
 }
 
 bool Setup::flag(const std::string& key) {

@@ -32,6 +32,14 @@ void SharedTable::open_to_lanes(u32 cards, Relocation& relocation) {
   relocation.add(first_home_, home_);
 }
 
+void SharedTable::move_to_cpu() {
+  backend_ = Backend::cpu;
+  executor_.emplace(backend_);
+  found_ = {backend_, 1};
+  home_ = {};
+  slots_.slots = {reinterpret_cast<TableSlot*>(first_home_.data()), slots_.slots.size()};
+}
+
 void SharedTable::apply(Workspace& work, Span<TableWrite> writes) {
   const std::scoped_lock lock{writing_};
   const TableWrites all{slots_, writes, std::exchange(writes_seen_, writes_seen_ + writes.size())};

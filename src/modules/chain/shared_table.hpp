@@ -22,6 +22,7 @@ class SharedTable {
 
   // Moves it to the selected card. Several cards may not reach each other's memory, so they share the host's.
   void open_to_lanes(u32 cards, Relocation& relocation);
+  void move_to_cpu();
 
   // Makes those of the writes that are to this table.
   void apply(Workspace& work, Span<TableWrite> writes);

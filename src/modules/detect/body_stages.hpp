@@ -26,7 +26,8 @@ struct FindMessages {
     if ((message.milestones & milestone::body) == 0) return;
     if (message.body.is_plain()) {
       unit.body = message.wire.slice(message.head_size, message.body.size);
-    } else if (wanted.has_files() || (unit.to_server && wanted.has(Field::http_request_body))) {
+    } else if (wanted.has_files() || wanted.has(Field::message_anomalies) ||
+               (unit.to_server && wanted.has(Field::http_request_body))) {
       encoded.push(index);
     }
   }
@@ -75,9 +76,13 @@ struct DecodeBodies {
     const http::BodyDecoder decoder{settings, heap, tally, team};
     const u32 limit =
         is_joined ? BodyLimits::highest_limit : (unit.to_server ? settings.request : settings.response).limit;
-    const Bytes body = decoder.decode(unit.message, is_joined ? unit.body : decoder.unframed(unit.message), limit);
+    bool is_corrupt = false;
+    const Bytes body =
+        decoder.decode(unit.message, is_joined ? unit.body : decoder.unframed(unit.message), limit, is_corrupt);
     team.meet();
-    if (team.leads()) unit.body = body;
+    if (!team.leads()) return;
+    unit.body = body;
+    if (is_corrupt) unit.message.marks |= mark::corrupt;
   }
 };
 

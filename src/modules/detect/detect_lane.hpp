@@ -4,12 +4,12 @@
 #include "modules/detect/detect_settings.hpp"
 #include "modules/detect/drop_collector.hpp"
 #include "modules/detect/parsing_lane.hpp"
+#include "modules/detect/record/recorder.hpp"
 #include "modules/detect/rule_change.hpp"
 #include "modules/detect/rule_cost.hpp"
 #include "modules/detect/simd_scanner.hpp"
 #include "modules/detect/tag_collector.hpp"
 #include "modules/module.hpp"
-#include "modules/record/recorder.hpp"
 
 namespace baleen {
 

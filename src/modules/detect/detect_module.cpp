@@ -10,11 +10,7 @@ namespace {
 
 // Inline, each packet of a dropped flow is an event, so one that brings none has timed out.
 u64 dropped_flow_lifetime_us(const DetectSettings& settings) {
-  if (!settings.prevention.is_on) return flow_state_lifetime_us;
-  u64 seconds = 0;
-  for (const Timeouts& kind : {settings.flow.tcp, settings.flow.udp, settings.flow.icmp, settings.flow.other})
-    seconds = std::max<u64>({seconds, kind.fresh, kind.established, kind.closed});
-  return (seconds + 2) * microseconds_per_second;
+  return settings.prevention.is_on ? longest_silence_us(settings.flow) : flow_state_lifetime_us;
 }
 
 Counter counter_of(Objection objection) {
@@ -45,11 +41,20 @@ std::unique_ptr<ModuleLane> DetectModule::make_lane(Backend backend, u32 flow_ca
   return std::make_unique<DetectLane>(backend, flow_capacity, *rules_, settings_, costs, seats_.size() - 1);
 }
 
-// Thresholds, xbits, flow variables and sets go by sid or by name, and so carry on.
 void DetectModule::revise(const std::any& revision) {
-  const auto* change = std::any_cast<RuleChange*>(&revision);
-  if (change == nullptr) return;
-  rules_ = &(*change)->rules;
+  if (const auto* change = std::any_cast<RuleChange*>(&revision)) use((*change)->rules);
+}
+
+void DetectModule::start_anew(const PlacedRules& rules, const DetectSettings& settings) {
+  settings_ = settings;
+  settings_.provide(rules.source());
+  seats_.clear();
+  use(rules);
+}
+
+// Thresholds, xbits, flow variables and sets go by sid or by name, and so carry on.
+void DetectModule::use(const PlacedRules& rules) {
+  rules_ = &rules;
   lane_costs_.clear();
   thresholds_.use(rules_->suppressions());
   sets_.use(rules_->source());

@@ -6,14 +6,14 @@
 #include "modules/detect/file_magic.hpp"
 #include "modules/detect/flow_variables.hpp"
 #include "modules/detect/log_entry.hpp"
+#include "modules/detect/record/flow_outcomes.hpp"
+#include "modules/detect/record/requested_files.hpp"
 #include "modules/detect/rule_change.hpp"
 #include "modules/detect/rule_cost.hpp"
 #include "modules/detect/shared_bits.hpp"
 #include "modules/detect/tags.hpp"
 #include "modules/detect/thresholds.hpp"
 #include "modules/module.hpp"
-#include "modules/record/flow_outcomes.hpp"
-#include "modules/record/requested_files.hpp"
 
 namespace baleen {
 
@@ -31,6 +31,8 @@ class DetectModule final : public Module {
   // For Intake::revise, which takes its address. Any thread may ask, but not while an earlier one is on its way. Both
   // sets of rules have to last until it is taken up. Throws Error.
   RuleChange prepare_change(const PlacedRules& rules) const { return {*rules_, rules, seats_}; }
+  // Once its lanes are gone, for others that start without flows. All that reaches across flows carries on.
+  void start_anew(const PlacedRules& rules, const DetectSettings& settings);
   // On the reporting thread. False if rules do not change that set, and so the device has it.
   bool edit_set(const std::string& name, const std::string& key, bool add) { return sets_.edit(name, key, add); }
 
@@ -49,6 +51,7 @@ class DetectModule final : public Module {
     DropFacts drop;
   };
 
+  void use(const PlacedRules& rules);
   void begin_capture();
   bool follows_drop(const Event& record);
   void settle_record(const LogEntry& record);

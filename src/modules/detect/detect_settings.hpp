@@ -2,7 +2,7 @@
 
 #include "flow/flow_settings.hpp"
 #include "modules/detect/prevention.hpp"
-#include "modules/record/record_settings.hpp"
+#include "modules/detect/record/record_settings.hpp"
 #include "proto/proto_settings.hpp"
 #include "rules/rule_set.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "modules/detect/drop_stages.hpp"
-#include "modules/record/event_parcel.hpp"
+#include "modules/detect/record/event_parcel.hpp"
 
 namespace baleen {
 

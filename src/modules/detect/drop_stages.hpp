@@ -3,7 +3,7 @@
 #include "modules/detect/commit_stages.hpp"
 #include "modules/detect/parse_stages.hpp"
 #include "modules/detect/prevention.hpp"
-#include "modules/record/details.hpp"
+#include "modules/detect/record/details.hpp"
 
 namespace baleen {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "modules/detect/commit_stages.hpp"
-#include "modules/record/details.hpp"
+#include "modules/detect/record/details.hpp"
 
 // The device sends every packet that may be tagged, and the host picks those that are.
 namespace baleen {

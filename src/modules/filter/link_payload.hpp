@@ -16,7 +16,6 @@ struct LinkPayload {
 };
 
 BALEEN_HD inline LinkPayload link_payload(const Packet& packet) {
-  constexpr u16 longest_llc_frame = 1500;
   Packet scratch{.link_type = packet.link_type};
   Cursor in{{packet.frame, packet.frame_size}};
   LinkPayload payload;

@@ -5,7 +5,7 @@
 #include "baleen/setup.hpp"
 #include "modules/filter/layer_names.hpp"
 #include "modules/filter/link_payload.hpp"
-#include "output/log_text.hpp"
+#include "modules/log_text.hpp"
 
 namespace baleen::filter {
 namespace {

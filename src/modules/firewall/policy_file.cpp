@@ -5,7 +5,7 @@
 
 #include "decode/packet.hpp"
 #include "modules/firewall/values.hpp"
-#include "output/log_text.hpp"
+#include "modules/log_text.hpp"
 #include "rules/text.hpp"
 #include "rules/text_file.hpp"
 

@@ -48,7 +48,7 @@ void put_certificate_members(JsonWriter& out, Bytes message, const EveTlsSetting
   if (wants(TlsField::subjectaltname)) put_alternative_names(out, leaf.extensions);
   if (wants(TlsField::serial)) {
     Writer serial{out.scratch(3 * leaf.serial.size())};
-    tls::put_hex(leaf.serial, true, true, serial);
+    put_hex(leaf.serial, true, true, serial);
     out.key("serial").text(serial.written());
   }
   if (wants(TlsField::fingerprint)) {

@@ -1,6 +1,6 @@
 #include "output/eve/flow.hpp"
 
-#include "modules/record/flow_traits.hpp"
+#include "modules/detect/record/flow_traits.hpp"
 
 namespace baleen::eve {
 namespace {

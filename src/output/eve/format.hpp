@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "modules/record/record_settings.hpp"
+#include "modules/detect/record/record_settings.hpp"
 #include "output/eve/alert.hpp"
 #include "output/eve/dns.hpp"
 #include "output/eve/http_exchange.hpp"

@@ -1,16 +1,10 @@
 #include "output/eve/http.hpp"
 
+#include "base/text.hpp"
 #include "proto/http/uri.hpp"
 
 namespace baleen::eve {
 namespace {
-
-std::optional<u16> whole_number(Bytes digits) {
-  const std::string_view text = text_of(digits);
-  u16 number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc{} && end == text.end() ? std::optional{number} : std::nullopt;
-}
 
 void put_header_value(JsonWriter& out, std::string_view key, const HttpHead& head, std::string_view name) {
   if (const std::optional<Bytes> value = head.find(name)) out.key(key).text(*value);
@@ -25,7 +19,8 @@ void put_host(JsonWriter& out, const HttpExchange& exchange) {
   const Span<u8> lowered = out.scratch(host.size());
   std::ranges::transform(host, lowered.begin(), to_lower);
   out.key("hostname").text(lowered);
-  if (const auto port = whole_number(trim(authority.from(host.size() + 1)))) out.key("http_port").number(*port);
+  if (const auto port = parse_number<u16>(text_of(trim(authority.from(host.size() + 1)))))
+    out.key("http_port").number(*port);
 }
 
 void put_content_range(JsonWriter& out, const HttpExchange& exchange) {
@@ -47,7 +42,7 @@ void put_extended(JsonWriter& out, const HttpExchange& exchange) {
   if (!line.method.empty()) out.key("http_method").text(line.method);
   if (!line.protocol.empty()) out.key("protocol").text(line.protocol);
   const Bytes code = http::split_status_line(exchange.response.first_line()).code;
-  if (const auto status = whole_number(code); status && *status >= 100 && *status <= 999) {
+  if (const auto status = parse_number<u16>(text_of(code)); status && *status >= 100 && *status <= 999) {
     out.key("status").number(*status);
   } else if (!code.empty()) {
     out.key("status_string").text(code);

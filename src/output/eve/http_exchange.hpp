@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "modules/record/details.hpp"
+#include "modules/detect/record/details.hpp"
 #include "proto/http/header_table.hpp"
 
 namespace baleen::eve {

@@ -1,8 +1,8 @@
 #include "output/eve/record.hpp"
 
-#include "modules/record/flow_traits.hpp"
+#include "modules/detect/record/flow_traits.hpp"
+#include "modules/log_text.hpp"
 #include "output/community_id.hpp"
-#include "output/log_text.hpp"
 
 namespace baleen::eve {
 namespace {

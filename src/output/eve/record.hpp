@@ -3,8 +3,8 @@
 #include "base/json_writer.hpp"
 #include "capture/timeline.hpp"
 #include "modules/detect/log_entry.hpp"
-#include "modules/record/details.hpp"
-#include "output/log_text.hpp"
+#include "modules/detect/record/details.hpp"
+#include "modules/log_text.hpp"
 #include "output/output_settings.hpp"
 #include "output/rule_facts.hpp"
 

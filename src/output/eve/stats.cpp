@@ -26,7 +26,8 @@ std::string eve_stats_line(const EveSettings& settings, const RunStats& stats) {
     put_group("sensor", {{"rules_loaded", stats.rules},
                          {"reloads", stats.reloads},
                          {"reloads_failed", stats.failed_reloads},
-                         {"log_lines_lost", stats.lost_lines}});
+                         {"log_lines_lost", stats.lost_lines},
+                         {"gpu_faults", stats.gpu_faults}});
     out.key("interfaces").open_array();
     for (const PortCounts& port : stats.ports) {
       out.open_object();

@@ -15,8 +15,7 @@ constexpr Field minor_version = log_tag(5);
 }  // namespace field
 
 // Field::rpc_interface, in bytes after its UUID.
-constexpr u32 major_version_at = 16;
-constexpr u32 minor_version_at = 18;
+constexpr u32 major_version_at = 16;       // the minor one follows
 constexpr u32 was_first_fragment_at = 20;  // of its bind
 constexpr u32 interface_size = 21;
 

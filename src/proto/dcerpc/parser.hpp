@@ -24,7 +24,8 @@ class Parser {
  private:
   BALEEN_HD static void note(Dialogue& talk, const DatagramHeader& header) {
     Cursor activity{{header.activity, uuid_size}};
-    const u64 key = hash_pair(hash_pair(header.sequence, activity.big_endian(8)), activity.big_endian(8));
+    const u64 half = hash_pair(header.sequence, activity.big_endian(8));
+    const u64 key = hash_pair(half, activity.big_endian(8));
     const u8 way = header.type == type::request ? direction::to_server : direction::to_client;
     Transaction own = talk.find(key);
     if (!own.exists()) {

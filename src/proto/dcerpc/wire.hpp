@@ -13,9 +13,7 @@ constexpr u8 fault = 3;
 constexpr u8 bind = 11;
 constexpr u8 bind_ack = 12;
 constexpr u8 bind_nak = 13;
-constexpr u8 alter_context = 14;
 constexpr u8 alter_context_response = 15;
-constexpr u8 authentication = 16;
 constexpr u8 last = 20;
 }  // namespace type
 

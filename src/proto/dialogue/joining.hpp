@@ -1,7 +1,7 @@
 #pragma once
 
+#include "proto/dialogue/transfer_codings.hpp"
 #include "proto/message.hpp"
-#include "proto/smtp/transfer_codings.hpp"
 
 namespace baleen::dialogue {
 
@@ -20,8 +20,8 @@ BALEEN_HD inline Bytes join_body(const BodyLayout& layout, Bytes body, const Hea
     body = {joined, size};
   }
   if (layout.codings[0] != ContentCoding::base64 && layout.codings[0] != ContentCoding::quoted_printable) return body;
-  u8* room = allocate(smtp::decoding_room(body.size()));
-  return room == nullptr ? Bytes{} : smtp::decode(layout.codings[0], body, room, team);
+  u8* room = allocate(mime::decoding_room(body.size()));
+  return room == nullptr ? Bytes{} : mime::decode(layout.codings[0], body, room, team);
 }
 
 }  // namespace baleen::dialogue

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "proto/dialogue/body.hpp"
-#include "proto/smtp/transfer_codings.hpp"
+#include "proto/dialogue/transfer_codings.hpp"
 
 namespace baleen {
 
@@ -151,7 +151,7 @@ class Outbox {
     const ContentCoding coding = body.state().coding;
     if (coding != ContentCoding::base64 && coding != ContentCoding::quoted_printable)
       return body.forget_front(size, size);
-    smtp::CodedCut cut{coding};
+    mime::CodedCut cut{coding};
     body.for_each_piece(0, size, [&](Body::Piece piece) { cut.read(bytes_in(*stream_, piece)); });
     body.forget_front(is_exact || cut.place < size / 2 ? size : cut.place, cut.decoded_size);
   }

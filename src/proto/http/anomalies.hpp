@@ -19,6 +19,7 @@ class Audit {
     check_headers(head);
     if (to_server_) check_host();
     if ((message.milestones & milestone::complete) == 0) return;
+    found_.note(http_gzip_decompression_failed, (message.marks & mark::corrupt) != 0);
     if (is_chunked_) check_chunks(message.wire.from(message.head_size));
     found_.note(Anomaly::http_request_body_unexpected,
                 to_server_ && !is_chunked_ && !has_length_ && message.body.size > 0);
@@ -85,9 +86,9 @@ class Audit {
     } else if (is_named(literal("transfer-encoding"))) {
       is_chunked_ = is_chunked_ || contains_nocase(header.value, literal("chunked"));
       found_.note(http_invalid_transfer_encoding_value_in_request, to_server_ && !is_chunked_);
+      check_codings(header.value);
     } else if (is_named(literal("content-encoding"))) {
-      for_each_coding(header.value,
-                      [&](ContentCoding /*coding*/) { found_.note(http_too_many_encoding_layers, ++codings_ > 2); });
+      check_codings(header.value);
     } else if (is_named(literal("content-type"))) {
       found_.note(http_response_multipart_byteranges, !to_server_ && is_led_by(literal("multipart/byteranges")));
     } else if (to_server_ && is_named(literal("authorization"))) {
@@ -97,6 +98,13 @@ class Audit {
       host_ = header.value;
       has_host_ = true;
     }
+  }
+
+  BALEEN_HD void check_codings(Bytes list) {
+    for_each_coding(list, [&](ContentCoding coding) {
+      found_.note(http_abnormal_ce_header, coding == ContentCoding::unknown);
+      found_.note(http_too_many_encoding_layers, ++codings_ > 2);
+    });
   }
 
   // Labels of letters, digits, hyphens and underscores, or an IPv6 address in brackets.

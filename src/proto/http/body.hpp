@@ -16,7 +16,7 @@ class BodyDecoder {
     return message.body.chunked ? dechunk(body, message.body.size) : body.first(message.body.size);
   }
 
-  BALEEN_HD Bytes decode(const Message& message, Bytes body, u32 limit) const {
+  BALEEN_HD Bytes decode(const Message& message, Bytes body, u32 limit, bool& is_corrupt) const {
     const BodyLayout& layout = message.body;
     const bool is_last = (message.milestones & milestone::complete) != 0;
     for (u32 layer = 0; layer < 2 && layout.codings[layer] != ContentCoding::identity; ++layer) {
@@ -24,6 +24,7 @@ class BodyDecoder {
       Counter fault = Counter::http_body_undecodable;
       if (coding != ContentCoding::unknown) body = decompress(coding, body, limit, fault);
       if (is_last && team_.leads() && fault != Counter::none) tally_.add(fault);
+      is_corrupt = fault == Counter::http_body_undecodable && coding != ContentCoding::unknown;
       if (fault == Counter::http_body_undecodable) break;
     }
     return body;
@@ -54,8 +55,7 @@ class BodyDecoder {
 
   // A body that is not compressed after all is inspected as it is.
   BALEEN_HD Bytes decompress(ContentCoding coding, Bytes body, u32 limit, Counter& fault) const {
-    constexpr u64 highest_ratio = 1032;
-    const auto room = static_cast<u32>(lesser<u64>(limit, highest_ratio * body.size()));
+    const auto room = static_cast<u32>(lesser<u64>(limit, inflation::highest_ratio * body.size()));
     auto* tables = allocate<InflateTables>(1);
     u8* output = allocate<u8>(room);
     constexpr u32 shortest_to_share = 128;

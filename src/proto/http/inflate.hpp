@@ -10,6 +10,8 @@ enum class Compression : u8 { gzip, deflate };  // HTTP's content codings.
 namespace inflation {
 
 constexpr u32 deflate_method = 8;
+constexpr u32 gzip_trailer_size = 8;
+constexpr u64 highest_ratio = 1032;
 
 BALEEN_HD inline bool has_gzip_magic(Bytes input) { return input.size() >= 2 && input[0] == 0x1f && input[1] == 0x8b; }
 
@@ -47,19 +49,25 @@ BALEEN_HD inline bool opens_with_stored_block(Bytes input) {
 
 // Servers mislabel their bodies, so each coding accepts gzip, zlib and raw deflate; `declared` settles the one case
 // that can be read in two ways. All that could be decoded before a fault is in the output. Checksums are not verified,
-// and what follows the first stream is ignored. Time is linear in the input plus the output.
+// and only a gzip member may follow another. Time is linear in the input plus the output.
 // A team shares the work if it has inflation::TeamDecoder::most_marks of scratch.
 BALEEN_HD BALEEN_OUTLINE inline Inflated inflate(Compression declared, Bytes input, Span<u8> output,
                                                  InflateTables& tables, Team team = {}, Span<u16> marks = {}) {
-  if (inflation::has_gzip_magic(input)) {
-    if (input.size() > 2 && input[2] != inflation::deflate_method) return {0, InflateEnd::corrupt};
-    input = inflation::after_gzip_header(input);
-  } else if (input.size() == 1 && input[0] == 0x1f) {
-    return {0, InflateEnd::input_cut};
-  } else if (inflation::has_zlib_header(input)) {
-    if (declared != Compression::deflate || !inflation::opens_with_stored_block(input)) input = input.from(2);
+  if (input.size() == 1 && input[0] == 0x1f) return {0, InflateEnd::input_cut};
+  const bool is_gzip = inflation::has_gzip_magic(input);
+  if (inflation::has_zlib_header(input) &&
+      (declared != Compression::deflate || !inflation::opens_with_stored_block(input)))
+    input = input.from(2);
+  for (u32 size = 0;;) {
+    if (is_gzip && input.size() > 2 && input[2] != inflation::deflate_method) return {size, InflateEnd::corrupt};
+    inflation::BlockDecoder decoder{is_gzip ? inflation::after_gzip_header(input) : input, output.from(size), tables,
+                                    team, marks};
+    const Inflated member = decoder.run();
+    size += member.size;
+    input = decoder.unread().from(inflation::gzip_trailer_size);
+    if (!is_gzip || member.end != InflateEnd::stream_end || !inflation::has_gzip_magic(input))
+      return {size, member.end};
   }
-  return inflation::BlockDecoder{input, output, tables, team, marks}.run();
 }
 
 }  // namespace baleen

@@ -34,6 +34,8 @@ class BlockDecoder {
     return {size_, InflateEnd::stream_end};
   }
 
+  BALEEN_HD Bytes unread() const { return bits_.input().from((bits_.position() + 7) / 8); }
+
  private:
   static constexpr u32 code_length_symbols = 19;
   static constexpr u32 plain_tokens = 32;  // at a block's start, so that tiny blocks do not cost a team's round each

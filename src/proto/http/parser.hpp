@@ -189,6 +189,7 @@ class Parser {
       if (message_.remaining == not_a_number) message_.remaining = first_number(header.value, 10);
     } else if (equal_nocase(header.name, literal("transfer-encoding"))) {
       message_.body.chunked = message_.body.chunked || contains_nocase(header.value, literal("chunked"));
+      take_codings(header.value);
     } else if (equal_nocase(header.name, literal("content-encoding"))) {
       take_codings(header.value);
     } else if (equal_nocase(header.name, literal("expect"))) {
@@ -216,7 +217,7 @@ class Parser {
     const bool answers_connect = !in_.to_server && (state_.connect_requests & request_bit()) != 0;
     if ((status == 101 && !framed) || (answers_connect && status / 100 == 2)) {
       const bool upgrades_to_http2 = status == 101 && in_.settings.of(AppProtocol::http2).over_tcp &&
-                                     contains_nocase(in_.stream.between(side_.start, side_.cursor), literal(" h2c"));
+                                     contains_nocase(in_.stream.between(side_.start, side_.cursor), literal("h2c"));
       end_message(Phase::tunnel);
       state_.sides[0].phase = Phase::tunnel;
       in_.starts_tunnel = status != 101 || upgrades_to_http2;

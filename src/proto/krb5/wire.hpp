@@ -1,11 +1,9 @@
 #pragma once
 
-#include "proto/tls/x509.hpp"
+#include "proto/der.hpp"
 
 // Kerberos messages (RFC 4120, section 5), which are DER.
 namespace baleen::krb5 {
-
-using tls::read_der;
 
 namespace type {
 constexpr u8 as_request = 10;
@@ -26,7 +24,7 @@ BALEEN_HD inline Bytes contents_of(Bytes der) {
 BALEEN_HD BALEEN_OUTLINE inline Bytes member(Bytes sequence, u32 number) {
   constexpr u32 context_tag = 0xa0;
   for (Cursor in{contents_of(sequence)}; !in.rest.empty();) {
-    if (const tls::DerValue value = read_der(in); value.tag == context_tag + number) return value.contents;
+    if (const DerValue value = read_der(in); value.tag == context_tag + number) return value.contents;
   }
   return {};
 }
@@ -46,7 +44,6 @@ BALEEN_HD void for_each_name(Bytes principal, const Visit& visit) {
 }
 
 // The members of a Ticket.
-BALEEN_HD inline Bytes realm_of_ticket(Bytes ticket) { return contents_of(member(contents_of(ticket), 1)); }
 BALEEN_HD inline Bytes service_of_ticket(Bytes ticket) { return member(contents_of(ticket), 2); }
 BALEEN_HD inline Bytes secret_of_ticket(Bytes ticket) { return member(contents_of(ticket), 3); }
 

@@ -146,7 +146,7 @@ class Parser {
     });
     u8 digits[32];
     Writer hash{{digits, sizeof digits}};
-    tls::put_hex({md5(tags.written()).data(), 16}, false, false, hash);
+    put_hex({md5(tags.written()).data(), 16}, false, false, hash);
     own.note(field::cyu_string, tags.written());
     own.note(field::cyu_hash, hash.written());
   }

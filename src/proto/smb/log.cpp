@@ -127,9 +127,9 @@ class TransactionFormat {
     const u32 at = find_bytes(security, literal("\xa0\x03\x02\x01\x05\xa1"), false,
                               find_bytes(security, literal("\xa1\x03\x02\x01\x0e"), false));
     Cursor in{security.from(at)};
-    krb5::read_der(in);
-    const Bytes realm = krb5::contents_of(krb5::read_der(in).contents);
-    const Bytes service = krb5::read_der(in).contents;
+    read_der(in);
+    const Bytes realm = krb5::contents_of(read_der(in).contents);
+    const Bytes service = read_der(in).contents;
     if (in.overrun) return;
     out_.key("kerberos").open_object();
     out_.key("realm").text(realm);

@@ -2,10 +2,10 @@
 
 #include "base/digests.hpp"
 #include "proto/dialogue/dialogue.hpp"
+#include "proto/dialogue/transfer_codings.hpp"
 #include "proto/http/multipart.hpp"
 #include "proto/http/uri.hpp"
 #include "proto/smtp/fields.hpp"
-#include "proto/smtp/transfer_codings.hpp"
 #include "proto/smtp/urls.hpp"
 
 namespace baleen::smtp {
@@ -268,8 +268,8 @@ class MailReader {
     if (!part.state().is_broken) talk_.count(Counter::dialogue_unparsed, part.state().base);
     Bytes text = talk_.joined(part);
     if (const ContentCoding coding = part.state().coding; coding != ContentCoding::identity) {
-      const Span<u8> room = talk_.memo().scratch(decoding_room(text.size()));
-      text = room.empty() ? Bytes{} : decode(coding, text, room.data(), {});
+      const Span<u8> room = talk_.memo().scratch(mime::decoding_room(text.size()));
+      text = room.empty() ? Bytes{} : mime::decode(coding, text, room.data(), {});
     }
     const u32 listed_at = talk_.option(option::url_schemes);
     const Bytes words{talk_.settings().words.data(), static_cast<u32>(talk_.settings().words.size())};

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "base/digests.hpp"
+#include "base/hex.hpp"
 #include "proto/dialogue/dialogue.hpp"
 #include "proto/ssh/fields.hpp"
-#include "proto/tls/x509.hpp"
 
 namespace baleen::ssh {
 
@@ -115,7 +115,7 @@ class Parser {
     const auto digest = md5(text.written());
     u8 digits[32];
     Writer hash{{digits, sizeof digits}};
-    tls::put_hex({digest.data(), 16}, false, false, hash);
+    put_hex({digest.data(), 16}, false, false, hash);
     own.note(field::hassh, hash.written(), talk.direction());
     own.note(field::hassh_string, text.written(), talk.direction());
     own.reach(milestone::head, talk.direction());

@@ -1,22 +1,10 @@
 #pragma once
 
-#include "base/ascii.hpp"
-#include "base/cursor.hpp"
+#include "base/hex.hpp"
+#include "proto/der.hpp"
 
 // As much of a certificate (RFC 5280, section 4.1) as rules inspect.
 namespace baleen::tls {
-
-struct DerValue {
-  u8 tag = 0;
-  Bytes contents;
-};
-
-BALEEN_HD inline DerValue read_der(Cursor& in) {
-  const u8 tag = in.byte();
-  const u32 size = in.byte();
-  if (size < 0x80) return {tag, in.take(size)};
-  return {tag, size - 0x80 <= 4 ? in.sized(size - 0x80) : in.take(max_u32)};
-}
 
 struct Certificate {
   Bytes serial;
@@ -76,15 +64,6 @@ BALEEN_HD void for_each_alternative_name(Bytes extensions, const Scratch& scratc
       if (name.tag == 0x81 || name.tag == 0x82 || name.tag == 0x86) visit(name.contents);
       if (name.tag == 0x87) visit(spell_address(name.contents, {scratch(5 * name.contents.size() + 1)}));
     }
-  }
-}
-
-BALEEN_HD inline void put_hex(Bytes bytes, bool upper_case, bool with_colons, Writer& out) {
-  const Bytes digits = upper_case ? literal("0123456789ABCDEF") : literal("0123456789abcdef");
-  for (u32 i = 0; i < bytes.size(); ++i) {
-    if (with_colons && i > 0) out.put(':');
-    out.put(digits[bytes[i] >> 4]);
-    out.put(digits[bytes[i] & 0x0f]);
   }
 }
 

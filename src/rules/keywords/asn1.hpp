@@ -8,7 +8,6 @@ namespace baleen {
 // The header of a value in BER (X.690, section 8.1).
 struct BerHeader {
   u8 identifier = 0;
-  bool is_indefinite = false;
   u32 size = 0;
 
   // A SEQUENCE or a SET. Suricata looks into nothing else.
@@ -18,7 +17,6 @@ struct BerHeader {
     BerHeader header{in.byte()};
     for (bool goes_on = (header.identifier & 0x1f) == 0x1f; goes_on;) goes_on = in.byte() >= 0x80;
     const u32 first = in.byte();
-    header.is_indefinite = first == 0x80;
     const u64 size = first <= 0x80 ? first % 0x80 : in.big_endian(first - 0x80 <= 8 ? first - 0x80 : max_u32);
     header.size = static_cast<u32>(lesser<u64>(size, max_u32));
     return header;

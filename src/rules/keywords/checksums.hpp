@@ -21,13 +21,10 @@ struct Checksum {
     if (layer == Layer::ip)
       return (trusted || packet.rebuilt || sum_words(packet.ip_header()) == 0xffff) == wants_valid;
     if (packet.layer != layer || packet.snapped != 0) return false;
-    const Bytes segment{packet.transport_header().data(), packet.transport_header().size() + packet.payload_size};
+    const Bytes segment = segment_of(packet);
     if (layer == Layer::udp && ip_version == 4 && segment[6] == 0 && segment[7] == 0) return false;  // it has none
     u64 sum = sum_words(segment);
-    if (layer != Layer::icmp || ip_version == 6) {
-      sum += u64{fold_sum(ends.source.high)} + fold_sum(ends.source.low) + fold_sum(ends.destination.high) +
-             fold_sum(ends.destination.low) + ends.protocol + segment.size();
-    }
+    if (layer != Layer::icmp || ip_version == 6) sum += sum_pseudo_header(ends) + segment.size();
     return (trusted || fold_sum(sum) == 0xffff) == wants_valid;
   }
 };

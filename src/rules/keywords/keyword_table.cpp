@@ -12,35 +12,9 @@ bool comes_once(std::string_view name) {
 }  // namespace
 
 KeywordTable::KeywordTable() {
-  for (const auto add_family : {add_app_protocol_keywords,
-                                add_asn1_keywords,
-                                add_base64_keywords,
-                                add_buffer_keywords,
-                                add_byte_value_keywords,
-                                add_certificate_time_keywords,
-                                add_checksum_keywords,
-                                add_content_keywords,
-                                add_description_keywords,
-                                add_dialogue_keywords,
-                                add_dialogue_value_keywords,
-                                add_entropy_keywords,
-                                add_event_keywords,
-                                add_file_keywords,
-                                add_flow_keywords,
-                                add_flowbits_keywords,
-                                add_flowint_keywords,
-                                add_frame_keywords,
-                                add_length_keywords,
-                                add_lookup_keywords,
-                                add_packet_header_keywords,
-                                add_pcre_keywords,
-                                add_protocol_number_keywords,
-                                add_tag_keywords,
-                                add_threshold_keywords,
-                                add_transform_keywords,
-                                add_xbits_keywords}) {
-    add_family(*this);
-  }
+#define BALEEN_ADD_FAMILY(name) add_##name##_keywords(*this);
+  BALEEN_KEYWORD_FAMILIES(BALEEN_ADD_FAMILY)
+#undef BALEEN_ADD_FAMILY
   add("requires", [](RuleDraft& /*draft*/, std::string_view /*value*/) {});  // judged before all other options
 }
 

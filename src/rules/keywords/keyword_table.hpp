@@ -29,33 +29,16 @@ class KeywordTable {
 };
 
 // One for each file of this folder.
-void add_app_protocol_keywords(KeywordTable& table);
-void add_asn1_keywords(KeywordTable& table);
-void add_base64_keywords(KeywordTable& table);
-void add_buffer_keywords(KeywordTable& table);
-void add_byte_value_keywords(KeywordTable& table);
-void add_certificate_time_keywords(KeywordTable& table);
-void add_checksum_keywords(KeywordTable& table);
-void add_content_keywords(KeywordTable& table);
-void add_description_keywords(KeywordTable& table);
-void add_dialogue_keywords(KeywordTable& table);
-void add_dialogue_value_keywords(KeywordTable& table);
-void add_entropy_keywords(KeywordTable& table);
-void add_event_keywords(KeywordTable& table);
-void add_file_keywords(KeywordTable& table);
-void add_flow_keywords(KeywordTable& table);
-void add_flowbits_keywords(KeywordTable& table);
-void add_flowint_keywords(KeywordTable& table);
-void add_frame_keywords(KeywordTable& table);
-void add_length_keywords(KeywordTable& table);
-void add_lookup_keywords(KeywordTable& table);
-void add_packet_header_keywords(KeywordTable& table);
-void add_pcre_keywords(KeywordTable& table);
-void add_protocol_number_keywords(KeywordTable& table);
-void add_tag_keywords(KeywordTable& table);
-void add_threshold_keywords(KeywordTable& table);
-void add_transform_keywords(KeywordTable& table);
-void add_xbits_keywords(KeywordTable& table);
+// clang-format off
+#define BALEEN_KEYWORD_FAMILIES(X) \
+  X(app_protocol) X(asn1) X(base64) X(buffer) X(byte_value) X(certificate_time) X(checksum) X(content) \
+  X(description) X(dialogue) X(dialogue_value) X(entropy) X(event) X(file) X(flow) X(flowbits) X(flowint) X(frame) \
+  X(length) X(lookup) X(packet_header) X(pcre) X(protocol_number) X(tag) X(threshold) X(transform) X(xbits)
+// clang-format on
+
+#define BALEEN_DECLARE_FAMILY(name) void add_##name##_keywords(KeywordTable& table);
+BALEEN_KEYWORD_FAMILIES(BALEEN_DECLARE_FAMILY)
+#undef BALEEN_DECLARE_FAMILY
 
 // By its dotted name.
 const BufferKind& buffer_named(std::string_view name);

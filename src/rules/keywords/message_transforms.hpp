@@ -60,12 +60,12 @@ class MessageTransformer {
   }
 
   BALEEN_HD Bytes inflated(const Transform& transform, Bytes text) const {
-    constexpr u64 highest_ratio = 1032;
     if (!(transform.kind == Transform::Kind::gunzip ? inflation::has_gzip_magic(text)
                                                     : inflation::has_zlib_header(text)))
       return {};
     const Span<InflateTables> tables = job_.scratch<InflateTables>(1);
-    const Span<u8> room = job_.scratch(static_cast<u32>(lesser<u64>(transform.size, highest_ratio * text.size())));
+    const Span<u8> room =
+        job_.scratch(static_cast<u32>(lesser<u64>(transform.size, inflation::highest_ratio * text.size())));
     if (tables.empty() || room.empty()) return {};
     return room.first(inflate(Compression::gzip, text, room, tables[0]).size);
   }

@@ -1,5 +1,0 @@
-#include "exec/kernel.cuh"
-#include "modules/record/pack_stages.hpp"
-
-BALEEN_KERNEL(baleen::MeasureDetails);
-BALEEN_KERNEL(baleen::PackDetails);

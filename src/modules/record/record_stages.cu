@@ -1,8 +1,0 @@
-#include "exec/kernel.cuh"
-#include "modules/record/record_stages.hpp"
-
-BALEEN_KERNEL(baleen::MarkMatchedUnits);
-BALEEN_KERNEL(baleen::ListVisits);
-BALEEN_KERNEL(baleen::FindRunTraits);
-BALEEN_KERNEL(baleen::RecordFlows);
-BALEEN_KERNEL(baleen::CommitRecording);
