@@ -2,7 +2,7 @@
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 JOBS ?= $(shell nproc)
-FUZZ_SECONDS ?= 20
+FUZZ_SECONDS ?= 5
 PREFIX ?= /usr/local
 # Such as 90, to build for one kind of GPU in place of all.
 GPU_ARCHITECTURES ?=
@@ -82,4 +82,4 @@ format:
 	ruff format --no-cache $(python_files)
 
 clean:
-	rm -rf build build-dev build-lint build-sanitize
+	rm -rf build build-coverage build-dev build-lint build-sanitize

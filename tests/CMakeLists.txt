@@ -46,6 +46,7 @@ unite_by_folder(baleen_tests)
 add_dependencies(baleen_tests baleen)
 gtest_discover_tests(baleen_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES)
 
+add_test(NAME Layout COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_layout.py)
 add_test(NAME Inputs COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_inputs.py)
 add_test(NAME Explain COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_explain.py)
 add_test(NAME Pipeline COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_pipeline.py)

@@ -58,6 +58,7 @@
   X(unacceptable_dropped, "TCP packets dropped for being left out of their stream") \
   X(overlap_dropped, "TCP packets dropped for repeating bytes with other content") \
   X(flow_evicted, "flows ended early for lack of memory") \
+  X(host_state_evicted, "counts of thresholds, bits, tags and verdicts forgotten early: a table was full") \
   X(packet_too_costly, "packets whose work does not fit in memory") \
   X(flow_end_too_costly, "ends of flows whose work does not fit in memory") \
   X(request_forgotten, "HTTP requests logged without their head: too long before their response") \

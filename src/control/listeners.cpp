@@ -57,6 +57,7 @@ Descriptor listen_for_scrapes(const std::string& address) {
 
 Descriptor catch_signals() {
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // a limit on the size of a log is to act as a full disk does
   sigset_t signals;
   sigemptyset(&signals);
   for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGUSR2}) sigaddset(&signals, signal);

@@ -3,14 +3,15 @@
 #include <cuda/functional>
 #include <string>
 
-#include "base/error.hpp"
+#include "exec/device_fault.hpp"
 #include "exec/gpu.hpp"
 
 namespace baleen::gpu {
 namespace {
 
 void check(cudaError_t status) {
-  if (status != cudaSuccess) throw Error(std::string{"the GPU failed to sort or scan: "} + cudaGetErrorString(status));
+  if (status != cudaSuccess)
+    throw DeviceFault(std::string{"the GPU failed to sort or scan: "} + cudaGetErrorString(status));
 }
 
 template <class Operator>

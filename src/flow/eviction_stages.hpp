@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/words.hpp"
 #include "flow/track_stages.hpp"
 
 namespace baleen {
@@ -26,24 +27,73 @@ struct Staleness {
   }
 };
 
-struct CountByStaleness {
-  static constexpr const char* name = "flows: rank";
-  Staleness staleness;
-  Span<u64> counts;
+// What a flow takes of that which has run out. Its grade is the higher, the likelier it is part of what caused that: a
+// flood has to give way before the idle sessions beside it, however fresh it is.
+struct Burden {
+  static constexpr u32 grades = 33;
+
+  FlowState state;
+  Span<const Carry> carries;
+  Span<const Carry> memos;
+  u32 clock;
+  bool of_bytes;  // or else of places in the table
+
+  BALEEN_HD u32 weight(FlowId flow) const {
+    if (state.deadlines[flow] == no_deadline) return 0;
+    return of_bytes ? carries[2 * flow].size + carries[2 * flow + 1].size + memos[flow].size : 1;
+  }
+
+  BALEEN_HD u32 grade(FlowId flow) const {
+    if (state.deadlines[flow] <= clock) return grades - 1;
+    if (!of_bytes) return is_half_open(flow) ? 1 : 0;
+    return highest_bit(weight(flow));
+  }
+
+  BALEEN_HD bool is_half_open(FlowId flow) const {
+    if (state.keys[flow].protocol != ip_protocol::tcp) return state.records[flow].totals.packets[server] == 0;
+    return state.tcp_records[flow].session.state < TcpState::established;
+  }
+};
+
+struct WeighByGrade {
+  static constexpr const char* name = "flows: grade";
+  Burden burden;
+  Span<u64> weights;
 
   BALEEN_HD void operator()(FlowId flow) const {
-    if (staleness.state.deadlines[flow] != no_deadline) fetch_add(&counts[staleness.rank(flow)], 1);
+    if (const u32 weight = burden.weight(flow); weight != 0) fetch_add(&weights[burden.grade(flow)], weight);
+  }
+};
+
+struct Suspects {
+  Burden burden;
+  u32 least_grade;
+  Staleness staleness;
+
+  BALEEN_HD bool include(FlowId flow) const { return burden.weight(flow) != 0 && burden.grade(flow) >= least_grade; }
+};
+
+struct WeighByStaleness {
+  static constexpr const char* name = "flows: rank";
+  Suspects suspects;
+  Span<u64> weights;
+
+  BALEEN_HD void operator()(FlowId flow) const {
+    if (suspects.include(flow)) fetch_add(&weights[suspects.staleness.rank(flow)], suspects.burden.weight(flow));
   }
 };
 
 struct HastenDeadlines {
   static constexpr const char* name = "flows: evict";
-  Staleness staleness;
+  Suspects suspects;
   u32 least_rank;
   Tally tally;
 
   BALEEN_HD void operator()(FlowId flow) const {
-    if (staleness.state.deadlines[flow] <= staleness.clock || staleness.rank(flow) < least_rank) return;
+    const Staleness& staleness = suspects.staleness;
+    if (staleness.state.deadlines[flow] <= staleness.clock || !suspects.include(flow) ||
+        staleness.rank(flow) < least_rank)
+      return;
     staleness.state.deadlines[flow] = staleness.clock;
     tally.add(Counter::flow_evicted);
   }

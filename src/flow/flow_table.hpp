@@ -10,7 +10,7 @@ struct StateFull : std::exception {
   StateFull(u64 used, u64 capacity, u32 flows = 0) : crowded{used > capacity / 4 * 3}, flows_too_many{flows} {}
 
   bool crowded;        // by what earlier work left, and not just by the work at hand
-  u32 flows_too_many;  // 0 if that is not known
+  u32 flows_too_many;  // 0 if it is their bytes that are too many
 
   const char* what() const noexcept override { return "the memory for flows is too small"; }
 };

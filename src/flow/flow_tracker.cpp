@@ -7,6 +7,24 @@
 #include "flow/eviction_stages.hpp"
 
 namespace baleen {
+namespace {
+
+template <class Stage>
+std::vector<u64> weigh(Workspace& work, u32 flows, const Stage& stage) {
+  work.for_each(flows, stage);
+  std::vector<u64> weights;
+  work.download(stage.weights, weights);
+  return weights;
+}
+
+// How far down from their end the weights have to be taken, to add up to so much.
+u32 lowest_that_reaches(const std::vector<u64>& weights, u64 sum) {
+  auto place = static_cast<u32>(weights.size());
+  for (u64 taken = 0; taken < sum && place > 0;) taken += weights[--place];
+  return place;
+}
+
+}  // namespace
 
 FlowTracker::FlowTracker(Backend backend, const FlowSettings& settings, u32 capacity, u64 store_size, u32 longest_run)
     : settings_{settings},
@@ -43,17 +61,20 @@ u32 FlowTracker::evict(Workspace& work, const Packet& next, u32 wanted) {
   const u64 clock_us = u64{clock} * microseconds_per_second;
   const Staleness staleness{state(), std::clamp<u64>(next.time_us, clock_us, clock_us + microseconds_per_second),
                             clock};
-  const Span<u64> counts = work.allocate_zeroed<u64>(Staleness::ranks);
-  work.for_each(table_.id_limit(), CountByStaleness{staleness, counts});
-  std::vector<u64> by_rank;
-  work.download(counts, by_rank);
-  const u64 live = std::reduce(by_rank.begin(), by_rank.end());
-  if (live == 0) return no_deadline;
-  u32 least_rank = Staleness::ranks;
-  const u64 eighth = (live + 7) / 8;
-  for (u64 chosen = 0; chosen < std::clamp<u64>(wanted, eighth, lesser(3 * eighth, live));)
-    chosen += by_rank[--least_rank];
-  work.for_each(table_.id_limit(), HastenDeadlines{staleness, least_rank, work.tally()});
+  const Burden burden{state(), store_.carries(), store_.memos().carries, clock, wanted == 0};
+  const std::vector<u64> by_grade =
+      weigh(work, table_.id_limit(), WeighByGrade{burden, work.allocate_zeroed<u64>(Burden::grades)});
+  const u64 total = std::reduce(by_grade.begin(), by_grade.end());
+  if (total == 0) return no_deadline;
+  const u32 least_grade = lowest_that_reaches(by_grade, burden.of_bytes ? total - total / 4 : total / 4 + 1);
+  const u64 suspected = std::reduce(by_grade.begin() + least_grade, by_grade.end());
+  const Suspects suspects{burden, least_grade, staleness};
+  const std::vector<u64> by_rank =
+      weigh(work, table_.id_limit(), WeighByStaleness{suspects, work.allocate_zeroed<u64>(Staleness::ranks)});
+  const u64 eighth = (total + 7) / 8;
+  const u64 most = std::clamp(suspected / 2, eighth, 3 * eighth);
+  const u32 least_rank = lowest_that_reaches(by_rank, std::clamp<u64>(wanted, eighth, most));
+  work.for_each(table_.id_limit(), HastenDeadlines{suspects, least_rank, work.tally()});
   return clock;
 }
 

@@ -31,8 +31,9 @@ class FlowTracker {
   FlowBatch end_due(Workspace& work, u32 cutoff, u32 limit, EndReason reason);
   // Ends one of them for good, with its streams unread.
   void abandon_one_due(Workspace& work, u32 cutoff);
-  // Makes the stalest flows due before the next packet, and gives the cutoff for that. It is no_deadline if no flow is
-  // live. It takes as many as are wanted, but from one to three eighths of all.
+  // Makes some flows due before the next packet, and gives the cutoff for that, or no_deadline if none would make room.
+  // It takes as many as are wanted, but from one to three eighths of all. If that is 0, it takes an eighth of the
+  // bytes.
   u32 evict(Workspace& work, const Packet& next, u32 wanted);
 
   // After the modules have said what they keep. Only the first can throw.

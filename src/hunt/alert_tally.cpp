@@ -40,6 +40,9 @@ void AlertTally::count_hosts() {
   if (counting_.valid()) counting_.get();
   counting_ = std::async(std::launch::async, [this, hosts = std::exchange(uncounted_, {})] {
     for (const HostKey& host : hosts) ++by_host_[host];
+    if (by_host_.size() <= most_hosts) return;
+    for (u64 few = 1; by_host_.size() > most_hosts / 2; few *= 2)
+      std::erase_if(by_host_, [&](const auto& counted) { return counted.second <= few; });
   });
 }
 

@@ -23,6 +23,8 @@ class AlertTally {
   std::vector<Row> top_hosts(size_t count);
 
  private:
+  static constexpr size_t most_hosts = 1 << 22;  // past this, those with the fewest alerts are forgotten
+
   struct HostHash {
     size_t operator()(const HostKey& key) const { return hash_word(std::get<1>(key), std::get<2>(key)); }
   };

@@ -60,6 +60,7 @@ void ChainOutputs::reopen() {
 
 void ChainOutputs::finish() {
   writer_.flush();
+  if (events_) events_->finish();
   if (leaving_) leaving_->finish();
   if (dump_) dump_->finish();
 }

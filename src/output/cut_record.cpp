@@ -1,10 +1,11 @@
 #include "output/cut_record.hpp"
 
+#include <unistd.h>
+
 #include <fstream>
 #include <nlohmann/json.hpp>
 #include <thread>
 
-#include "base/descriptor.hpp"
 #include "base/types.hpp"
 
 namespace baleen {
@@ -34,7 +35,8 @@ void set_cut_record_aside(const std::filesystem::path& log) {
   if (nlohmann::json::accept(tail) && std::ofstream{log, std::ios::app} << std::endl) return;
   // A disk that is still full must not keep a sensor from starting, so this may fail.
   std::ofstream{log.string() + ".cut", std::ios::app} << tail << '\n';
-  checked(truncate(log.c_str(), static_cast<off_t>(size - tail.size())), "cut the broken record off " + log.string());
+  // An append-only file cannot be cut, but the next record can still have a line of its own.
+  if (truncate(log.c_str(), static_cast<off_t>(size - tail.size())) != 0) std::ofstream{log, std::ios::app} << '\n';
 }
 
 }  // namespace baleen

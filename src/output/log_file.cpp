@@ -54,7 +54,9 @@ void LogFile::reopen() {
 }
 
 void LogFile::finish() {
-  if (kafka_) kafka_->finish();
+  if (kafka_) return kafka_->finish();
+  if (!unfinished_.empty()) write({});
+  if (!std::exchange(unfinished_, {}).empty()) ++*lost_lines_;
 }
 
 void LogFile::open_anew(bool appends) {

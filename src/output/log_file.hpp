@@ -24,7 +24,7 @@ class LogFile {
   void write(std::string_view lines);
   // If that fails, the old one stays in use.
   void reopen();
-  // Waits until all lines have arrived where they go. Those of a file or a socket have already. More may follow.
+  // Waits until all lines have arrived where they go. One that is still half written counts as lost.
   void finish();
   // With those that no datagram or Kafka message holds. Any thread may ask.
   u64 lost_lines() const { return *lost_lines_; }

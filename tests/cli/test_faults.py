@@ -4,6 +4,7 @@ import json
 import signal
 import subprocess
 import unittest
+from pathlib import Path
 
 from hunt_case import HuntCase, traffic
 
@@ -57,7 +58,7 @@ class Faults(HuntCase):
             "filter -r in.pcap -w - tcp",
             self.hunt_line("out", "-r in --set outputs.1.eve-log.filename=/dev/stdout"),
         ]
-        with open("/dev/full", "w") as full:
+        with Path("/dev/full").open("w") as full:
             for line in lines:
                 result = self.run_under([], line, stdout=full)
                 self.assertEqual((line, result.returncode), (line, 1))

@@ -96,6 +96,13 @@ TEST_P(Http2, FollowsAnUpgrade) {
   expect_alerts(traffic, "alert http", {{1, is("http.uri", "/first")}, {1, is("file.data", "body")}, {1, is("http.uri", "/second")}});
 }
 
+TEST_P(Http2, ARequestThatAnUpgradeLeftUnansweredIsLoggedAsItself) {
+  options.output.eve.front().http.emplace();
+  const Traffic traffic = talk({http_get("/first", "Upgrade: h2c\r\n") + http_get("/unanswered"),
+      "HTTP/1.1 101 Switching\r\nUpgrade: h2c\r\n\r\n" + http2_frame(4, 0, 0, ""), opening(whole_request(3, hex("82")))});
+  EXPECT_NE(run(rule(1, "alert http2", ""), traffic).eve.find(R"("url":"/unanswered")"), std::string::npos);
+}
+
 TEST_P(Http2, CrossesAGapWithinData) {
   const std::string upload = opening(http2_frame(1, 4, 1, hex("83")) + http2_frame(0, 1, 1, std::string(100, 'x') + "NEEDLE"));
   Traffic traffic;

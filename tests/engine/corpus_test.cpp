@@ -10,9 +10,10 @@ namespace {
 
 // What the fuzzers have found worth keeping, and each input that once showed a fault.
 FuzzTarget::Inputs corpus_of(const FuzzTarget& target) {
+  const char* moved_to = std::getenv("BALEEN_CORPUS");
+  const std::filesystem::path folder = moved_to != nullptr ? moved_to : BALEEN_CORPUS;
   FuzzTarget::Inputs inputs;
-  for (ArchiveReader archive{std::filesystem::path{BALEEN_CORPUS} / (target.name + ".tar.xz"), true};
-       archive.next_member();)
+  for (ArchiveReader archive{folder / (target.name + ".tar.xz"), true}; archive.next_member();)
     inputs.push_back(archive.read_rest(mib).value_or(""));
   return inputs;
 }

@@ -145,6 +145,33 @@ TEST_P(MemoryPressure, SparesHandshakesThatAreUnderWay) {
   EXPECT_EQ(seen.count(1), connections);
 }
 
+TEST_P(MemoryPressure, AFloodGivesWayBeforeAnIdleSession) {
+  const struct {
+    const char* name;
+    void (*shrink)(Plan&);
+    void (*flood)(Connection&);
+  } cases[] = {
+      {"half-open", [](Plan& plan) { plan.flows = 256; }, [](Connection& own) { own.add_segment(from_client, {"S"}); }},
+      {"holes", [](Plan& plan) { plan.stream_store = 256 * kib; },
+       [](Connection& own) { own.open().add_segment(from_client, {"A", 9, 1}, std::string(1400, 'x')); }},
+  };
+  for (const auto& c : cases) {
+    Traffic traffic;
+    Connection idle{traffic};
+    idle.open().send(from_client, "GET /nee");
+    traffic.wait(300);
+    for (u16 port = 1024; port < 3024; ++port) {
+      Connection own{traffic, {.source_port = port}};
+      c.flood(own);
+    }
+    idle.send(from_client, "dle HTTP/1.0\r\n\r\n").close();
+    options.alter_plan = c.shrink;
+    const Inspection seen = run(rule(1, "alert http", R"(http.uri; content:"/needle";)"), traffic);
+    EXPECT_GT(seen.counts[Counter::flow_evicted], 1500U) << c.name;
+    EXPECT_EQ(seen.count(1), 1U) << c.name;
+  }
+}
+
 TEST_P(MemoryPressure, EvictsOnlyAPartWhenTimeTellsNothing) {
   Traffic traffic;
   for (u16 port = 1; port <= 260; ++port) traffic.add(udp_frame("x", {.source_port = port}));

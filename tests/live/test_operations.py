@@ -4,6 +4,7 @@ import base64
 import json
 import os
 import re
+import resource
 import signal
 import socket
 import subprocess
@@ -109,7 +110,19 @@ class Operations(WireCase):
         self.assertEqual({json.loads(line)["event_type"] for line in lines}, {"alert"})
         self.assertIn("5000 alerts", sensor.messages())
         lost = int(re.search(r"(\d+) lines could not be logged", sensor.messages())[1])
-        self.assertAlmostEqual(len(lines) + lost, 5000, delta=1)  # the last may be half written
+        self.assertEqual(len(lines) + lost, 5000)
+
+    def test_a_record_that_a_full_disk_cuts_is_counted_and_set_aside(self):
+        self.rules.write_text(rule(1, "one", f'msg:"{"m" * 20_000}";'))
+        sensor = self.sensor("-i", "m0", "--set", "outputs.0.eve-log.append=yes")
+        resource.prlimit(sensor.process.pid, resource.RLIMIT_FSIZE, (10_000, 10_000))
+        self.replay([datagram(b"one")])
+        self.assertEqual(sensor.stop(), 1)
+        self.assertIn("Error: 1 lines could not be logged", sensor.messages())
+        sensor = self.sensor("-i", "m0", "--set", "outputs.0.eve-log.append=yes")
+        self.replay([datagram(b"one")])
+        self.stop(sensor)
+        self.assertEqual((alerts(self.logs).total(), (self.logs / "eve.json.cut").stat().st_size), (1, 10_001))
 
     def test_the_socket_answers_and_outlasts_nonsense(self):
         sensor = self.sensor("-i", "m0")

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "engine/deal.hpp"
+#include "exec/device_fault.hpp"
 
 namespace baleen {
 namespace {
@@ -103,7 +104,16 @@ bool LiveFront::bring_bytes() {
 // A reassembled datagram has the number of the fragment that completed it, which is always of this batch.
 void LiveFront::mark(const Intake& intake, const Intake::Take& take, std::span<const Verdict> verdicts) {
   std::vector<u64> order;
-  if (!verdicts.empty() && !order_.empty()) work_.download(order_, order);
+  try {
+    if (!verdicts.empty() && !order_.empty()) work_.download(order_, order);
+  } catch (const DeviceFault&) {
+    // The batch has been judged, so it cannot go again, and nothing tells which frames were meant. A lane will report
+    // it.
+    for (const Stretch& stretch : stretches_) {
+      for (Held& held : std::span{stretch.frames, stretch.count}) held.is_blocked = intake.settings().blocks;
+    }
+    return;
+  }
   for (const Verdict& verdict : verdicts) {
     const u64 rank = verdict.packet / intake.interface_count() - take.first_number;
     const auto index = static_cast<u32>(order.empty() ? rank : order.at(rank));

@@ -51,6 +51,8 @@ void SharedTable::apply(Workspace& work, Span<TableWrite> writes) {
 }
 
 std::optional<u64> SharedTable::serve(ServeHost::Request request, const TableKey& key, u64 value) {
+  // Handles that were made for a GPU still ask here once the table has moved to the CPU.
+  if (backend_ == Backend::cpu && request == ServeHost::Request::find) return slots_.find(key);
   const std::scoped_lock lock{writing_};
   select_card(executor_->backend(), card_);
   executor_->for_each(1, ServeHost{slots_, request, key, value, found_.span().data()});

@@ -33,6 +33,8 @@ class ClosedFlows {
     return &known->second;
   }
 
+  u64 take_given_up() { return flows_.take_given_up(); }
+
  private:
   // A flow that was passed may live on without an event.
   u64 expiry(const Event& event, Action action) const {

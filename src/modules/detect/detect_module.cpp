@@ -87,7 +87,7 @@ void DetectModule::judge(std::span<std::any> outputs, Counts& counts, std::vecto
   for (auto first = events.begin(); first != events.end();) {
     const Event& event = *first->event;
     if (settings_.flow.separates_captures && std::exchange(ordinal_, ordinal_of(*first)) != ordinal_of(*first))
-      begin_capture();
+      begin_capture(counts);
     if (event.kind > Event::Kind::drop) {
       settle_record(*first++);
       continue;
@@ -104,10 +104,18 @@ void DetectModule::judge(std::span<std::any> outputs, Counts& counts, std::vecto
     }
     first = last;
   }
+  count_given_up(counts);
+}
+
+void DetectModule::count_given_up(Counts& counts) {
+  counts[Counter::host_state_evicted] +=
+      thresholds_.take_given_up() + bits_.take_given_up() + variables_.take_given_up() + tags_.take_given_up() +
+      closed_flows_.take_given_up() + outcomes_.take_given_up() + requested_files_.take_given_up();
 }
 
 // Sets that rules change carry on, since they are saved as one.
-void DetectModule::begin_capture() {
+void DetectModule::begin_capture(Counts& counts) {
+  count_given_up(counts);
   thresholds_ = Thresholds{rules_->suppressions()};
   bits_ = {};
   variables_ = {};

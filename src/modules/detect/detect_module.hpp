@@ -52,7 +52,8 @@ class DetectModule final : public Module {
   };
 
   void use(const PlacedRules& rules);
-  void begin_capture();
+  void count_given_up(Counts& counts);
+  void begin_capture(Counts& counts);
   bool follows_drop(const Event& record);
   void settle_record(const LogEntry& record);
   void settle_packet(std::span<const LogEntry> events, Counts& counts);

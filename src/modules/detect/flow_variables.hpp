@@ -15,6 +15,8 @@ class FlowVariables {
   void store(const RuleInfo& rule, const Event& event, Span<const u32> values);
   void forget(const Event& event) { by_flow_.erase(event.totals.first_packet); }
 
+  u64 take_given_up() { return by_flow_.take_given_up(); }
+
  private:
   struct Stored {
     std::shared_ptr<const NamedTexts> texts;

@@ -14,6 +14,8 @@ class SharedBits {
   bool tests_hold(const RuleInfo& rule, const Event& event) const;
   void apply_changes(const RuleInfo& rule, const Event& event);
 
+  u64 take_given_up() { return bits_.take_given_up(); }
+
  private:
   using Key = std::tuple<std::string, SharedBit::Track, HostKey, HostKey>;
 

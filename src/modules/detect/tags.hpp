@@ -17,6 +17,8 @@ class Tags {
   // The packet that matched counts towards them. Its size is 0 at a flow's end.
   void start(const Event& match, std::span<const Tag> tags, u32 frame_size);
 
+  u64 take_given_up() { return sessions_.take_given_up() + hosts_.take_given_up(); }
+
  private:
   struct Tagged {
     TagReach reach;

@@ -25,6 +25,8 @@ class Thresholds {
   // Counts the match for the rule's rate_filter, if it has one. Null unless that applies.
   const RateFilter* filter_in_force(const RuleInfo& rule, const Event& event);
 
+  u64 take_given_up() { return windows_.take_given_up(); }
+
  private:
   using Owner = std::tuple<u32, u32, Threshold::Kind, Threshold::Track, bool>;  // the last: of a rate_filter
   using Key = std::tuple<Owner, u8, u64, u64, u64, u64>;

@@ -95,8 +95,9 @@ void EveFormat::put_http_context(const eve::Record& record) {
   eve::put_alert_files(record, exchange_);
 }
 
+// A request that was never answered is logged at its flow's end, by when that may have another protocol.
 const eve::HttpExchange& EveFormat::exchange_of(const eve::Record& record) {
-  if (!is_dialogue(record.event.protocol)) exchange_.read(record.details);
+  if (record.event.kind == Event::Kind::http || !is_dialogue(record.event.protocol)) exchange_.read(record.details);
   return exchange_;
 }
 

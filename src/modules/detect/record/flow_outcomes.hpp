@@ -39,6 +39,8 @@ class FlowOutcomes {
     return record;
   }
 
+  u64 take_given_up() { return bypassed_.take_given_up(); }
+
  private:
   struct Bypass {
     EventPlace place;

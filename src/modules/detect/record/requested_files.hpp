@@ -30,6 +30,8 @@ class RequestedFiles {
            keys_.contains({flow, any, record.to_server});
   }
 
+  u64 take_given_up() { return keys_.take_given_up(); }
+
  private:
   static constexpr u32 any = max_u32;
 
