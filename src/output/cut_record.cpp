@@ -32,7 +32,7 @@ void set_cut_record_aside(const std::filesystem::path& log) {
   // Another process may be in the middle of writing it.
   std::this_thread::sleep_for(std::chrono::milliseconds{100});
   if (file_size(log, no_plain_file) != size) return;
-  if (nlohmann::json::accept(tail) && std::ofstream{log, std::ios::app} << std::endl) return;
+  if (nlohmann::json::accept(tail) && std::ofstream{log, std::ios::app} << '\n' << std::flush) return;
   // A disk that is still full must not keep a sensor from starting, so this may fail.
   std::ofstream{log.string() + ".cut", std::ios::app} << tail << '\n';
   // An append-only file cannot be cut, but the next record can still have a line of its own.
