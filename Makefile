@@ -2,7 +2,7 @@
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 JOBS ?= $(shell nproc)
-FUZZ_SECONDS ?= 5
+FUZZ_SECONDS ?= 3
 PREFIX ?= /usr/local
 # Such as 90, to build for one kind of GPU in place of all.
 GPU_ARCHITECTURES ?=

@@ -49,7 +49,9 @@ void check_text(std::string_view input) try {
   if (kind == 't' || kind == 'c' || kind == 'r') read_beside_rules(kind, std::string{input});
   if (kind == 'd') read_dataset(input);
   if (kind == 'f') firewall::compile(firewall::parse_policy(input, "fuzzed"));
-  if (kind == 'l') compile_patterns(std::array{translate_l7_pattern(input)}, {.ignores_nul = true, .max_states = 64});
+  // Minimising a longer one takes seconds once it is instrumented.
+  if (kind == 'l')
+    compile_patterns(std::array{translate_l7_pattern(input.substr(0, 200))}, {.ignores_nul = true, .max_states = 64});
   for (LogDigest digest; kind == 'e' && !input.empty();) digest.add_line(take_part(input));
 } catch (const Error&) {
   return;

@@ -2,6 +2,7 @@
 
 #include "cli/detection.hpp"
 #include "engine/deal.hpp"
+#include "proto/dialogue/expectation.hpp"
 
 namespace baleen::test {
 
@@ -21,8 +22,8 @@ Inspection WarmLane::inspect(const Traffic& traffic, u16 link_type, u32 frames_p
   std::vector<u32> clocks;
   for (const TimedFrame& timed : traffic.frames) {
     const Bytes frame = span_of(frames.emplace_back(timed.bytes.begin(), timed.bytes.end()));
-    records.push_back({frame, timed.time_us, frame.size(), link_type});
-    clocks.push_back(second_of(timed.time_us));
+    records.push_back({frame, timed.time_us + later_us_, frame.size(), link_type});
+    clocks.push_back(second_of(records.back().time_us));
   }
   Inspection seen;
   LogsInMemory logs{options_.output.eve.front(), facts_of(rules_.source()), seen};
@@ -47,6 +48,7 @@ Inspection WarmLane::inspect(const Traffic& traffic, u16 link_type, u32 frames_p
   }
   process({.shares = {{}}, .ends_flows = true});
   packets_ += records.size();
+  later_us_ += (second_of(traffic.now_us - Traffic::start_us) + 2 * Expectation::lifetime) * microseconds_per_second;
   return seen;
 }
 

@@ -12,7 +12,7 @@ class WarmLane {
  public:
   WarmLane(const PlacedRules& rules, const Options& options);
 
-  // All flows end after the last frame. Packets are numbered on from the call before.
+  // All flows end after the last frame. Numbers and time go on from the call before, so that nothing of that applies.
   Inspection inspect(const Traffic& traffic, u16 link_type, u32 frames_per_batch);
 
  private:
@@ -25,6 +25,7 @@ class WarmLane {
   Workspace front_;
   Lane lane_;
   u64 packets_ = 0;
+  u64 later_us_ = 0;
 };
 
 }  // namespace baleen::test
