@@ -15,14 +15,14 @@ double seconds_to_copy(const CaptureFile& file, const Plan& plan) {
   std::deque<Buffer<u8>> pieces;
   for (u32 front = 0; front < plan.fronts; ++front) {
     select_card(plan.backend, plan.cards[plan.seat_of_front(front)]);
-    if (front < plan.seats()) loaders.emplace_back(plan.backend, plan.readers_per_seat, plan.piece_size);
-    pieces.emplace_back(plan.backend, plan.piece_size);
+    if (front < plan.seats()) loaders.emplace_back(plan.backend, plan.readers_per_seat, plan.usual_piece_size);
+    pieces.emplace_back(plan.backend, plan.usual_piece_size);
   }
   const auto copy_pieces = [&](u32 front) {
     select_card(plan.backend, plan.cards[plan.seat_of_front(front)]);
-    for (u64 at = u64{front} * plan.piece_size; at < file.size(); at += u64{plan.fronts} * plan.piece_size)
+    for (u64 at = u64{front} * plan.usual_piece_size; at < file.size(); at += u64{plan.fronts} * plan.usual_piece_size)
       loaders[plan.seat_of_front(front)].load(
-          file, at, pieces[front].span().first(lesser<u64>(plan.piece_size, file.size() - at)));
+          file, at, pieces[front].span().first(lesser<u64>(plan.usual_piece_size, file.size() - at)));
   };
   const auto start = std::chrono::steady_clock::now();
   std::vector<std::future<void>> fronts;

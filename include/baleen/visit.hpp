@@ -73,7 +73,7 @@ class Visit {
   }
 
   BALEEN_HD void count(ModuleCounter counter, u64 amount = 1) {
-    if (!at_.is_repeat) fetch_add(&effects().counters[counter.index], amount);
+    if (!at_.is_repeat) add_to(&effects().counters[counter.index], amount);
   }
 
   // A key that is new starts from 0. Of the values set for one key, that of the latest packet stands.

@@ -4,17 +4,28 @@
 
 namespace baleen {
 
+PieceCutter::PieceCutter(const CaptureList& list, u32 piece_size, u32 threads, u32 largest)
+    : list_{list},
+      piece_size_{piece_size},
+      largest_{greater(largest, piece_size)},
+      streams_{list, threads, piece_size} {
+  for (const ListedCapture& capture : list.captures) plain_left_ += capture.is_stream ? 0 : capture.stored_size;
+}
+
 std::unique_ptr<CapturePiece> PieceCutter::next() {
   const std::scoped_lock lock{mutex_};
   const size_t count = list_.captures.size();
   if (current_ > count) return nullptr;
+  const bool is_large = pieces_ > 0 && plain_left_ >= u64{largest_} + piece_size_;
   auto piece = std::make_unique<CapturePiece>(pieces_++);
   if (current_ == count) ++current_;
   for (const size_t first = current_; current_ < count;) {
     const ListedCapture& capture = list_.captures[current_];
     if (capture.ordinal - list_.captures[first].ordinal >= captures_told_apart) break;
-    std::optional<PiecePart> part = cut(capture, piece_size_ - static_cast<u32>(piece->size()), current_ != first);
+    const u32 size = is_large && !capture.is_stream ? largest_ : piece_size_;
+    std::optional<PiecePart> part = cut(capture, size - lesser<u64>(piece->size(), size), current_ != first);
     if (!part) break;
+    if (!capture.is_stream) plain_left_ -= lesser<u64>(part->size, plain_left_);
     part->starts_capture = offset_ == 0;
     const bool is_whole = part->starts_capture && part->ends_capture;
     offset_ = part->ends_capture ? 0 : offset_ + part->size;

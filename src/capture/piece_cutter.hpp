@@ -8,9 +8,9 @@ namespace baleen {
 // read side by side.
 class PieceCutter {
  public:
-  // `threads` decompress.
-  PieceCutter(const CaptureList& list, u32 piece_size, u32 threads = 1)
-      : list_{list}, piece_size_{piece_size}, streams_{list, threads, piece_size} {}
+  // `threads` decompress. Pieces of plain files may have the `largest` size, but not the first or the last: those
+  // overlap with nothing.
+  PieceCutter(const CaptureList& list, u32 piece_size, u32 threads = 1, u32 largest = 0);
 
   // Null once the piece without parts has been given.
   std::unique_ptr<CapturePiece> next();
@@ -23,6 +23,8 @@ class PieceCutter {
 
   const CaptureList& list_;
   u32 piece_size_;
+  u32 largest_;
+  u64 plain_left_ = 0;  // bytes
   std::mutex mutex_;
   u64 pieces_ = 0;
   size_t current_ = 0;

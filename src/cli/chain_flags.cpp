@@ -141,6 +141,7 @@ ChainRequest ChainFlags::request(const chain::Layout& layout, const std::string&
   // Checksums cost a pass over every byte, and guard only against a sender who would mislead.
   const bool needs_checksums = layout.any(&chain::ModuleKind::looks_at_ip) && command_ != "classify";
   if (!needs_checksums && engine.checksums == ChecksumPolicy::automatic) engine.checksums = ChecksumPolicy::ignore;
+  engine.returns_frames = !leaving_.empty() || (settings.live.is_inline() && layout.any(&chain::ModuleKind::rewrites));
   engine.decodes_by_layer = request.scheduling == Scheduling::layers;
   for (const chain::Link& link : layout.links()) {
     if (!gpu::built || link.kind.runs_on_gpu || engine.backend != BackendChoice::automatic) continue;

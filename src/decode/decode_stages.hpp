@@ -74,7 +74,7 @@ struct CountBadChecksums {
   BALEEN_HD void operator()(u32 i) const {
     Packet packet = packets[i];
     while (packet.is_tunnel) packet = open_tunnel(packet, settings.tunnels);
-    if (has_bad_checksum(packet, settings.checksums)) fetch_add(count, 1);
+    if (has_bad_checksum(packet, settings.checksums)) add_to(count, 1);
   }
 };
 

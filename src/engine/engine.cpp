@@ -60,7 +60,7 @@ Engine::Engine(const EngineSettings& settings, const Plan& plan, std::vector<Mod
 RunResult Engine::run(const CaptureList& captures, const Observer& observer, CaptureTimeline* timeline) {
   timeline_ = timeline;
   Handover handover{plan_.lanes};
-  PieceCutter cutter{captures, plan_.piece_size, settings_.thread_count()};
+  PieceCutter cutter{captures, plan_.usual_piece_size, settings_.thread_count(), plan_.piece_size};
   const Numbering::Course fresh{{checksum_test(settings_.checksums), settings_.tunnels, settings_.shard},
                                 settings_.checksums == ChecksumPolicy::automatic ? Numbering::checksum_sample : 0};
   InputProgress input{Indexer{plan_.index_tile_size}, {fresh, settings_.flow.separates_captures}};
@@ -151,12 +151,16 @@ void Engine::report(Handover& handover, RunResult& run, const Observer& observer
       if (revision.has_value()) modules_[module]->revise(revision);
       modules_[module]->judge(outputs[module], run.counts, verdicts);
     }
+    const auto judged = std::chrono::steady_clock::now();
     if (settle) {
       settle(verdicts);
       handover.retire(number);
     }
     for (size_t module = 0; module < modules_.size(); ++module) modules_[module]->report(outputs[module], run.counts);
-    if (settings_.profile) run.times["report"] += {std::chrono::steady_clock::now() - start, 1};
+    if (settings_.profile) {
+      run.times["judge"] += {judged - start, 1};
+      run.times["report"] += {std::chrono::steady_clock::now() - judged, 1};
+    }
     if (observer) observer(run, revision.has_value());
   }
 }

@@ -31,6 +31,7 @@ struct EngineSettings {
   u64 memory = 0;       // the budget on the CPU, or on each GPU
   u64 fails_after = 0;  // packets: the back end then fails on purpose
   bool profile = false;
+  bool returns_frames = false;    // to the host: it pins room for several batches, and a card sets one aside
   bool decodes_by_layer = false;  // with packets sorted by their next header in between
   ChecksumPolicy checksums = ChecksumPolicy::automatic;
   TunnelSettings tunnels;

@@ -33,12 +33,17 @@ void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 cap
 
   // A batch's longest chains take as long in a large batch as in a small one, but the first and the last batch overlap
   // with nothing. A larger share of a small budget would leave too little for flows.
-  const u64 gpu_size = std::clamp(capture_size / 8, 64 * u64{mib}, 512 * u64{mib});
-  const u64 usual_size = std::min(on_gpu ? gpu_size : plan.lanes * u64{mib}, budget / (plan.seats() == 1 ? 36 : 72));
-  const u64 wanted_size = settings.batch_size != 0 ? settings.batch_size : usual_size;
-  plan.piece_size = static_cast<u32>(std::max(std::min(wanted_size, capture_size), EngineSettings::smallest_batch));
+  const u64 most = budget / (plan.seats() == 1 ? 36 : 72);
+  const u64 usual_size = on_gpu ? std::clamp(capture_size / 8, 64 * u64{mib}, 512 * u64{mib}) : plan.lanes * u64{mib};
+  const bool grows = on_gpu && !plan.is_live && !settings.returns_frames;
+  const auto fitted = [&](u64 size) {
+    const u64 wanted = settings.batch_size != 0 ? settings.batch_size : std::min(size, most);
+    return static_cast<u32>(std::max(std::min(wanted, capture_size), EngineSettings::smallest_batch));
+  };
+  plan.usual_piece_size = fitted(usual_size);
+  plan.piece_size = fitted(grows ? 2 * usual_size : usual_size);
   const u32 usual_fronts = on_gpu ? std::max(3U, 2 * plan.seats()) : 2 + plan.lanes / 2;
-  plan.fronts = static_cast<u32>(std::min<u64>(usual_fronts, capture_size / plan.piece_size + 1));
+  plan.fronts = static_cast<u32>(std::min<u64>(usual_fronts, capture_size / plan.usual_piece_size + 1));
   // The lanes and the front whose turn it is need cores too, since they spin while they wait for the card.
   plan.readers_per_seat = std::max(1U, threads * 13 / 16 / plan.seats());
   // A guess costs a CPU as much as a few hundred records.
@@ -66,7 +71,8 @@ Plan divide_memory(Plan plan, const EngineSettings& settings, const Placement& p
   plan_fronts(plan, settings, budget, capture_size);
   const u32 lanes = plan.lanes / plan.seats();
   const u32 fronts = (plan.fronts - 1) / plan.seats() + 1;
-  const u64 for_batches = fronts * (plan.piece_memory() + plan.front_arena) + lanes * parcel_memory(plan);
+  const u64 for_returns = plan.backend == Backend::gpu && settings.returns_frames ? u64{plan.piece_size} * 5 / 4 : 0;
+  const u64 for_batches = fronts * (plan.piece_memory() + plan.front_arena) + lanes * parcel_memory(plan) + for_returns;
   if (budget < for_batches + lanes * smallest_lane) {
     refuse(fmt::format("{} MiB of memory are too little: batches of {} bytes and {} lanes need at least {} MiB",
                        budget / mib, plan.piece_size, lanes, (for_batches + lanes * smallest_lane) / mib + 1));

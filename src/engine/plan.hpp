@@ -15,7 +15,8 @@ struct Plan {
   // A front reads, indexes and decodes a piece of the capture. Several overlap with each other and with the lanes.
   u32 fronts = 1;
   u32 readers_per_seat = 1;
-  u32 piece_size = 0;
+  u32 usual_piece_size = 0;
+  u32 piece_size = 0;  // the largest
   u32 index_tile_size = 0;
   u32 batch_packets = 0;  // a piece with more becomes several batches
   u64 front_arena = 0;

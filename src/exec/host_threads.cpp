@@ -3,26 +3,72 @@
 #include <sched.h>
 
 #include <atomic>
-#include <future>
-#include <vector>
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <utility>
 
 namespace baleen {
+namespace {
+
+// On a busy host a thread may wait milliseconds for a core. The caller waits only for the items, so a thread that
+// starts after the last was taken finds nothing but this, and ends.
+class SharedWork {
+ public:
+  SharedWork(size_t count, const std::function<void(size_t)>& work) : count_{count}, work_{work} {}
+
+  bool has_items() const { return next_ < count_; }
+
+  void take_items() {
+    size_t taken = 0;
+    for (size_t i = next_++; i < count_; i = next_++, ++taken) {
+      try {
+        work_(i);
+      } catch (...) {
+        const std::scoped_lock lock{mutex_};
+        if (!failure_) failure_ = std::current_exception();
+      }
+    }
+    const std::scoped_lock lock{mutex_};
+    done_ += taken;
+    all_done_.notify_one();
+  }
+
+  void await_items() {
+    std::unique_lock lock{mutex_};
+    all_done_.wait(lock, [&] { return done_ == count_; });
+    if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+  }
+
+ private:
+  size_t count_;
+  const std::function<void(size_t)>& work_;
+  std::atomic<size_t> next_{0};
+  std::mutex mutex_;
+  std::condition_variable all_done_;
+  size_t done_ = 0;
+  std::exception_ptr failure_;
+};
+
+}  // namespace
 
 u32 usable_cores() {
   cpu_set_t cores;
   return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
 }
 
-void run_on_all_cores(size_t count, const std::function<void(size_t)>& work) {
-  std::atomic<size_t> next{0};
-  const auto take_items = [&] {
-    for (size_t i = next++; i < count; i = next++) work(i);
-  };
-  std::vector<std::future<void>> others;
-  const size_t threads = lesser<size_t>(count, usable_cores());
-  while (others.size() + 1 < threads) others.push_back(std::async(std::launch::async, take_items));
-  take_items();
-  for (std::future<void>& other : others) other.get();
+void run_on_cores(size_t most, size_t count, const std::function<void(size_t)>& work) {
+  const auto shared = std::make_shared<SharedWork>(count, work);
+  try {
+    most = lesser(most, count);
+    for (size_t threads = most > 1 ? lesser<size_t>(most, usable_cores()) : 1; threads > 1 && shared->has_items();
+         --threads)
+      std::thread{&SharedWork::take_items, shared}.detach();
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): fewer threads do the same work
+  }
+  shared->take_items();
+  shared->await_items();
 }
 
 }  // namespace baleen

@@ -6,36 +6,64 @@
 // What the items of one stage use to work together. On the CPU a stage is a loop on one thread, so these are plain.
 namespace baleen {
 
-// The GPU does about one atomic a nanosecond on one address, so the threads of a warp that meet here share one.
-BALEEN_HD BALEEN_OUTLINE inline u64 fetch_add(u64* target, u64 amount) {
 #ifdef __CUDA_ARCH__
-  const u32 peers = __match_any_sync(__activemask(), reinterpret_cast<u64>(target));
-  const u32 lane = threadIdx.x % 32;
-  u64 before_mine = amount * __popc(peers & ((1U << lane) - 1));
-  u64 total = amount * __popc(peers);
-  if (peers == max_u32) {
-    u64 sum = amount;
-    for (u32 step = 1; step < 32; step *= 2) {
-      const u64 earlier = __shfl_up_sync(peers, sum, step);
-      if (lane >= step) sum += earlier;
-    }
-    before_mine = sum - amount;
-    total = __shfl_sync(peers, sum, 31);
-  } else if (__match_any_sync(peers, amount) != peers) {
-    before_mine = total = 0;
-    for (u32 rest = peers; rest != 0; rest &= rest - 1) {
-      const u32 peer = __ffs(rest) - 1;
-      if (peer == lane) before_mine = total;
-      total += __shfl_sync(peers, amount, peer);
+// The GPU does about one atomic a nanosecond on one address, so the threads of a warp that meet at one share it.
+struct SharedAddition {
+  u32 peers;
+  u64 before_mine;
+  u64 total;
+
+  __device__ SharedAddition(u64* target, u64 amount)
+      : peers{__match_any_sync(__activemask(), reinterpret_cast<u64>(target))} {
+    const u32 lane = threadIdx.x % 32;
+    before_mine = amount * __popc(peers & ((1U << lane) - 1));
+    total = amount * __popc(peers);
+    if (peers == max_u32) {
+      u64 sum = amount;
+      for (u32 step = 1; step < 32; step *= 2) {
+        const u64 earlier = __shfl_up_sync(peers, sum, step);
+        if (lane >= step) sum += earlier;
+      }
+      before_mine = sum - amount;
+      total = __shfl_sync(peers, sum, 31);
+    } else if (__match_any_sync(peers, amount) != peers) {
+      before_mine = total = 0;
+      for (u32 rest = peers; rest != 0; rest &= rest - 1) {
+        const u32 peer = __ffs(rest) - 1;
+        if (peer == lane) before_mine = total;
+        total += __shfl_sync(peers, amount, peer);
+      }
     }
   }
-  const u32 leader = __ffs(peers) - 1;
-  const u64 start = lane == leader ? atomicAdd(reinterpret_cast<unsigned long long*>(target), total) : 0;
-  return __shfl_sync(peers, start, leader) + before_mine;
+
+  __device__ u32 leader() const { return __ffs(peers) - 1; }
+  __device__ bool is_mine() const { return threadIdx.x % 32 == leader(); }
+};
+#endif
+
+BALEEN_HD BALEEN_OUTLINE inline u64 fetch_add(u64* target, u64 amount) {
+#ifdef __CUDA_ARCH__
+  const SharedAddition addition{target, amount};
+  const u64 start = addition.is_mine() ? atomicAdd(reinterpret_cast<unsigned long long*>(target), addition.total) : 0;
+  return __shfl_sync(addition.peers, start, addition.leader()) + addition.before_mine;
 #else
   const u64 before = *target;
   *target += amount;
   return before;
+#endif
+}
+
+// A GPU's thread goes on at once, where for the old value it would wait a microsecond.
+BALEEN_HD BALEEN_OUTLINE inline void add_to(u64* target, u64 amount) {
+#ifdef __CUDA_ARCH__
+  const SharedAddition addition{target, amount};
+  if (addition.is_mine())
+    asm volatile("red.global.add.u64 [%0], %1;"
+                 :
+                 : "l"(__cvta_generic_to_global(target)), "l"(addition.total)
+                 : "memory");
+#else
+  *target += amount;
 #endif
 }
 
@@ -167,7 +195,7 @@ struct Tally {
   u64* values = nullptr;
 
   BALEEN_HD void add(Counter counter, u64 amount = 1) const {
-    if (amount != 0 && values != nullptr) fetch_add(values + static_cast<u32>(counter), amount);
+    if (amount != 0 && values != nullptr) add_to(values + static_cast<u32>(counter), amount);
   }
 
   // For code that all members of a team run alike.

@@ -61,7 +61,7 @@ struct WeighByGrade {
   Span<u64> weights;
 
   BALEEN_HD void operator()(FlowId flow) const {
-    if (const u32 weight = burden.weight(flow); weight != 0) fetch_add(&weights[burden.grade(flow)], weight);
+    if (const u32 weight = burden.weight(flow); weight != 0) add_to(&weights[burden.grade(flow)], weight);
   }
 };
 
@@ -79,7 +79,7 @@ struct WeighByStaleness {
   Span<u64> weights;
 
   BALEEN_HD void operator()(FlowId flow) const {
-    if (suspects.include(flow)) fetch_add(&weights[suspects.staleness.rank(flow)], suspects.burden.weight(flow));
+    if (suspects.include(flow)) add_to(&weights[suspects.staleness.rank(flow)], suspects.burden.weight(flow));
   }
 };
 

@@ -126,7 +126,8 @@ class StreamStore;
 
 struct FlowBatch : Span<const FlowWork> {
   // Stretches of the steps of long flows, for a module that would share one flow among threads. Some are empty. The
-  // others have `run_length` packets of an established TCP session, and no gap.
+  // others have `run_length` packets of a flow that is under way: if that is TCP, of an established session and
+  // with no gap.
   Span<const Span<const Step>> steady_runs;
   u32 run_length = 0;
   bool has_streams = false;

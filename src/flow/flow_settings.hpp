@@ -4,6 +4,7 @@
 
 #include "base/search.hpp"
 #include "capture/record.hpp"
+#include "decode/packet.hpp"
 #include "flow/overlap_policy.hpp"
 
 namespace baleen {
@@ -43,6 +44,10 @@ struct FlowSettings {
 
   BALEEN_HD u64 depth_between(const u16 (&ports)[2]) const {
     return is_listed(smb_ports, ports[0]) || is_listed(smb_ports, ports[1]) ? smb_depth : stream_depth;
+  }
+
+  BALEEN_HD const Timeouts& timeouts_without_session(Layer layer) const {
+    return layer == Layer::udp ? udp : (layer == Layer::icmp ? icmp : other);
   }
 
   // Whether a connection is followed from a first packet that acknowledges something.

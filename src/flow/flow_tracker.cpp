@@ -97,7 +97,7 @@ FlowBatch FlowTracker::walk(Workspace& work, const Groups& groups, EndReason rea
   const u32 run_count = run_length == 0 ? 0 : groups.packets.size() / run_length;
   const Runs runs{run_length, work.allocate<RunSummary>(run_count), work.allocate<Leap>(run_count),
                   work.allocate<Span<const Step>>(run_count)};
-  work.for_each(run_count, SummariseRuns{lesser(settings_.tcp.established, longest_timeout), groups, runs});
+  work.for_each(run_count, SummariseRuns{settings_, groups, runs});
   const Assembly assembly = store_.open(work, 2 * groups.size());
   work.for_each(groups.size(), TrackFlows{settings_, groups, runs, state(), assembly, flows, tracked_, work.tally(),
                                           lists_ends_, reason});

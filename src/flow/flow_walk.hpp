@@ -50,15 +50,16 @@ class FlowWalk {
     step.clock = packet.clock;
     count(packet, step);
     if (tcp_ != nullptr) tcp_->add_packet(packet, step);
-    set_deadline(packet.own_clock(), timeout(packet));
+    set_deadline(packet.own_clock(), timeout(packet.layer));
     store_whole(steps_ + step_count_++, step);
   }
 
-  // Moves past a run of TCP packets as adding each would, but leaves their steps unwritten. False if it is not steady.
+  // Moves past a run as adding each would, but leaves their steps unwritten. False if it is not steady.
   BALEEN_HD bool leap(const RunSummary& run, Leap& from) {
     if (!run.steady || !is_live() || run.first_clock >= flow_.deadline) return false;
     const u32 client_end = flow_.record.client_is_lower ? 1 : 0;
-    if (!tcp_->leap(run.sides[client_end], run.sides[1 - client_end], from.tcp)) return false;
+    if ((run.layer == Layer::tcp) != (tcp_ != nullptr)) return false;
+    if (tcp_ != nullptr && !tcp_->leap(run.sides[client_end], run.sides[1 - client_end], from.tcp)) return false;
     from.flow = flow_;
     from.steps = steps_ + step_count_;
     FlowTotals& totals = flow_.record.totals;
@@ -69,7 +70,7 @@ class FlowWalk {
       totals.bytes[side] += sent.frame_bytes;
       step_count_ += sent.packets;
     }
-    set_deadline(run.last_clock, settings_.tcp.established);
+    set_deadline(run.last_clock, tcp_ != nullptr ? settings_.tcp.established : timeout(run.layer));
     return true;
   }
 
@@ -160,14 +161,13 @@ class FlowWalk {
     tally_.add(Counter::flows);
   }
 
-  BALEEN_HD u32 timeout(const Packet& packet) const {
+  BALEEN_HD u32 timeout(Layer layer) const {
     if (tcp_ != nullptr) {
       const TcpSession& session = tcp_->session();
       if (session.state == TcpState::closed || session.both_finished()) return settings_.tcp.closed;
       return session.state >= TcpState::established ? settings_.tcp.established : settings_.tcp.fresh;
     }
-    const Timeouts& timeouts =
-        packet.layer == Layer::udp ? settings_.udp : (packet.layer == Layer::icmp ? settings_.icmp : settings_.other);
+    const Timeouts& timeouts = settings_.timeouts_without_session(layer);
     return flow_.record.totals.packets[server] > 0 ? timeouts.established : timeouts.fresh;
   }
 

@@ -1,12 +1,14 @@
 #pragma once
 
+#include "decode/icmp_quote.hpp"
+#include "flow/flow_settings.hpp"
 #include "flow/flow_table.hpp"
 #include "flow/tcp_session.hpp"
 
 // One thread walks a flow, so a flow that fills a batch would set its time. Most of such a flow is steady: data in
-// order and its acknowledgements. The packets of a batch are cut into runs, and each is summed up in parallel. The
-// flow's thread then leaps over a steady run by its summary, and leaves its state there for another thread to walk the
-// run.
+// order and its acknowledgements, or datagrams with no long silence. The packets of a batch are cut into runs, and each
+// is summed up in parallel. The flow's thread then leaps over a steady run by its summary, and leaves its state there
+// for another thread to walk the run.
 namespace baleen {
 
 // What one end sent in a run.
@@ -34,32 +36,49 @@ struct RunSummary {
   u64 latest_us = 0;
   u32 first_clock = 0;
   u32 last_clock = 0;
+  Layer layer = Layer::tcp;
   bool steady = false;
 
-  // False if the packet is anything but the next of its side, or acknowledges what has not been seen.
-  BALEEN_HD bool add(const Packet& packet, u32 timeout) {
-    if (packet.layer != Layer::tcp || packet.bad_checksum || packet.snapped != 0 || !is_plain_ack(packet.tcp))
-      return false;
+  // False if the run is not steady with this packet.
+  BALEEN_HD bool add(const Packet& packet, const FlowSettings& settings) {
+    if (sides[0].packets + sides[1].packets == 0) {
+      first_clock = last_clock = packet.own_clock();
+      layer = packet.layer;
+    }
     const bool from_lower = is_from_lower(packet.ends);
     RunSide& own = sides[from_lower ? 1 : 0];
-    RunSide& peer = sides[from_lower ? 0 : 1];
+    const bool is_tcp = layer == Layer::tcp;
+    const Timeouts& timeouts = settings.timeouts_without_session(layer);
+    const u32 timeout = is_tcp ? settings.tcp.established : lesser(timeouts.fresh, timeouts.established);
+    if (packet.layer != layer || packet.own_clock() > last_clock + lesser(timeout, longest_timeout)) return false;
+    if (is_tcp ? !add_segment(packet, own, sides[from_lower ? 0 : 1]) : !is_plain_datagram(packet)) return false;
+    last_clock = packet.own_clock();
+    latest_us = greater(latest_us, packet.time_us);
+    own.frame_bytes += packet.frame_size;
+    ++own.packets;
+    return true;
+  }
+
+ private:
+  // And not an ICMP error about the flow.
+  BALEEN_HD static bool is_plain_datagram(const Packet& packet) {
+    return packet.ends.protocol != ip_protocol::tcp && flow_ends(packet).protocol == packet.ends.protocol;
+  }
+
+  // False if the packet is anything but the next of its side, or acknowledges what has not been seen.
+  BALEEN_HD static bool add_segment(const Packet& packet, RunSide& own, RunSide& peer) {
+    if (packet.bad_checksum || packet.snapped != 0 || !is_plain_ack(packet.tcp)) return false;
     const u32 ack = packet.tcp.acknowledgement;
-    if (own.packets + peer.packets == 0) first_clock = last_clock = packet.own_clock();
     if (own.packets == 0) {
       own.first_sequence = packet.tcp.sequence;
       own.first_ack = own.last_ack = ack;
     }
     const u32 acked = ack - own.first_ack;
-    if (packet.own_clock() > last_clock + timeout || packet.tcp.sequence != own.first_sequence + own.payload ||
-        acked < own.last_ack - own.first_ack || acked > widest_span ||
-        packet.payload_size > widest_span - own.payload ||
+    if (packet.tcp.sequence != own.first_sequence + own.payload || acked < own.last_ack - own.first_ack ||
+        acked > widest_span || packet.payload_size > widest_span - own.payload ||
         (peer.packets > 0 && sequence_before(peer.first_sequence + peer.payload, ack))) {
       return false;
     }
-    last_clock = packet.own_clock();
-    latest_us = greater(latest_us, packet.time_us);
-    own.frame_bytes += packet.frame_size;
-    ++own.packets;
     own.payload += packet.payload_size;
     own.last_ack = ack;
     own.leads = own.leads || peer.packets == 0;

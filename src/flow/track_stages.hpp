@@ -33,8 +33,7 @@ struct FindLongestFlow {
   u64* longest;
 
   BALEEN_HD void operator()(u32 group) const {
-    const Span<const Packet* const> packets = groups.packets_of(group);
-    if (packets.size() >= shortest && packets[0]->layer == Layer::tcp) fetch_max(longest, packets.size());
+    if (const u32 packets = groups.packets_of(group).size(); packets >= shortest) fetch_max(longest, packets);
   }
 };
 
@@ -42,7 +41,7 @@ struct SummariseRuns {
   static constexpr const char* name = "track: sum up runs";
   static constexpr bool diverges = true;
   static constexpr u32 packets_ahead = 4;
-  u32 timeout;
+  FlowSettings settings;
   Groups groups;
   Runs runs;
 
@@ -53,7 +52,7 @@ struct SummariseRuns {
     summary.steady = origins[0] >> 32 == origins.back() >> 32;
     for (u32 i = 0; summary.steady && i < packets.size(); ++i) {
       if (i + packets_ahead < packets.size()) prefetch(*packets[i + packets_ahead]);
-      summary.steady = summary.add(*packets[i], timeout);
+      summary.steady = summary.add(*packets[i], settings);
     }
     runs.summaries[run] = summary;
     runs.steps[run] = {};
@@ -109,7 +108,7 @@ struct TrackFlows {
     }
     FlowWalk walk{settings, tally, is_tcp ? &tcp : nullptr, flow, steps};
     if (lists_ends) walk.list_ends(assembly.heap);
-    if (is_tcp) result.runs = runs.within(groups, group);
+    result.runs = runs.within(groups, group);
     u32 run = result.runs.first;
     u32 run_start = result.runs.empty() ? max_u32 : run * runs.length - groups.starts[group];
     for (u32 i = 0; i < packets.size();) {
@@ -161,14 +160,15 @@ struct TrackRuns {
     if (runs.steps[run].empty()) return;
     const Span<const Packet* const> packets = groups.packets.slice(run * runs.length, runs.length);
     const Leap& leap = runs.leaps[run];
-    TcpStreams tcp{settings, tally, leap.tcp};
-    FlowWalk walk{settings, tally, &tcp, leap.flow, leap.steps};
+    const bool is_tcp = runs.summaries[run].layer == Layer::tcp;
+    TcpStreams tcp = is_tcp ? TcpStreams{settings, tally, leap.tcp} : TcpStreams{settings, tally, 0};
+    FlowWalk walk{settings, tally, is_tcp ? &tcp : nullptr, leap.flow, leap.steps};
     for (u32 i = 0; i < packets.size(); ++i) {
       if (i + TrackFlows::packets_ahead < packets.size()) prefetch(*packets[i + TrackFlows::packets_ahead]);
       walk.add(*packets[i]);
     }
     assert(walk.steps().size() == runs.length);
-    tcp.close_part();
+    if (is_tcp) tcp.close_part();
   }
 };
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include <future>
+#include <random>
 #include <unordered_map>
 
-#include "modules/detect/host_tables.hpp"
+#include "exec/memory.hpp"
 #include "modules/detect/log_entry.hpp"
 
 namespace baleen {
@@ -20,21 +20,26 @@ class AlertTally {
 
   // Those with the most alerts first.
   std::vector<Row> top_rules(size_t count) const;
-  std::vector<Row> top_hosts(size_t count);
+  std::vector<Row> top_hosts(size_t count) const;
 
  private:
-  static constexpr size_t most_hosts = 1 << 22;  // past this, those with the fewest alerts are forgotten
+  static constexpr u32 most_hosts = 3 << 20;  // past this, those with the fewest alerts are forgotten
 
-  struct HostHash {
-    size_t operator()(const HostKey& key) const { return hash_word(std::get<1>(key), std::get<2>(key)); }
+  struct Host {
+    Address address;
+    u64 ip_version : 8;
+    u64 alerts : 56;  // 0 in a free slot
   };
 
-  void count_hosts();
+  u32 home_of(const Host& host) const;
+  Host& slot_of(const Host& host) const;
+  void make_room();
 
   std::unordered_map<const RuleInfo*, u64> by_rule_;
-  std::unordered_map<HostKey, u64, HostHash> by_host_;
-  std::vector<HostKey> uncounted_;
-  std::future<void> counting_;  // on another thread, since each count may miss the cache
+  // Open addressing. With a node for each host, a flood from forged addresses would cost more to count than to log.
+  Buffer<Host> hosts_{Backend::cpu, kib};
+  u32 host_count_ = 0;
+  u64 seed_ = std::random_device{}();
 };
 
 }  // namespace baleen

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "base/sha256.hpp"
+#include "exec/host_threads.hpp"
 
 namespace baleen {
 namespace {
@@ -103,7 +104,12 @@ void Hunt::keep_progress(const HuntSettings& hunt, const OutputSettings& output,
 
 void Hunt::write(std::span<LogEntry> entries) {
   logs_->mark(entries);
-  tally_.add(entries);
+  constexpr size_t entries_to_repay_a_thread = 4 * kib;
+  run_on_cores(entries.size() / entries_to_repay_a_thread, 2,
+               [&](size_t job) { job == 0 ? write_marked(entries) : tally_.add(entries); });
+}
+
+void Hunt::write_marked(std::span<const LogEntry> entries) {
   if (evidence_) evidence_->note(entries);
   std::span<const LogEntry> fresh = entries;
   for (const LogEntry& entry : entries) {

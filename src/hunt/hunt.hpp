@@ -36,7 +36,7 @@ class Hunt final : public LogSink {
   // Those that this run has to read.
   const CaptureList& captures() const { return captures_; }
   CaptureTimeline& timeline() { return timeline_; }
-  AlertTally& tally() { return tally_; }
+  const AlertTally& tally() const { return tally_; }
   u64 lost_lines() const { return logs_->lost_lines(); }
 
   void write(std::span<LogEntry> entries) override;
@@ -45,6 +45,7 @@ class Hunt final : public LogSink {
   u64 finish(RunResult& result, u64 alerts);
 
  private:
+  void write_marked(std::span<const LogEntry> entries);
   void keep_progress(const HuntSettings& hunt, const OutputSettings& output, const std::string& identity);
   [[noreturn]] void diverge() const;
   Checkpoint checkpoint_at(const RunResult& so_far, u64 alerts) const;

@@ -54,10 +54,50 @@ void CaptureWriter::add_pcap(const chain::Leaver& frame) {
                     "that ends in .pcapng takes both",
                     name_, shape_.link_type, frame.link_type));
   }
-  longest_frame_ = greater(longest_frame_, frame.frame().size());
-  if (runs_.empty() || static_cast<u8*>(runs_.back().iov_base) + runs_.back().iov_len != frame.record.data())
-    runs_.push_back({const_cast<u8*>(frame.record.data()), 0});
-  runs_.back().iov_len += frame.record.size();
+  added_.add(frame);
+}
+
+// Once the first frame has settled the link type, the parts are gathered side by side.
+void CaptureWriter::write_leaving(const chain::Leavers& frames) {
+  const bool gathers = !is_pcapng_ && frames_ > 0;
+  by_part_.resize(greater(by_part_.size(), frames.parts()));
+  if (gathers) {
+    frames.share_out([&](size_t part) {
+      Gathered records = std::move(by_part_[part]);  // neighbours share a line of the cache
+      for (const chain::Leaver& frame : frames.part(part)) {
+        if (!frame.leaves()) continue;
+        records.is_uniform = records.is_uniform && frame.link_type == shape_.link_type;
+        records.add(frame);
+      }
+      by_part_[part] = std::move(records);
+    });
+  }
+  for (size_t part = 0; part < frames.parts(); ++part) {
+    if (gathers && by_part_[part].is_uniform) {
+      frames_ += by_part_[part].frames;
+      write_gathered(by_part_[part]);
+      continue;
+    }
+    for (const chain::Leaver& frame : frames.part(part)) {
+      if (frame.leaves()) add(frame);
+    }
+    flush();
+  }
+}
+
+void CaptureWriter::Gathered::add(const chain::Leaver& frame) {
+  ++frames;
+  longest_frame = greater(longest_frame, frame.frame().size());
+  if (runs.empty() || static_cast<u8*>(runs.back().iov_base) + runs.back().iov_len != frame.record.data())
+    runs.push_back({const_cast<u8*>(frame.record.data()), 0});
+  runs.back().iov_len += frame.record.size();
+}
+
+void CaptureWriter::write_gathered(Gathered& records) {
+  longest_frame_ = greater(longest_frame_, records.longest_frame);
+  write_all(records.runs);
+  records.runs.clear();
+  records.frames = 0;
 }
 
 void CaptureWriter::add_pcap_header() {
@@ -101,9 +141,8 @@ void CaptureWriter::add_block(u32 type, std::initializer_list<u32> words, Bytes 
 void CaptureWriter::flush() {
   iovec made{made_.data(), made_.size()};
   write_all({&made, made_.empty() ? 0U : 1U});
-  write_all(runs_);
   made_.clear();
-  runs_.clear();
+  write_gathered(added_);
 }
 
 void CaptureWriter::write_all(std::span<iovec> parts) const {

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "base/descriptor.hpp"
-#include "modules/chain/departures.hpp"
+#include "modules/chain/leavers.hpp"
 
 namespace baleen {
 
@@ -29,6 +29,7 @@ class CaptureWriter {
 
   // The frame has to last until the next flush.
   void add(const chain::Leaver& frame);
+  void write_leaving(const chain::Leavers& frames);
   // Only for pcapng.
   void add(const Record& record, std::span<const std::string> comments);
   void flush();
@@ -37,11 +38,22 @@ class CaptureWriter {
   u64 frames() const { return frames_; }
 
  private:
+  // Records of pcap, where they lie.
+  struct Gathered {
+    std::vector<iovec> runs;
+    u64 frames = 0;
+    u32 longest_frame = 0;
+    bool is_uniform = true;  // in link type
+
+    void add(const chain::Leaver& frame);
+  };
+
   CaptureWriter(const std::filesystem::path& path, CaptureShape shape, bool is_pcapng);
 
   void add_pcap(const chain::Leaver& frame);
   void add_block(u32 type, std::initializer_list<u32> words, Bytes frame = {}, std::string_view options = {});
   void add_pcap_header();
+  void write_gathered(Gathered& records);
   void write_all(std::span<iovec> parts) const;
 
   std::string name_;
@@ -52,7 +64,8 @@ class CaptureWriter {
   u32 longest_frame_ = 0;
   std::vector<u16> link_types_;  // of pcapng's interfaces
   std::string made_;             // headers and blocks, which go before
-  std::vector<iovec> runs_;      // records, where they lie
+  Gathered added_;
+  std::vector<Gathered> by_part_;
 };
 
 }  // namespace baleen

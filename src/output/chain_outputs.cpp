@@ -34,18 +34,17 @@ void ChainOutputs::write_events(std::span<const chain::Emitted* const> events, c
   });
 }
 
-void ChainOutputs::write_frames(std::span<const chain::Leaver> frames, Counts& counts) {
+void ChainOutputs::write_frames(const chain::Leavers& frames, Counts& counts) {
   namespace mark = chain::mark;
-  for (const chain::Leaver& frame : frames) {
-    if (leaving_ && frame.leaves()) leaving_->add(frame);
+  if (leaving_) leaving_->write_leaving(frames);
+  frames.for_each_with(mark::dumped | mark::for_kernel, [&](const chain::Leaver& frame) {
     if (dump_ && frame.has(mark::dumped)) dump_->add(frame);
     if ((frame.has(mark::dumped) && !dump_) || (frame.has(mark::for_kernel) && !send_to_kernel(frame)))
       ++counts[Counter::not_handed_out];
-  }
-  if (leaving_) leaving_->flush();
+  });
   if (dump_) dump_->flush();
   // What callbacks have printed.
-  if (!frames.empty() && !std::cout.flush()) throw Error("cannot write to standard output");
+  if (frames.parts() > 0 && !std::cout.flush()) throw Error("cannot write to standard output");
 }
 
 bool ChainOutputs::send_to_kernel(const chain::Leaver& frame) const {

@@ -23,7 +23,7 @@ class ChainOutputs final : public chain::ChainSink {
                Descriptor tap, LogFile::Warn warn);
 
   void write_events(std::span<const chain::Emitted* const> events, const chain::Chain& chain) override;
-  void write_frames(std::span<const chain::Leaver> frames, Counts& counts) override;
+  void write_frames(const chain::Leavers& frames, Counts& counts) override;
 
   void reopen();
   // Returns when all is written.

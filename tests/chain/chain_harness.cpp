@@ -24,11 +24,14 @@ class ChainInMemory final : public chain::ChainSink {
     outcome_.events += out.written();
   }
 
-  void write_frames(std::span<const chain::Leaver> frames, Counts& /*counts*/) override {
-    for (const chain::Leaver& frame : frames) {
-      if (frame.has(chain::mark::dumped)) outcome_.dumped.push_back(frame.number);
-      if (frame.leaves())
-        outcome_.leaving.frames.push_back({std::string{text_of(frame.frame())}, frame.as_captured().time_us});
+  void write_frames(const chain::Leavers& frames, Counts& /*counts*/) override {
+    frames.for_each_with(chain::mark::dumped,
+                         [&](const chain::Leaver& frame) { outcome_.dumped.push_back(frame.number); });
+    for (size_t part = 0; part < frames.parts(); ++part) {
+      for (const chain::Leaver& frame : frames.part(part)) {
+        if (frame.leaves())
+          outcome_.leaving.frames.push_back({std::string{text_of(frame.frame())}, frame.as_captured().time_us});
+      }
     }
   }
 

@@ -42,6 +42,14 @@ void expect_one_result(u64 seed, Options options) {
   options.alter_plan = [](Plan& plan) { plan.longest_run = 3; };
   expect_same(inspect(mixed_rules(), capture, options), reference, "short runs");
 
+  options.alter_plan = [](Plan& plan) {
+    plan.usual_piece_size = 16 * kib;
+    plan.piece_size = 32 * kib;
+  };
+  const Inspection grown = inspect(mixed_rules(), capture, options);
+  expect_same(grown, reference, "pieces of two sizes");
+  EXPECT_LT(grown.slices, capture.size() / (20 * kib));
+
   options.alter_plan = [](Plan& plan) { plan.lane_arena = 3 * mib / 2; };
   const Inspection split = inspect(mixed_rules(), capture, options);
   expect_same(split, reference, "a small arena");

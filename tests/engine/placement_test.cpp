@@ -35,5 +35,17 @@ TEST(Plan, GivesEachCardLanesAndFronts) {
   EXPECT_THAT(fronts, ElementsAre(2, 2, 2));
 }
 
+TEST(Plan, LetsPiecesGrowOnAGpuUnlessSomethingLimitsThem) {
+  const auto sizes = [](const EngineSettings& settings, Backend backend = Backend::gpu) {
+    const Plan plan = make_plan(settings, {backend, "", 80 * gib, {0}}, 8 * gib, 200);
+    return std::pair{plan.usual_piece_size / mib, plan.piece_size / mib};
+  };
+  EXPECT_EQ(sizes({}), std::pair(512U, 1024U));
+  EXPECT_EQ(sizes({.batch_size = 64 * mib}), std::pair(64U, 64U));
+  EXPECT_EQ(sizes({.memory = 4 * gib}), std::pair(113U, 113U));
+  EXPECT_EQ(sizes({.returns_frames = true}), std::pair(512U, 512U));
+  EXPECT_EQ(sizes({.threads = 2}, Backend::cpu), std::pair(2U, 2U));
+}
+
 }  // namespace
 }  // namespace baleen::test

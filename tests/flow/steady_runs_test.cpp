@@ -141,6 +141,50 @@ TEST_P(SteadyRuns, WhateverIsDoneWithEncryptedSessions) {
   }
 }
 
+// Media in one direction and in both, DNS, pings and ESP, with silences, errors and empty
+// payloads.
+Traffic long_exchanges_of_datagrams() {
+  Random random{5};
+  Traffic traffic;
+  for (u16 kind = 0; kind < 15; ++kind) {
+    const Route route{.source = "10.0.0." + std::to_string(kind + 1),
+                      .destination_port = static_cast<u16>(kind % 5 == 0 ? 53 : 7000)};
+    for (u32 i = 0; i < 500; ++i) {
+      const bool is_answer = kind % 5 != 1 && i > 40U * (kind / 5) && random.one_in(3);
+      const Route way = is_answer ? route.reversed() : route;
+      const std::string text = random.one_in(20) ? "" : random.text(40);
+      const Transport kinds[] = {udp(way, text.empty() ? text : dns_query(random.text(9) + ".test")),
+                                 udp(way, text),
+                                 udp(way, text),
+                                 icmp(way, is_answer ? 0 : 8, 0, text),
+                                 {50, "SPI!0001" + text}};
+      traffic.add(frame(way, kinds[kind % 5]));
+      if (random.one_in(150)) traffic.wait(random.pick({29, 30, 31, 300, 301}));
+      if (random.one_in(150))
+        traffic.add(frame(way.reversed(), icmp(way.reversed(), 3, 3, traffic.frames.back().bytes.substr(14, 28))));
+    }
+  }
+  return traffic;
+}
+
+TEST_P(SteadyRuns, OfDatagramsChangeNothing) {
+  const Traffic traffic = long_exchanges_of_datagrams();
+  const std::string rules =
+      rule(1, "alert ip", R"(content:"ab";)") + rule(2, "alert udp", R"(flow:established; content:"c";)") +
+      rule(3, "alert dns", R"(dns.query; content:"a";)") + rule(4, "alert ip", "ip_proto:50; flow:to_client;");
+  log_everything(options.output.eve[0]);
+  Options plain = options;
+  plain.engine.backend = BackendChoice::cpu;
+  const Inspection reference = inspect(rules, pcap(traffic), plain);
+  for (const u32 sid : {1, 2, 3, 4}) EXPECT_GT(reference.count(sid), 5) << sid;
+  for (const u32 length : {1, 4, 16}) {
+    options.alter_plan = [=](Plan& plan) { plan.longest_run = length; };
+    const Inspection seen = inspect(rules, pcap(traffic), options);
+    expect_same(seen, reference, "runs of " + std::to_string(length));
+    EXPECT_GT(seen.steady_steps, traffic.frames.size() / 2);
+  }
+}
+
 TEST_P(SteadyRuns, CoverNearlyAllOfACleanTransfer) {
   const Traffic traffic = conversation({"hello", std::string(900'000, 'x') + "abc"});
   options.alter_plan = [](Plan& plan) { plan.longest_run = 32; };

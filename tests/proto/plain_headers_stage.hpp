@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proto/http/plain_headers.hpp"
+#include "proto/http/passed_lines.hpp"
 
 namespace baleen::test {
 

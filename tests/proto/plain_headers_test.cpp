@@ -52,5 +52,25 @@ TEST_P(PlainHeaders, DoNotHideTheFramingOfALongConnection) {
                 {{50, is("http.request_body", "ping")}, {50, "flow:to_client; " + is("file.data", "pong")}});
 }
 
+TEST_P(PlainHeaders, NorDoStrayLinesHideTheRequestAfterAGap) {
+  Random random{3};
+  Traffic traffic;
+  Connection connection{traffic};
+  connection.open().send(from_client, http_get("/first"));
+  u64 stray_bytes = 0;
+  for (u32 i = 0; i < 40; ++i) {
+    std::string stray;
+    for (u32 count = 1 + random.below(60); count > 0; --count)
+      stray += random.pick({"X-Filler: ", "GETS ", " GET ", "a", "POSTS"}) + random.text(random.below(70)) +
+               random.pick({"\r\n", "\n"});
+    stray_bytes += stray.size();
+    connection.lose(from_client, 10).send(from_client, stray + http_get("/found"), 9000);
+  }
+  connection.close();
+  const Inspection seen = run(rule(1, "alert http", is("http.uri", "/found")), traffic);
+  EXPECT_EQ(seen.count(1), 40);
+  EXPECT_EQ(seen.counts[Counter::http_unparsed], stray_bytes);
+}
+
 }  // namespace
 }  // namespace baleen::test

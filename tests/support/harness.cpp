@@ -105,7 +105,8 @@ Inspection inspect(const PlacedRules& rules, const std::string& capture, const O
   Plan plan = make_plan(options.engine, placement, capture.size(), bytes_per_flow);
   if (options.alter_plan) options.alter_plan(plan);
   const auto bytes = std::make_shared<BytesInMemory>(std::vector<u8>{capture.begin(), capture.end()});
-  const RunResult result = Engine{options.engine, plan, modules}.run({{{.name = "in memory", .bytes = bytes}}});
+  const RunResult result = Engine{options.engine, plan, modules}.run(
+      {{{.name = "in memory", .bytes = bytes, .stored_size = capture.size()}}});
   detect.save_sets();
   seen.counts = result.counts;
   seen.gave_up_checksums = result.gave_up_checksums;

@@ -19,7 +19,7 @@ struct alignas(16) Held {
   u32 lap = 0;        // counts the frames so far that lay below the one before
   bool is_filtered = false;
   bool is_blocked = false;
-  bool is_replaced = false;  // its frame then lies on the heap, and is freed once it is released
+  bool is_replaced = false;  // its frame then lies outside the ring, until it is released
   Rejection rejection = Rejection::none;
 };
 

@@ -209,6 +209,21 @@ void Intake::fill_take(Take& take, u64 oldest_us, u64 until_us) {
   clock_ = greater(clock_, second_of(oldest_us));
 }
 
+// Loans that are over go on to later batches, since fresh pages would cost more than the copy into them.
+u8* Intake::lend(const Take& take, u64 size) {
+  const auto is_released = [](const Range& range) { return range.source->counts.released >= range.end; };
+  std::vector<u8> bytes;
+  std::unique_lock lock{mutex_};
+  if (!loans_.empty() && std::ranges::all_of(loans_.front().ranges, is_released)) {
+    bytes = std::move(loans_.front().bytes);
+    loans_.pop_front();
+  }
+  lock.unlock();
+  if (bytes.size() < size) bytes = std::vector<u8>(size + size / 4);
+  lock.lock();
+  return loans_.emplace_back(Loan{take.ranges, std::move(bytes)}).bytes.data();
+}
+
 void Intake::settle(const Take& take) {
   {
     const std::scoped_lock lock{mutex_};

@@ -93,8 +93,15 @@ class Intake {
   // For the fronts. It waits until a batch is due, and gives none after the last. Batches are settled in their order.
   std::optional<Take> take();
   void settle(const Take& take);
+  // Memory that lasts until all the frames of a batch have been released.
+  u8* lend(const Take& take, u64 size);
 
  private:
+  struct Loan {
+    std::vector<Range> ranges;
+    std::vector<u8> bytes;
+  };
+
   u64 horizon_us() const;
   bool is_full() const;
   bool fits(u64 until_us) const;
@@ -110,6 +117,7 @@ class Intake {
   std::mutex turn_;  // of the front that waits for the next batch
   mutable std::mutex mutex_;
   std::condition_variable changed_;
+  std::deque<Loan> loans_;
   std::any revision_;
   u64 batches_ = 0;
   u64 settled_ = 0;

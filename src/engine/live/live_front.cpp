@@ -5,18 +5,41 @@
 
 #include "engine/deal.hpp"
 #include "exec/device_fault.hpp"
+#include "exec/host_threads.hpp"
 
 namespace baleen {
 namespace {
 
 // One that was cut stays so, and is not sent on.
-void replace_frame(Held& held, Bytes frame) {
+void replace_frame(Held& held, Bytes frame, u8* copy) {
   Record& record = held.record;
-  u8* copy = new u8[frame.size()];
   std::ranges::copy(frame, copy);
   record.wire_size += frame.size() - record.frame.size();
   record.frame = {copy, frame.size()};
   held.is_replaced = true;
+}
+
+// The modules' copies last only until the batch is reported. One thread could not copy them as fast as a GPU rewrites.
+template <class FindHeld>
+void replace_frames(Intake& intake, const Intake::Take& take, std::span<const Verdict> verdicts,
+                    const FindHeld& held_of) {
+  constexpr size_t part_size = 2 * kib;
+  std::vector<u64> starts;
+  u64 size = 0;
+  for (size_t i = 0; i < verdicts.size(); ++i) {
+    if (i % part_size == 0) starts.push_back(size);
+    size += verdicts[i].replacement.size();
+  }
+  if (size == 0) return;
+  u8* room = intake.lend(take, size);
+  run_on_all_cores(starts.size(), [&](size_t part) {
+    u8* copy = room + starts[part];
+    for (const Verdict& verdict :
+         verdicts.first(lesser((part + 1) * part_size, verdicts.size())).subspan(part * part_size)) {
+      if (const Bytes frame = verdict.replacement; !frame.empty())
+        replace_frame(held_of(verdict), frame, std::exchange(copy, copy + frame.size()));
+    }
+  });
 }
 
 }  // namespace
@@ -102,7 +125,7 @@ bool LiveFront::bring_bytes() {
 }
 
 // A reassembled datagram has the number of the fragment that completed it, which is always of this batch.
-void LiveFront::mark(const Intake& intake, const Intake::Take& take, std::span<const Verdict> verdicts) {
+void LiveFront::mark(Intake& intake, const Intake::Take& take, std::span<const Verdict> verdicts) {
   std::vector<u64> order;
   try {
     if (!verdicts.empty() && !order_.empty()) work_.download(order_, order);
@@ -114,15 +137,16 @@ void LiveFront::mark(const Intake& intake, const Intake::Take& take, std::span<c
     }
     return;
   }
-  for (const Verdict& verdict : verdicts) {
+  const auto held_of = [&](const Verdict& verdict) -> Held& {
     const u64 rank = verdict.packet / intake.interface_count() - take.first_number;
     const auto index = static_cast<u32>(order.empty() ? rank : order.at(rank));
     const Stretch& stretch = *std::prev(std::ranges::upper_bound(stretches_, index, {}, &Stretch::first));
-    Held& held = stretch.frames[index - stretch.first];
-    if (!verdict.replacement.empty()) {
-      replace_frame(held, verdict.replacement);
-      continue;
-    }
+    return stretch.frames[index - stretch.first];
+  };
+  replace_frames(intake, take, verdicts, held_of);
+  for (const Verdict& verdict : verdicts) {
+    if (!verdict.replacement.empty()) continue;
+    Held& held = held_of(verdict);
     held.is_blocked = intake.settings().blocks;
     held.rejection = held.rejection | verdict.rejection;
   }

@@ -18,7 +18,7 @@ class LiveFront {
  private:
   Batch prepare(const Intake& intake, const Intake::Take& take, const DecodeSettings& decoding);
   bool bring_bytes();
-  void mark(const Intake& intake, const Intake::Take& take, std::span<const Verdict> verdicts);
+  void mark(Intake& intake, const Intake::Take& take, std::span<const Verdict> verdicts);
 
   Plan plan_;
   u32 seat_;

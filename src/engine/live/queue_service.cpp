@@ -96,7 +96,6 @@ class QueueService {
       const u64 delay_us = now_us - lesser(now_us, held.record.time_us);
       ++counts.by_delay[std::ranges::lower_bound(bounds, delay_us) - bounds.begin()];
       counts.total_delay_us += delay_us;
-      if (held.is_replaced) delete[] held.record.frame.data();
     }
     counts.released += frames.size();
     released_ += frames.size();

@@ -12,7 +12,7 @@ ChainLane::ChainLane(Chain& chain, const ChainSettings& settings, BlockPool& poo
       layout_{chain.layout()},
       card_{selected_card(backend)},
       settings_{settings},
-      pool_{pool},
+      courier_{backend, pool},
       detection_{std::move(detection)},
       choosers_(layout_.positions(), ModeChooser{settings.scheduling}) {
   for (const Link& link : layout_.links()) {
@@ -147,8 +147,7 @@ void ChainLane::commit(Workspace& work, FlowBatch flows) {
     if (!events.empty()) work.download(events, output_.events);
   }
   if (!slice_.counts.empty()) work.download(slice_.counts, output_.counts);
-  if (!slice_.departures.departures.empty())
-    output_.departures.push_back(download_departures(work, slice_.departures, pool_));
+  if (!slice_.departures.departures.empty()) output_.departures.push_back(courier_.download(work, slice_.departures));
 }
 
 std::any ChainLane::take_output() {

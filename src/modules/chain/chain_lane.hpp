@@ -65,7 +65,7 @@ class ChainLane final : public ModuleLane {
   const Layout& layout_;
   u32 card_;
   ChainSettings settings_;
-  BlockPool& pool_;
+  DepartureCourier courier_;
   std::unique_ptr<ModuleLane> detection_;
   std::vector<FlowMemories> memories_;  // by module
   std::vector<ModeChooser> choosers_;   // by position

@@ -36,25 +36,18 @@ void ChainModule::judge(std::span<std::any> outputs, Counts& counts, std::vector
     for (const DepartureBlock& block : lane.departures) departures.push_back(&block);
     detection_outputs_.push_back(std::move(lane.of_detection));
   }
-  merge_departures(departures, leavers_);
+  leavers_.merge(departures);  // first, since a batch goes again if the GPU fails in this
   const size_t first = verdicts.size();
   if (detection_ != nullptr) detection_->judge(detection_outputs_, counts, verdicts);
-  if (settings_.detection_drops) drop_as_detection_says(std::span{verdicts}.subspan(first));
-
-  for (const Leaver& frame : leavers_) {
-    if (frame.has(mark::rejected)) {
-      verdicts.push_back({frame.number, Rejection::source});
-    } else if (settings_.needs.changes && frame.has(mark::dropped | mark::rewritten)) {
-      verdicts.push_back({frame.number, Rejection::none, frame.has(mark::dropped) ? Bytes{} : frame.frame()});
-    }
+  if (settings_.detection_drops) {
+    for (const Verdict& verdict : std::span{verdicts}.subspan(first)) leavers_.drop(verdict.packet);
   }
-}
 
-void ChainModule::drop_as_detection_says(std::span<const Verdict> verdicts) {
-  for (const Verdict& verdict : verdicts) {
-    const auto frame = std::ranges::lower_bound(leavers_, verdict.packet, {}, &Leaver::number);
-    if (frame != leavers_.end() && frame->number == verdict.packet) frame->marks |= mark::dropped;
-  }
+  const u32 changes = settings_.needs.changes ? mark::dropped | mark::rewritten : 0;
+  leavers_.for_each_with(mark::rejected | changes, [&](const Leaver& frame) {
+    if (frame.has(mark::rejected)) return verdicts.push_back({frame.number, Rejection::source});
+    verdicts.push_back({frame.number, Rejection::none, frame.has(mark::dropped) ? Bytes{} : frame.frame()});
+  });
 }
 
 void ChainModule::report(std::span<std::any> outputs, Counts& counts) {
@@ -80,15 +73,13 @@ void ChainModule::report_events(std::span<std::any> outputs) {
 }
 
 void ChainModule::call_back() const {
-  if (!chain_.layout().any(&ModuleKind::has_callback)) return;
-  for (const Leaver& frame : leavers_) {
-    if (!frame.has(mark::callbacks)) continue;
+  leavers_.for_each_with(mark::callbacks, [&](const Leaver& frame) {
     Packet packet = decoded(frame.as_captured());
     packet.number = frame.number;
     for (const Link& link : chain_.layout().links()) {
       if (frame.has(link.seat.callback_mark)) chain_.instance(link).on_host(packet);
     }
-  }
+  });
 }
 
 }  // namespace baleen::chain

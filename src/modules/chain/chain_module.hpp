@@ -1,6 +1,7 @@
 #pragma once
 
 #include "modules/chain/chain_lane.hpp"
+#include "modules/chain/leavers.hpp"
 
 namespace baleen::chain {
 
@@ -10,7 +11,7 @@ class ChainSink {
   virtual ~ChainSink() = default;
 
   virtual void write_events(std::span<const Emitted* const> events, const Chain& chain) = 0;
-  virtual void write_frames(std::span<const Leaver> frames, Counts& counts) = 0;
+  virtual void write_frames(const Leavers& frames, Counts& counts) = 0;
 };
 
 // Runs a chain as one of the engine's modules, with detection inside it if the layout has that.
@@ -29,7 +30,6 @@ class ChainModule final : public Module {
   void report(std::span<std::any> outputs, Counts& counts) override;
 
  private:
-  void drop_as_detection_says(std::span<const Verdict> verdicts);
   void report_events(std::span<std::any> outputs);
   void call_back() const;
 
@@ -40,7 +40,7 @@ class ChainModule final : public Module {
   BlockPool pool_;
   // Of the batch.
   std::vector<std::any> detection_outputs_;
-  std::vector<Leaver> leavers_;
+  Leavers leavers_;
   std::vector<const Emitted*> events_;
 };
 

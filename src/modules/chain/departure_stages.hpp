@@ -43,7 +43,7 @@ struct MeasureDepartures {
     const bool drop_matters = needs.changes || (needs.leaving && frames[i].is_foreign);
     counts[i] = has_bytes || (is_dropped && drop_matters) || (marks & mark::rejected) != 0 ? 1 : 0;
     sizes[i] = has_bytes ? sizeof(PcapRecordHeader) + frames[i].packet->frame_size : 0;
-    if (has_bytes) fetch_add(total_size, sizes[i]);
+    if (has_bytes) add_to(total_size, sizes[i]);
   }
 };
 

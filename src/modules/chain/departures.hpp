@@ -1,7 +1,6 @@
 #pragma once
 
 #include <mutex>
-#include <span>
 
 #include "exec/workspace.hpp"
 #include "modules/chain/departure_stages.hpp"
@@ -13,21 +12,12 @@ namespace baleen::chain {
 struct DepartureBlock {
   Span<const Departure> departures;
   Bytes records;
-  std::shared_ptr<Memory> memory;  // once they are on the host
-};
+  std::shared_ptr<Memory> memory;  // of the host, once they are there or on their way
+  Executor* courier = nullptr;     // if they are on their way
 
-// A frame as the host hears of it from all lanes together.
-struct Leaver {
-  u64 number = 0;
-  Bytes record;  // empty if the bytes are not wanted
-  u16 marks = 0;
-  u16 link_type = 0;
-
-  bool has(u32 any_of) const { return (marks & any_of) != 0; }
-  // A foreign frame that its own lane has not listed was dropped there.
-  bool leaves() const { return !has(mark::dropped | mark::foreign); }
-  Bytes frame() const { return record.from(sizeof(PcapRecordHeader)); }
-  Record as_captured() const;
+  void await_arrival() const {
+    if (courier != nullptr) courier->wait();
+  }
 };
 
 // Host memory for departures. Pinning takes longer than the copy, so blocks are used again; there are never more than
@@ -35,20 +25,34 @@ struct Leaver {
 class BlockPool {
  public:
   void stock(Backend backend, u32 blocks, u64 size);
+  // Of those that it was stocked with, or 0.
+  u64 block_size() const { return block_size_; }
   // The pool has to outlast the block.
   std::shared_ptr<Memory> take(Backend backend, u64 size);
 
  private:
+  u64 block_size_ = 0;
   std::mutex mutex_;
   std::vector<std::unique_ptr<Memory>> free_;
 };
 
 // The block lies in the workspace.
 DepartureBlock pack_departures(Workspace& work, DepartureNeeds needs, Span<const Passage> frames);
-DepartureBlock download_departures(Executor& executor, const DepartureBlock& block, BlockPool& pool);
 
-// Takes a batch's blocks, which are not empty and have to outlast the result. It has one entry for each frame, in
-// capture order.
-void merge_departures(std::span<const DepartureBlock* const> blocks, std::vector<Leaver>& leavers);
+// Brings a lane's blocks to the host. A large one takes as long as several stages, so it is set aside on the card and
+// goes on from there while the lane takes its next slice.
+class DepartureCourier {
+ public:
+  // The pool has to outlast it.
+  DepartureCourier(Backend backend, BlockPool& pool);
+
+  // It has to outlast the result.
+  DepartureBlock download(Executor& lane, const DepartureBlock& block);
+
+ private:
+  BlockPool& pool_;
+  Memory aside_;
+  Executor own_;
+};
 
 }  // namespace baleen::chain

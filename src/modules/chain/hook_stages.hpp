@@ -138,9 +138,19 @@ struct VisitFlows {
     for (u32 i = 0;; ++i) {
       for (; end != nullptr && end->steps_before == i; end = end->next) visit_end(flow, *end, memory);
       if (i == flow.steps.size()) break;
+      ask_ahead(flow.steps.from(i), passages.from(i));
       visit_step(flow, flow.steps[i], passages[i], memory);
     }
     reinterpret_cast<Memory*>(turn.updated)[index] = memory;
+  }
+
+  // A step leads to its passage and to its packet, and each would cost the walk a miss of the cache.
+  BALEEN_HD void ask_ahead(Span<const Step> steps, Span<const u32> passages) const {
+    constexpr u32 ahead = 2;
+    if (steps.size() > 2 * ahead) prefetch(steps[2 * ahead]);
+    if (steps.size() <= ahead || steps[ahead].packet == nullptr) return;
+    prefetch(*steps[ahead].packet);
+    prefetch(turn.effects.passages[passages[ahead]]);
   }
 
   BALEEN_HD void visit_step(const FlowWork& flow, const Step& step, u32 passage_index, Memory& memory) const {

@@ -38,7 +38,7 @@ struct FindMessages {
     if (field == Field::count || unit.message.body.is_plain()) return;
     if (field == Field::file_data ? wanted.has_files() || wanted.has(Field::http_request_body) : wanted.has(field)) {
       encoded.push(index);
-      fetch_add(in_dialogues, 1);
+      add_to(in_dialogues, 1);
     } else {
       unit.body = {};
     }

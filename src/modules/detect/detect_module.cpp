@@ -79,12 +79,14 @@ std::vector<RuleCost> DetectModule::rule_costs() const {
 }
 
 void DetectModule::judge(std::span<std::any> outputs, Counts& counts, std::vector<Verdict>& verdicts) {
-  std::vector<LogEntry> events = in_packet_order(outputs);
+  const std::span<LogEntry> events = magic_.sift(order_.sort(outputs));
   const auto ordinal_of = [](const LogEntry& own) { return ordinal_in(own.event->place.number); };
   if (settings_.flow.separates_captures) std::ranges::stable_sort(events, {}, ordinal_of);
   entries_.clear();
   entries_.reserve(events.size());
-  for (auto first = events.begin(); first != events.end();) {
+  for (auto first = events.begin(), unasked = first; first != events.end();) {
+    for (constexpr int ahead = 12; unasked != events.end() && unasked - first < ahead; ++unasked)
+      prefetch(*unasked->event);
     const Event& event = *first->event;
     if (settings_.flow.separates_captures && std::exchange(ordinal_, ordinal_of(*first)) != ordinal_of(*first))
       begin_capture(counts);
@@ -192,7 +194,7 @@ std::span<const LogEntry> DetectModule::apply_shared_state(std::span<const LogEn
     const RuleInfo& rule = rules_->infos()[match.event->rule];
     const Span<const u32> values = Details::unpack(match.packed_details).items<u32>(Part::set_values);
     if (!bits_.tests_hold(rule, *match.event) || !variables_.tests_hold(rule, *match.event) ||
-        !magic_.tests_hold(match.event->rule, values) || !sets_.apply(rule, values, counts))
+        !sets_.apply(rule, values, counts))
       continue;
     variables_.store(rule, *match.event, values);
     bits_.apply_changes(rule, *match.event);

@@ -3,6 +3,7 @@
 #include "modules/detect/changing_sets.hpp"
 #include "modules/detect/closed_flows.hpp"
 #include "modules/detect/detect_settings.hpp"
+#include "modules/detect/event_order.hpp"
 #include "modules/detect/file_magic.hpp"
 #include "modules/detect/flow_variables.hpp"
 #include "modules/detect/log_entry.hpp"
@@ -67,6 +68,7 @@ class DetectModule final : public Module {
   LogSink& sink_;
   std::vector<RuleChange::Seat> seats_;
   std::vector<Buffer<RuleCost>> lane_costs_;
+  EventOrder order_;
   Thresholds thresholds_;
   SharedBits bits_;
   ChangingSets sets_;

@@ -54,7 +54,7 @@ struct FlowParsing {
         }
         team.meet();
         if (walk.leap(run.cuts)) {
-          Unit* places = slots.split_off(flows.run_length);
+          Unit* places = slots.split_off(flows.run_length, 1);
           if (team.leads()) run.units = places;
           i += flows.run_length;
           continue;
@@ -80,12 +80,40 @@ struct FlowParsing {
   BALEEN_HD u32 walk_datagrams(u32 index, u32 first, AppIdentity& identity, Team team, Dialogues& dialogues) const {
     const FlowWork& flow = flows[index];
     UnitPlaces slots{units, flow.steps.size() - first, team};
-    for (u32 i = first; i < flow.steps.size(); ++i, slots.end_steps(1)) {
-      if (add_datagram(index, take_step(flow, i), identity, slots, dialogues)) continue;
-      slots.end_steps(flow.steps.size() - i);
-      return i;
+    RunRange ahead = flow.runs;
+    for (u32 i = first, run_start = find_run(flow, first, ahead); i < flow.steps.size();) {
+      if (i == run_start) {
+        ParsedRun& run = runs[ahead.first++];
+        run_start = find_run(flow, first, ahead);
+        if (!can_leap_datagrams(flow, identity, run.cuts)) continue;
+        run.flow = index;
+        run.identity = identity;
+        run.units = slots.split_off(flows.run_length, most_units_of_datagram(identity));
+        i += flows.run_length;
+      } else if (add_datagram(settings, index, take_step(flow, i), identity, slots, dialogues)) {
+        slots.end_steps(1);
+        ++i;
+      } else {
+        slots.end_steps(flow.steps.size() - i);
+        return i;
+      }
     }
     return flow.steps.size();
+  }
+
+  // Whether no datagram of the run can change the identity, or is for a dialogue.
+  BALEEN_HD bool can_leap_datagrams(const FlowWork& flow, const AppIdentity& identity, const RunCuts (&cuts)[2]) const {
+    if (flow.key->protocol != ip_protocol::udp) return true;
+    for (u32 side = 0; side < 2; ++side) {
+      const bool is_probed = identity.protocol > AppProtocol::failed || identity.probe_failed[side];
+      if (!cuts[side].places.empty() && !(is_probed && identity.revealed[side])) return false;
+    }
+    return !identity.has_dialogue() || !settings.proto.watched.has(identity.protocol);
+  }
+
+  // Outside a dialogue.
+  BALEEN_HD static u32 most_units_of_datagram(const AppIdentity& identity) {
+    return identity.protocol > AppProtocol::failed && !is_dialogue(identity.protocol) ? 2 : 1;
   }
 
   BALEEN_HD static const Step& take_step(const FlowWork& flow, u32 i) {
@@ -105,8 +133,8 @@ struct FlowParsing {
 
   // False if it needs a dialogue that is not there. It can then be added again.
   template <class Dialogues>
-  BALEEN_HD bool add_datagram(u32 index, const Step& step, AppIdentity& identity, UnitPlaces& slots,
-                              Dialogues& dialogues) const {
+  BALEEN_HD static bool add_datagram(const WalkSettings& settings, u32 index, const Step& step, AppIdentity& identity,
+                                     UnitPlaces& slots, Dialogues& dialogues) {
     const Packet& packet = *step.packet;
     const bool has_data = packet.layer == Layer::udp && packet.payload_size > 0;
     if (step.starts_flow || !step.has_flow()) identity = {};

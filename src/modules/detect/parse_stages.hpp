@@ -81,11 +81,17 @@ struct ParseRuns {
     runs[index].units = nullptr;
     NoDialogue none;
     const Span<const Step> steps = flows.steady_runs[index];
-    UnitPlaces slots{{run.units, steps.size()}};
+    const bool has_streams = flows[run.flow].streams != nullptr;
+    const u32 for_each = has_streams ? 1 : FlowParsing::most_units_of_datagram(run.identity);
+    UnitPlaces slots{{run.units, for_each * steps.size()}, steps.size()};
     StreamWalk<NoDialogue> walk{settings, flows[run.flow], run.flow, run.identity, run.progress, slots, tally, none};
     for (u32 i = 0; i < steps.size(); ++i, slots.end_steps(1)) {
       if (i + FlowParsing::steps_ahead < steps.size()) prefetch(steps[i + FlowParsing::steps_ahead]);
-      walk.add_leapt(steps[i]);
+      if (has_streams) {
+        walk.add_leapt(steps[i]);
+      } else {
+        FlowParsing::add_datagram(settings, run.flow, steps[i], run.identity, slots, none);
+      }
     }
   }
 };

@@ -13,8 +13,8 @@ struct RuleCost {
   u64 longest_ns = 0;
 
   BALEEN_HD void add(u64 nanoseconds) {
-    fetch_add(&evaluations, 1);
-    fetch_add(&total_ns, nanoseconds);
+    add_to(&evaluations, 1);
+    add_to(&total_ns, nanoseconds);
     fetch_max(&longest_ns, nanoseconds);
   }
 };

@@ -17,7 +17,7 @@ struct LabelTiles {
   BALEEN_HD void operator()(u32 i) const {
     const ScanTile& tile = tiles[i];
     const bool is_long = tile.to - tile.from >= shortest_for_team;
-    if (is_long) fetch_add(long_count, 1);
+    if (is_long) add_to(long_count, 1);
     labels[i] = u64{(is_long ? 0 : 1U << set_bits) | tile.set} << 32 | i;
   }
 };

@@ -19,8 +19,8 @@ struct MarkTaggingFlows {
   BALEEN_HD void operator()(u32 i) const {
     const Match match = Match::unpack(matches[i]);
     if (rules.image[rules.rules][match.rule].session_tags.empty()) return;
-    fetch_add(&tagging[units[match.unit].flow], 1);
-    fetch_add(&tagging[tagging.size() - 1], 1);
+    add_to(&tagging[units[match.unit].flow], 1);
+    add_to(&tagging[tagging.size() - 1], 1);
   }
 };
 
@@ -44,7 +44,7 @@ struct ListTaggedPackets {
     if (unit.kind != Unit::Kind::packet || unit.step->packet == nullptr || unit.step->is_withheld) return;
     if (!takes_all && !may_be_tagged(unit)) return;
     listed.push(index);
-    fetch_add(total, details_of(*unit.step->packet).packed_size());
+    add_to(total, details_of(*unit.step->packet).packed_size());
   }
 
   BALEEN_HD bool may_be_tagged(const Unit& unit) const {

@@ -9,7 +9,7 @@ namespace baleen {
 class UnitPlaces {
  public:
   BALEEN_HD UnitPlaces(List<Unit> list, u32 steps, Team team) : list_{list}, steps_left_{steps}, team_{team} {}
-  BALEEN_HD explicit UnitPlaces(Span<Unit> reserved) : free_{reserved}, steps_left_{reserved.size()} {}
+  BALEEN_HD UnitPlaces(Span<Unit> reserved, u32 steps) : free_{reserved}, steps_left_{steps} {}
 
   BALEEN_HD Team team() const { return team_; }
 
@@ -25,14 +25,14 @@ class UnitPlaces {
     if (Unit* place = take()) store_whole(place, unit);
   }
 
-  // Gives a place for each of the next steps, for another thread to fill. Null if the list is full.
-  BALEEN_HD Unit* split_off(u32 steps) {
-    if (free_.size() < steps) {
+  // Gives places for the next steps, for another thread to fill. Null if the list is full.
+  BALEEN_HD Unit* split_off(u32 steps, u32 for_each) {
+    if (free_.size() < steps * for_each) {
       void_unused();
-      reserve(steps_left_);
+      reserve(steps_left_ * for_each);
     }
     Unit* part = free_.data();
-    if (part != nullptr) free_ = free_.from(steps);
+    if (part != nullptr) free_ = free_.from(steps * for_each);
     end_steps(steps);
     return part;
   }

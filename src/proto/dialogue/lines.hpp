@@ -1,8 +1,29 @@
 #pragma once
 
+#include "exec/parallel.hpp"
 #include "proto/http/syntax.hpp"
 
 namespace baleen {
+
+// The line feed before the first line that starts with a byte, or else the text's size. Where that byte is rare, as a
+// dot or a dash is in base64, a lone thread of a GPU passes 64 bytes in about the time that find_bytes takes for 8.
+BALEEN_HD BALEEN_OUTLINE inline u32 find_line_feed_before(Bytes text, u8 first) {
+  constexpr u32 step = 8;
+  constexpr u32 bytes_ahead = 512;
+  const u8 pair[] = {'\n', first};
+  const AlignedWords words{text};
+  for (u32 index = 0; index < words.size(); index += step) {
+    if (8 * index + bytes_ahead < text.size()) prefetch(text[8 * index + bytes_ahead]);
+    u64 marks = 0;
+    BALEEN_UNROLL
+    for (u32 i = 0; i < step; ++i) marks |= equal_bytes(words[lesser(index + i, words.size() - 1)], first, 0);
+    if (marks == 0) continue;
+    const Bytes passed = text.first(8 * (index + step) - words.skew());
+    const u32 found = find_bytes(passed, {pair, 2}, false, index == 0 ? 0 : 8 * index - words.skew() - 1);
+    if (found < passed.size()) return found;
+  }
+  return text.size();
+}
 
 // Cuts one side of a stream into lines. One that is too long is given cut short, and its rest is passed over.
 class LineReader {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "proto/http/plain_headers.hpp"
+#include "proto/http/passed_lines.hpp"
 #include "proto/http/state.hpp"
 
 namespace baleen::http {
@@ -34,6 +34,7 @@ class Parser {
         side_.start = side_.line_start = side_.cursor = in_.end;
       } else if (phase != Phase::first_line || side_.cursor > side_.line_start || !read_headless()) {
         if (phase == Phase::headers && side_.cursor == side_.line_start) pass_plain_headers();
+        if (phase == Phase::seeking && side_.cursor == side_.line_start) pass_stray_lines();
         read_line();
       }
     }
@@ -76,6 +77,14 @@ class Parser {
     if (message_.header_count + lines.count > most_headers || message_size() + lines.size > largest_head) return;
     message_.header_count += lines.count;
     side_.line_start = side_.cursor += lines.size;
+  }
+
+  BALEEN_HD void pass_stray_lines() {
+    const u32 size = leading_stray_lines(in_.team, in_.from(side_.cursor).first(longest_line), in_.to_server).size;
+    if (size == 0) return;
+    in_.tally.add(Counter::http_unparsed, size);
+    side_.cursor += size;
+    begin_message(Phase::seeking);
   }
 
   BALEEN_HD void read_line() {

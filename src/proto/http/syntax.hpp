@@ -105,6 +105,8 @@ BALEEN_HD inline Probe probe_request(Bytes start) {
       "UNCHECKOUT CHECKIN UPDATE LABEL REPORT MKWORKSPACE MKACTIVITY MERGE INVALID VERSION-CONTROL BASELINE-CONTROL ");
   const Bytes word = first_word(start.first(17));
   if (word.empty()) return start.empty() ? Probe::unsure : Probe::no;
+  // Going through the list takes a GPU's thread some ten microseconds.
+  if (!is_upper(word.back() & ~0x20) && word.back() != '-') return Probe::no;
   const bool whole = word.size() < start.size();
   while (!methods.empty()) {
     const Bytes method = first_word(methods);

@@ -2,6 +2,7 @@
 
 #include "base/digests.hpp"
 #include "proto/dialogue/dialogue.hpp"
+#include "proto/dialogue/lines.hpp"
 #include "proto/dialogue/transfer_codings.hpp"
 #include "proto/http/multipart.hpp"
 #include "proto/http/uri.hpp"
@@ -92,7 +93,7 @@ class MailReader {
       state_.is_gathering = !in_content || bytes[0] == '-';
       state_.line_size = 0;
     }
-    const u32 line_feed = state_.is_gathering ? find_byte(bytes, '\n') : find_bytes(bytes, literal("\n-"), false);
+    const u32 line_feed = state_.is_gathering ? find_byte(bytes, '\n') : find_line_feed_before(bytes, '-');
     const Bytes taken = bytes.first(line_feed + 1);
     for (u64 key = file_key; in_content && key <= text_key; ++key) talk_.find_body(key).add(talk_.piece_of(taken));
     state_.is_within_line = taken.back() != '\n';

@@ -1,10 +1,8 @@
 #pragma once
 
-#include <any>
-#include <span>
 #include <vector>
 
-#include "modules/detect/log_entry.hpp"
+#include "modules/detect/event.hpp"
 
 namespace baleen {
 
@@ -13,8 +11,5 @@ struct EventParcel {
   std::vector<Event> events;
   std::vector<u8> details;
 };
-
-// Each output is a lane's std::vector<EventParcel>, which the entries point into.
-std::vector<LogEntry> in_packet_order(std::span<const std::any> outputs);
 
 }  // namespace baleen

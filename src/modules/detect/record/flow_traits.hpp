@@ -40,6 +40,11 @@ struct SideTraits {
     if (address_count < most_addresses) addresses[address_count++] = address;
   }
 
+  BALEEN_HD void add_icmp(IcmpSummary seen) {
+    if (!has_icmp) icmp = seen;
+    has_icmp = true;
+  }
+
   BALEEN_HD void add_ttls(u8 least, u8 greatest) {
     least_ttl = lesser(least_ttl, least);
     greatest_ttl = greater(greatest_ttl, greatest);
@@ -64,10 +69,7 @@ struct FlowTraits {
     const u8 ttl = packet.ip_header()[packet.ends.ip_version == 4 ? 8 : 7];
     own.add_ttls(ttl, ttl);
     if (step.has_session && !packet.bad_checksum) own.tcp_flags |= packet.tcp.flags;
-    if (packet.layer == Layer::icmp && !own.has_icmp) {
-      own.has_icmp = true;
-      own.icmp = packet.icmp;
-    }
+    if (packet.layer == Layer::icmp) own.add_icmp(packet.icmp);
     if (!with_addresses || !LinkAddresses::are_in(packet)) return;
     const LinkAddresses link = LinkAddresses::of(packet);
     own.add_address(link.source);
@@ -79,6 +81,7 @@ struct FlowTraits {
     for (u32 side = 0; side < 2; ++side) {
       const SideTraits& other = steady_run.sides[side];
       for (u32 i = 0; i < other.address_count; ++i) sides[side].add_address(other.addresses[i]);
+      if (other.has_icmp) sides[side].add_icmp(other.icmp);
       sides[side].tcp_flags |= other.tcp_flags;
       sides[side].add_ttls(other.least_ttl, other.greatest_ttl);
     }

@@ -61,14 +61,14 @@ struct MeasureDetails {
     const RuleImage& rules = alerts.rules;
     const u32 bits = alerts.settings.flowbits ? round_up(4 * rules.variable_words(), Details::alignment) : 0;
     if (i >= matches.size()) {
-      fetch_add(total, drafts[i - matches.size()].details.packed_size() + bits);
+      add_to(total, drafts[i - matches.size()].details.packed_size() + bits);
       return;
     }
     const Match match = Match::unpack(matches[i]);
     const Rule& rule = rules.image[rules.rules][match.rule];
     if (rule.silent && !rule.defers_lookups) return;
-    fetch_add(total,
-              alerts.of(match.unit, match.rule, is_on_stream(match, alerts.units[match.unit])).packed_size() + bits);
+    add_to(total,
+           alerts.of(match.unit, match.rule, is_on_stream(match, alerts.units[match.unit])).packed_size() + bits);
   }
 };
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "base/search.hpp"
+#include "proto/http/syntax.hpp"
 
-// Most header lines do not bear on where a message ends, so the parser only has to count them.
+// Most header lines do not bear on where a message ends, and most lines after a gap start no message. The parser only
+// has to count those.
 namespace baleen::http {
 
 struct Lines {
@@ -25,11 +26,12 @@ BALEEN_HD inline bool may_frame_message(Bytes text) {
   }
 }
 
-// The whole lines before the first that may. In each round, every member takes the line feeds in its share of the bytes
-// and looks at what follows them.
-BALEEN_HD inline Lines leading_plain_headers(Team team, Bytes text) {
+// The whole lines before the first at which matters(rest of the text) holds. In each round, every member takes the line
+// feeds in its share of the bytes and looks at what follows them.
+template <class Matters>
+BALEEN_HD Lines lines_before(Team team, Bytes text, const Matters& matters) {
   Lines lines;
-  if (may_frame_message(text)) return lines;
+  if (matters(text)) return lines;
   const u32 share = team.size == 1 ? text.size() : 24;
   for (u32 round = 0; round < text.size(); round += team.size * share) {
     Lines own{0, round + team.rank * share};
@@ -37,7 +39,7 @@ BALEEN_HD inline Lines leading_plain_headers(Team team, Bytes text) {
     bool stops = false;
     for (u32 line_feed = 0; !stops && (line_feed = find_byte(within, '\n', own.size)) < within.size();) {
       own = {own.count + 1, line_feed + 1};
-      stops = may_frame_message(text.from(own.size));
+      stops = matters(text.from(own.size));
     }
     const u32 stopper = team.first_with(stops);
     if (team.rank > stopper) own.count = 0;
@@ -46,6 +48,14 @@ BALEEN_HD inline Lines leading_plain_headers(Team team, Bytes text) {
     if (stopper < team.size) break;
   }
   return lines;
+}
+
+BALEEN_HD inline Lines leading_plain_headers(Team team, Bytes text) {
+  return lines_before(team, text, [](Bytes rest) { return may_frame_message(rest); });
+}
+
+BALEEN_HD BALEEN_OUTLINE inline Lines leading_stray_lines(Team team, Bytes text, bool to_server) {
+  return lines_before(team, text, [=](Bytes rest) { return probe(rest, to_server) != Probe::no; });
 }
 
 }  // namespace baleen::http

@@ -1,4 +1,4 @@
-#include "modules/chain/departures.hpp"
+#include "modules/chain/leavers.hpp"
 
 #include <gtest/gtest.h>
 
@@ -10,7 +10,7 @@ namespace baleen::test {
 namespace {
 
 // Each record is one byte, and every lane is told of each hundredth frame, which only its owner sends on.
-TEST(Departures, OfManyLanesAreMergedInCaptureOrder) {
+TEST(Leavers, OfManyLanesAreMergedInCaptureOrder) {
   constexpr u32 lanes = 3;
   Random random{1};
   std::vector<chain::Departure> lists[lanes];
@@ -28,8 +28,13 @@ TEST(Departures, OfManyLanesAreMergedInCaptureOrder) {
   chain::DepartureBlock blocks[lanes];
   for (u32 lane = 0; lane < lanes; ++lane) blocks[lane] = {span_of(lists[lane]), span_of(records[lane])};
 
-  std::vector<chain::Leaver> leavers(9, {1});
-  chain::merge_departures(std::vector<const chain::DepartureBlock*>{&blocks[0], &blocks[1], &blocks[2]}, leavers);
+  chain::Leavers merged;
+  merged.merge(std::vector<const chain::DepartureBlock*>{&blocks[2]});
+  merged.merge(std::vector<const chain::DepartureBlock*>{&blocks[0], &blocks[1], &blocks[2]});
+  EXPECT_GT(merged.parts(), 16U);
+  std::vector<chain::Leaver> leavers;
+  for (size_t part = 0; part < merged.parts(); ++part)
+    std::ranges::copy(merged.part(part), std::back_inserter(leavers));
   ASSERT_EQ(leavers.size(), owners.size());
   for (size_t i = 0; const auto& [number, owner] : owners) {
     const chain::Leaver& frame = leavers[i++];
@@ -38,6 +43,12 @@ TEST(Departures, OfManyLanesAreMergedInCaptureOrder) {
     ASSERT_EQ(frame.record[0], owner);
     ASSERT_EQ(frame.marks, i % 100 == 0 ? chain::mark::dumped : 0);
   }
+
+  const std::vector<u64> dropped{leavers.front().number, merged.part(9).front().number, leavers.back().number};
+  for (const u64 number : {u64{1}, dropped[0], dropped[1], dropped[2], dropped[2] + 1}) merged.drop(number);
+  std::vector<u64> found;
+  merged.for_each_with(chain::mark::dropped, [&](const chain::Leaver& frame) { found.push_back(frame.number); });
+  EXPECT_EQ(found, dropped);
 }
 
 }  // namespace
