@@ -10,6 +10,10 @@ void CapturePiece::add(PiecePart part) {
   unread_.emplace_back();
 }
 
+void CapturePiece::let_go_of_bytes() {
+  for (PiecePart& part : parts_) part.bytes.reset();
+}
+
 void CapturePiece::read(u64 offset, Span<u8> target) const {
   auto part = std::ranges::upper_bound(parts_, offset, {}, &PiecePart::place) - 1;
   for (; !target.empty(); ++part) {

@@ -28,6 +28,8 @@ class CapturePiece final : public CaptureBytes {
   u64 number() const { return number_; }
   const std::vector<PiecePart>& parts() const { return parts_; }
   void add(PiecePart part);
+  // Once it has been read, so that the decompressors can use their memory again.
+  void let_go_of_bytes();
 
   u64 size() const override { return parts_.empty() ? 0 : parts_.back().place + parts_.back().size; }
   void read(u64 offset, Span<u8> target) const override;

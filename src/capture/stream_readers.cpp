@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "base/archive_reader.hpp"
 
@@ -12,16 +13,16 @@ namespace {
 // Keeps the chunks that it is made of alive.
 class JoinedBytes final : public CaptureBytes {
  public:
-  void add(const std::shared_ptr<const std::vector<u8>>& chunk, u32 from, u32 size) {
-    slices_.push_back({size_, span_of(*chunk).slice(from, size), chunk});
-    size_ += size;
+  void add(Bytes bytes, const std::shared_ptr<const void>& owner) {
+    slices_.push_back({size_, bytes, owner});
+    size_ += bytes.size();
   }
 
   u64 size() const override { return size_; }
   void read(u64 offset, Span<u8> target) const override {
     for (auto own = std::ranges::upper_bound(slices_, offset, {}, &Slice::place) - 1; !target.empty(); ++own) {
       const Bytes bytes = own->bytes.slice(static_cast<u32>(offset - own->place), target.size());
-      std::ranges::copy(bytes, target.begin());
+      std::memcpy(target.data(), bytes.data(), bytes.size());
       offset += bytes.size();
       target = target.from(bytes.size());
     }
@@ -31,7 +32,7 @@ class JoinedBytes final : public CaptureBytes {
   struct Slice {
     u64 place;
     Bytes bytes;
-    std::shared_ptr<const std::vector<u8>> owner;
+    std::shared_ptr<const void> owner;
   };
 
   std::vector<Slice> slices_;
@@ -47,7 +48,7 @@ u64 read_ahead(u32 threads, u32 piece_size) {
 }  // namespace
 
 StreamReaders::StreamReaders(const CaptureList& list, u32 threads, u32 piece_size)
-    : piece_size_{piece_size}, budget_{read_ahead(threads, piece_size)} {
+    : piece_size_{piece_size}, budget_{read_ahead(threads, piece_size)}, pool_{lesser(piece_size, 256 * kib)} {
   for (const ListedCapture& capture : list.captures) {
     if (capture.is_stream) streams_.push_back({&capture});
   }
@@ -70,12 +71,12 @@ std::optional<PiecePart> StreamReaders::take(u32 most, bool has_to_be_whole) {
   PiecePart part{stream.capture, joined};
   while (part.size < most && !stream.chunks.empty()) {
     Chunk& chunk = stream.chunks.front();
-    const u32 size = lesser(static_cast<u32>(chunk.bytes->size()) - chunk.taken, most - part.size);
-    joined->add(chunk.bytes, chunk.taken, size);
-    part.size += size;
+    const Bytes taken = chunk.bytes.first(most - part.size);
+    joined->add(taken, chunk.owner);
+    part.size += taken.size();
     part.stored_size += std::exchange(chunk.stored_size, 0);
-    chunk.taken += size;
-    if (chunk.taken == chunk.bytes->size()) stream.chunks.pop_front();
+    chunk.bytes = chunk.bytes.from(taken.size());
+    if (chunk.bytes.empty()) stream.chunks.pop_front();
   }
   stream.size -= part.size;
   waiting_ -= part.size;
@@ -104,59 +105,46 @@ void StreamReaders::serve() {
 void StreamReaders::read(size_t index) {
   constexpr u32 step = 64 * kib;
   const ListedCapture& capture = *streams_[index].capture;
-  std::shared_ptr<std::vector<u8>> bytes = empty_chunk();
+  std::shared_ptr<u8> room;
   u32 size = 0;
   u64 stored = 0;
   std::string fault;
   try {
     ArchiveReader reader{capture.path, false};
     for (bool goes_on = reader.next_member().has_value(); goes_on;) {
-      const u32 got = reader.read_some(span_of(*bytes).slice(size, step));
+      if (!room) room = pool_.take();
+      const Span<u8> bytes{room.get(), pool_.chunk_size()};
+      const u32 got = reader.read_some(bytes.slice(size, step));
       size += got;
       goes_on = got != 0;
-      if (size < bytes->size()) continue;
+      if (size < bytes.size()) continue;
       const u64 before = std::exchange(stored, lesser(reader.stored_position(), capture.stored_size));
-      if (!deliver(index, std::exchange(bytes, empty_chunk()), stored - before)) return;
+      if (!deliver(index, {bytes, std::exchange(room, nullptr), stored - before})) return;
       size = 0;
     }
   } catch (const std::exception& error) {
     fault = describe_unreadable(capture.name, error.what());
   }
-  if (size > 0)
-    deliver(index, std::make_shared<std::vector<u8>>(bytes->begin(), bytes->begin() + size),
-            capture.stored_size - stored);
+  if (size > 0) {  // a copy, or each of many tiny files would hold a whole chunk
+    const auto rest = std::make_shared<const std::vector<u8>>(room.get(), room.get() + size);
+    deliver(index, {span_of(*rest), rest, capture.stored_size - stored});
+  }
   const std::scoped_lock lock{mutex_};
   streams_[index].has_ended = true;
   streams_[index].fault = fault;
   delivered_.notify_one();
 }
 
-std::shared_ptr<std::vector<u8>> StreamReaders::empty_chunk() {
-  const auto give_back = [this](std::vector<u8>* chunk) {
-    const std::scoped_lock lock{spare_mutex_};
-    spare_.emplace_back(chunk);
-  };
-  std::unique_lock lock{spare_mutex_};
-  std::unique_ptr<std::vector<u8>> chunk;
-  if (!spare_.empty()) {
-    chunk = std::move(spare_.back());
-    spare_.pop_back();
-  }
-  lock.unlock();
-  if (!chunk) chunk = std::make_unique<std::vector<u8>>(lesser(piece_size_, 256 * kib));
-  return {chunk.release(), give_back};
-}
-
 // False if the stream is no longer wanted.
-bool StreamReaders::deliver(size_t index, std::shared_ptr<const std::vector<u8>> bytes, u64 stored_size) {
+bool StreamReaders::deliver(size_t index, Chunk chunk) {
   std::unique_lock lock{mutex_};
   Stream& stream = streams_[index];
   taken_.wait(lock,
               [&] { return index < turn_ || (index == turn_ ? stream.size <= piece_size_ : waiting_ < budget_); });
   if (index < turn_) return false;
-  stream.size += bytes->size();
-  waiting_ += bytes->size();
-  stream.chunks.push_back({std::move(bytes), 0, stored_size});
+  stream.size += chunk.bytes.size();
+  waiting_ += chunk.bytes.size();
+  stream.chunks.push_back(std::move(chunk));
   if (index == turn_) delivered_.notify_one();
   return true;
 }

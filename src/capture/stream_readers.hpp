@@ -6,6 +6,7 @@
 #include <thread>
 
 #include "capture/capture_piece.hpp"
+#include "capture/chunk_pool.hpp"
 
 namespace baleen {
 
@@ -26,8 +27,8 @@ class StreamReaders {
 
  private:
   struct Chunk {
-    std::shared_ptr<const std::vector<u8>> bytes;
-    u32 taken = 0;
+    Bytes bytes;  // that have yet to be taken
+    std::shared_ptr<const void> owner;
     u64 stored_size = 0;
   };
   struct Stream {
@@ -40,13 +41,11 @@ class StreamReaders {
 
   void serve();
   void read(size_t index);
-  std::shared_ptr<std::vector<u8>> empty_chunk();
-  bool deliver(size_t index, std::shared_ptr<const std::vector<u8>> bytes, u64 stored_size);
+  bool deliver(size_t index, Chunk chunk);
 
   u32 piece_size_;
   u64 budget_;  // for all that waits. The stream whose turn it is may always fill a piece
-  std::mutex spare_mutex_;
-  std::vector<std::unique_ptr<std::vector<u8>>> spare_;  // fresh pages cost as much as decompressing into them
+  ChunkPool pool_;
   std::mutex mutex_;
   std::condition_variable delivered_;
   std::condition_variable taken_;
