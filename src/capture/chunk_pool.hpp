@@ -10,6 +10,7 @@ namespace baleen {
 // large pages, and are used again.
 class ChunkPool {
  public:
+  // The size is at most 2 MiB.
   explicit ChunkPool(u32 chunk_size) : chunk_size_{chunk_size} {}
 
   u32 chunk_size() const { return chunk_size_; }
@@ -17,9 +18,12 @@ class ChunkPool {
   std::shared_ptr<u8> take();
 
  private:
+  void add_page(std::unique_lock<std::mutex>& lock);
+
   u32 chunk_size_;
   std::mutex mutex_;
   std::vector<Memory> slabs_;
+  Span<u8> untouched_;
   std::vector<u8*> free_;
 };
 
