@@ -1,5 +1,6 @@
 """The measurements of framework.py. Each prints a table, a row at a time."""
 
+import os
 import shutil
 from pathlib import Path
 from statistics import median
@@ -142,9 +143,9 @@ def compare_layers(rig: Rig, name: str, capture: Path) -> None:
     for mode, backend in ((layers, None), (off, "cpu")):
         with rig.flags(backend) as flags:
             whole.append(rig.processes.time_whole(BUILD / "baleen", *mode, "-r", capture, *flags) * 1e3)
-    # As root, tcpdump gives the file that it writes to its own user, so that must not be /dev/null.
-    tcpdump = shutil.which("tcpdump")
-    peer = rig.processes.time_whole(tcpdump, "-r", capture, "-w", "-", expression) * 1e3 if tcpdump else "absent"
+    # As root, tcpdump would change to a user of its own, which a host need not have.
+    tcpdump = ["tcpdump", *(["-Z", "root"] if os.geteuid() == 0 else []), "-r", capture, "-w", "-", expression]
+    peer = rig.processes.time_whole(*tcpdump) * 1e3 if shutil.which("tcpdump") else "absent"
     print_row(name, runs[0].packets, runs[0].written, *decoding, *(run.seconds * 1e3 for run in runs), *whole, peer)
 
 
