@@ -50,7 +50,8 @@ std::string compatibility_tables() {
   for (u32 code = 1; code < static_cast<u32>(Anomaly::count); ++code)
     events.emplace_back(name_of(static_cast<Anomaly>(code)));
   for (const AppProtocol dialogue : dialogues()) std::ranges::move(events_of(dialogue), std::back_inserter(events));
-  text += heading("Events") + status_rows("Detected", events);
+  text += heading("Events") + status_rows("Detected", events) +
+          status_rows("Accepted, and never raised", events_never_raised());
 
   text += heading("Settings") + status_rows("Honoured", config::honoured_keys());
   std::map<std::string_view, std::vector<std::string_view>> by_value;

@@ -88,6 +88,7 @@ RuleSettings read_rule_settings(const Node& root, Notices& notices) {
   rules.recursion_limit =
       read_recursion_limit(root["detect.inspection-recursion-limit"], rules.recursion_limit, notices);
   rules.allows_ja3 = root["app-layer.protocols.tls.ja3-fingerprints"].flag_or_auto().value_or(true);
+  rules.prefers_snort = root["prefer-snort"].flag_or(false);
   rules.allows_ja4 = root["app-layer.protocols.tls.ja4-fingerprints"].flag_or_auto().value_or(true);
   rules.sets = read_set_settings(root);
   return rules;

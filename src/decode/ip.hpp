@@ -59,7 +59,7 @@ BALEEN_HD inline Counter decode_ipv4(Cursor& in, Packet& packet) {  // RFC 791
   packet.layer = Layer::ip;
   if ((fragment_field & 0x3fff) != 0) {
     packet.layer = Layer::fragment;
-    packet.fragment = {id, static_cast<u16>((fragment_field & 0x1fff) * 8), 0, (fragment_field & 0x2000) != 0};
+    packet.fragment = {id, static_cast<u16>((fragment_field & 0x1fff) * 8), 0, (fragment_field & 0x2000) != 0, false};
   }
   return Counter::none;
 }
@@ -76,7 +76,8 @@ BALEEN_HD inline Counter decode_ipv6_extensions(Cursor& in, Packet& packet) {  /
     packet.ends.protocol = next;
     if (const u16 field = body.be16(); type == ipv6_header::fragment && (field & 0xfff9) != 0) {
       packet.layer = Layer::fragment;
-      packet.fragment = {body.be32(), static_cast<u16>(field & 0xfff8), static_cast<u16>(announced_at), field % 2 != 0};
+      packet.fragment = {body.be32(), static_cast<u16>(field & 0xfff8), static_cast<u16>(announced_at), field % 2 != 0,
+                         false};
     }
     announced_at = offset;
   }

@@ -34,8 +34,10 @@ constexpr u16 linux_cooked_2 = 276;
 }  // namespace link_type
 
 constexpr u32 most_shims = 32;
+constexpr u32 mpls_bottom_of_stack = 0x100;
 
 BALEEN_HD inline bool is_vlan(u16 type) { return type == 0x8100 || type == 0x88a8 || type == 0x9100; }
+BALEEN_HD inline bool is_mpls(u16 type) { return type == ether_type::mpls || type == ether_type::mpls_multicast; }
 BALEEN_HD inline bool is_ip(u16 type) { return type == ether_type::ipv4 || type == ether_type::ipv6; }
 
 BALEEN_HD inline u16 type_by_ip_version(const Cursor& in) {
@@ -57,10 +59,14 @@ BALEEN_HD inline u16 decode_vlan(Cursor& in, Packet& packet) {  // IEEE 802.1Q
   return in.be16();
 }
 
-BALEEN_HD inline u16 decode_ppp(Cursor& in) {  // RFC 1661; all but the protocol's odd last byte may be left out
+BALEEN_HD inline u32 take_ppp_protocol(Cursor& in) {  // RFC 1661; all but its odd last byte may be left out
   if (Cursor{in.rest}.be16() == 0xff03) in.skip(2);
-  u32 protocol = in.byte();
-  if (protocol % 2 == 0) protocol = protocol << 8 | in.byte();
+  const u32 first = in.byte();
+  return first % 2 == 0 ? first << 8 | in.byte() : first;
+}
+
+BALEEN_HD inline u16 decode_ppp(Cursor& in) {
+  const u32 protocol = take_ppp_protocol(in);
   if (protocol == 0x0021) return ether_type::ipv4;
   if (protocol == 0x0057) return ether_type::ipv6;
   return protocol == 0x0281 || protocol == 0x0283 ? ether_type::mpls : ether_type::unknown;
@@ -68,8 +74,7 @@ BALEEN_HD inline u16 decode_ppp(Cursor& in) {  // RFC 1661; all but the protocol
 
 // RFC 3032. Nothing names what the last label carries, so its first four bits are asked (RFC 4385).
 BALEEN_HD inline u16 decode_mpls(Cursor& in) {
-  constexpr u32 bottom_of_stack = 0x100;
-  if ((in.be32() & bottom_of_stack) == 0) return ether_type::mpls;
+  if ((in.be32() & mpls_bottom_of_stack) == 0) return ether_type::mpls;
   const u32 first = Cursor{in.rest}.byte() >> 4;
   if (first == 4 || first == 6) return type_by_ip_version(in);
   // The control word is optional (RFC 4448), and an address can start with zeros too.

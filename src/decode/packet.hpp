@@ -88,6 +88,7 @@ struct FragmentSummary {
   u16 offset;
   u16 next_header_at;  // IPv6: where in the IP header the fragment header is announced
   bool more;
+  bool overlaps;  // an earlier one of its datagram; known once fragments are assembled
 };
 
 // The innermost layer that was decoded, and so the member of Packet's union that is set.

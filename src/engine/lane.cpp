@@ -27,6 +27,7 @@ LaneResult Lane::process(const Batch& batch) {
   if (batch.revision.has_value()) {
     for (const auto& module : modules_) module->revise(work_, batch.revision, flows_.id_limit());
   }
+  flows_.audit_tcp(std::ranges::any_of(modules_, [](const auto& module) { return module->wants_tcp_audit(); }));
   const Dealt dealt = take_share(batch);
   // A lane with several lanes' worth of the batch may use their cores. Each costs a thread's start for each slice.
   const u64 lanes_worth = batch.shares.size() * dealt.own.size() / greater<u64>(batch.counts[Counter::packets], 1);

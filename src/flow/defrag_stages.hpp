@@ -60,6 +60,7 @@ struct AssembleDatagrams {
   Assembly assembly;
   Span<TrackedDatagram> tracked;
   List<CompletedDatagram> completed;
+  Span<bool> overlaps;  // by fragment
   Tally tally;
 
   BALEEN_HD void operator()(u32 group) const {
@@ -78,15 +79,24 @@ struct AssembleDatagrams {
       }
       if (datagram.deadline == no_deadline) datagram.record = {};
       datagram.deadline = fragment.own_clock() + timeout + 1;
+      const auto index = static_cast<u32>(groups.origins[groups.starts[group] + i]);
+      overlaps[index] = overlaps_any(fragment, assembler.held());
       add(fragment, datagram.record, assembler);
       if (!is_complete(datagram.record, assembler.held())) continue;
-      completed.push(
-          {datagram.record, stream, assembler.end(), static_cast<u32>(groups.origins[groups.starts[group] + i])});
+      completed.push({datagram.record, stream, assembler.end(), index});
       assembler.drain(0 - datagram.record.header_size);
       forget(datagram, assembler);
     }
     assembler.close(assembly.heap, assembler.end(), datagram.deadline != no_deadline);
     tracked[group] = datagram;
+  }
+
+  // From the end, since most come in order.
+  BALEEN_HD static bool overlaps_any(const Packet& packet, Span<const HeldSegment> held) {
+    const u32 start = packet.fragment.offset;
+    u32 before = held.size();
+    while (before > 0 && !sequence_before(held[before - 1].sequence, start + packet.payload_size)) --before;
+    return before > 0 && sequence_before(start, held[before - 1].sequence + held[before - 1].size);
   }
 
   BALEEN_HD static void forget(TrackedDatagram& datagram, Assembler& assembler) {
@@ -115,6 +125,23 @@ struct AssembleDatagrams {
       covered = greater(covered, segment.sequence + segment.size);
     }
     return covered >= record.payload_size;
+  }
+};
+
+// The decoded packets may be shared by lanes, so a copy bears the mark.
+struct MarkOverlaps {
+  static constexpr const char* name = "defrag: mark overlaps";
+  Span<const bool> overlaps;
+  Span<const u64> places;
+  Span<Packet> copies;
+  Span<const Packet*> packets;
+
+  BALEEN_HD void operator()(u32 i) const {
+    if (!overlaps[i]) return;
+    const Packet*& packet = packets[static_cast<u32>(places[i])];
+    copies[i] = *packet;
+    copies[i].fragment.overlaps = true;
+    packet = &copies[i];
   }
 };
 

@@ -24,23 +24,26 @@ Span<const Packet* const> Defragmenter::add_datagrams(Workspace& work, Span<cons
 
   const Span<const Packet*> fragments = work.allocate<const Packet*>(places.size());
   work.for_each(places.size(), PickPackets{packets, places, fragments});
-  const Span<const CompletedDatagram> completed = assemble(work, fragments);
+  const Span<bool> overlaps = work.allocate<bool>(places.size());
+  const Span<const CompletedDatagram> completed = assemble(work, fragments, overlaps);
 
   const Span<const Packet*> all = work.allocate<const Packet*>(packets.size() + completed.size());
   work.copy(static_cast<void*>(all.data()), static_cast<const void*>(packets.data()), packets.size() * sizeof(void*));
+  work.for_each(places.size(), MarkOverlaps{overlaps, places, work.allocate<Packet>(places.size()), all});
   work.for_each(completed.size(), DecodeDatagrams{completed, places, settings, work.allocate<Packet>(completed.size()),
                                                   all, tally(work)});
   return all;
 }
 
-Span<const CompletedDatagram> Defragmenter::assemble(Workspace& work, Span<const Packet* const> fragments) try {
+Span<const CompletedDatagram> Defragmenter::assemble(Workspace& work, Span<const Packet* const> fragments,
+                                                     Span<bool> overlaps) try {
   const Groups groups = table_.group(work, fragments);
   assembled_ = groups.flows;
   tracked_ = work.allocate<TrackedDatagram>(groups.size());
   const List<CompletedDatagram> completed = work.open_list<CompletedDatagram>(fragments.size());
   const Assembly assembly = store_.open(work, groups.size());
   work.for_each(groups.size(), AssembleDatagrams{timeout_, groups, table_.deadlines(), records_.span(), assembly,
-                                                 tracked_, completed, tally(work)});
+                                                 tracked_, completed, overlaps, tally(work)});
   store_.gather(work, assembly);
   store_.prepare_commit(work, table_.id_limit());
   return work.close(completed);

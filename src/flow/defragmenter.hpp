@@ -38,7 +38,7 @@ class Defragmenter {
   bool evict(Workspace& work);
 
  private:
-  Span<const CompletedDatagram> assemble(Workspace& work, Span<const Packet* const> fragments);
+  Span<const CompletedDatagram> assemble(Workspace& work, Span<const Packet* const> fragments, Span<bool> overlaps);
   Tally tally(const Workspace& work) const { return role_.counts ? work.tally() : Tally{unread_.span().data()}; }
 
   Role role_;

@@ -40,6 +40,32 @@ struct SegmentCheck {
   Objection objection;
 };
 
+// What is odd about a segment in the course of its connection. All but the depth need an audit (tcp_audit.hpp).
+struct SegmentFindings {
+  u8 fault = 0;  // an Anomaly's code
+  bool has_broken_ack : 1 = false;
+  bool has_invalid_ack : 1 = false;
+  bool is_spurious : 1 = false;
+  bool is_retransmission : 1 = false;
+  bool resets_with_data : 1 = false;
+  bool follows_own_reset : 1 = false;
+  bool contradicts_held : 1 = false;
+  bool reaches_depth : 1 = false;
+
+  BALEEN_HD void list_in(Anomalies& found) const {
+    using enum Anomaly;
+    found.note(static_cast<Anomaly>(fault));
+    found.note(pkt_broken_ack, has_broken_ack);
+    found.note(pkt_invalid_ack, has_invalid_ack);
+    found.note(pkt_spurious_retransmission, is_spurious);
+    found.note(pkt_retransmission, is_retransmission);
+    found.note(rst_with_data, resets_with_data);
+    found.note(suspected_rst_inject, follows_own_reset);
+    found.note(reassembly_overlap_different_data, contradicts_held);
+    found.note(reassembly_depth_reached, reaches_depth);
+  }
+};
+
 // A packet, or the end of one side of a TCP flow. Its values are those just after it happened.
 struct alignas(16) Step {
   const Packet* packet = nullptr;  // null at a flow's end
@@ -47,20 +73,20 @@ struct alignas(16) Step {
   u64 released = 0;           // this side's stream may be read up to here
   u64 peer_acknowledged = 0;  // and the other side's may be peeked at up to here
   union {
-    SegmentCheck check{};       // of a packet, if streams are guarded
+    SegmentCheck check{};       // of a packet, if streams are guarded or audited
     const Packet* replaced_by;  // at a flow's end: the packet that caused it, or null if the clock did
   };
   const Gap* gap_list = nullptr;
   u32 clock = 0;
-  u32 stream_sizes[2] = {};         // sequence numbers used
-  u16 gap_count = 0;                // gaps among the newly released bytes
-  Anomaly anomaly = Anomaly::none;  // in the course of a TCP connection
+  u32 stream_sizes[2] = {};  // sequence numbers used
+  u16 gap_count = 0;         // gaps among the newly released bytes
+  SegmentFindings findings;
   u8 side = 0;
   bool from_lower = false;
   bool starts_flow = false;  // a flow may end, and another with the same key start, within one batch
   bool established = false;
   bool has_session = false;
-  bool in_stream = false;  // the packet's payload is, or will be, part of the stream
+  bool in_stream : 1 = false;  // the packet's payload is, or will be, part of the stream
   bool closing : 1 = false;
   bool is_at_depth : 1 = false;
   bool stream_ends = false;  // no more is expected on this side
@@ -112,13 +138,19 @@ struct FlowWork {
     return step.packet != nullptr ? step.packet->ends : key->ends(step.from_lower);
   }
 
+  // Whether a packet's step repeats bytes that are not yet acknowledged, but differently.
+  BALEEN_HD bool contradicts_stream(const Step& step) const {
+    if (step.check.objection != Objection::repeats_bytes) return false;
+    const Stream& stream = streams[step.side];
+    const Bytes kept =
+        stream.between(stream.begin, stream.end).from(step.check.position - static_cast<u32>(stream.begin));
+    return !starts_with(kept, step.packet->payload().slice(step.check.offset, kept.size()));
+  }
+
   // For a packet's step. It is never `repeats_bytes`.
   BALEEN_HD Objection objection_to(const Step& step) const {
     if (step.check.objection != Objection::repeats_bytes) return step.check.objection;
-    const u32 behind = static_cast<u32>(step.released) - step.check.position;
-    const Bytes judged = streams[step.side].between(step.released - behind, step.released);
-    const bool agree = starts_with(judged, step.packet->payload().slice(step.check.offset, behind));
-    return agree ? Objection::none : Objection::replaces_bytes;
+    return contradicts_stream(step) ? Objection::replaces_bytes : Objection::none;
   }
 };
 

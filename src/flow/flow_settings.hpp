@@ -35,6 +35,7 @@ struct FlowSettings {
   u64 smb_depth = 0;
   Release release = Release::passive;
   bool guards_streams = false;  // object to segments that would change what was released at once
+  bool audits_tcp = false;      // give each step its findings
   bool midstream = false;
   bool one_sided = false;  // follow connections of which only one direction is seen
   bool vlan_in_key = true;

@@ -22,6 +22,8 @@ class FlowTracker {
   // From now on every flow ends in a batch, which has a FlowEnd for it.
   void list_ends() { lists_ends_ = true; }
 
+  void audit_tcp(bool wanted) { settings_.audits_tcp = wanted; }
+
   // It also ends some of the flows that are due by `cutoff`, so no packet from before that may follow.
   FlowBatch track(Workspace& work, Span<const Packet* const> packets, u32 cutoff = no_deadline);
 

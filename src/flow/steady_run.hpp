@@ -4,6 +4,7 @@
 #include "flow/flow_settings.hpp"
 #include "flow/flow_table.hpp"
 #include "flow/tcp_session.hpp"
+#include "flow/time_stamp.hpp"
 
 // One thread walks a flow, so a flow that fills a batch would set its time. Most of such a flow is steady: data in
 // order and its acknowledgements, or datagrams with no long silence. The packets of a batch are cut into runs, and each
@@ -22,7 +23,9 @@ struct RunSide {
   u32 first_ack = 0;
   u32 early_ack = 0;  // the last before the peer's first packet, if `leads`
   u32 last_ack = 0;
-  u32 answered_ack = 0;  // the last before the peer's last packet, if `answered`
+  u32 answered_ack = 0;   // the last before the peer's last packet, if `answered`
+  TimeStamp first_stamp;  // of the segments without data, if TCP is audited
+  TimeStamp last_stamp;
   bool leads = false;
   bool answered = false;
   u32 window_ends[window_scales] = {};  // the farthest offered, from first_ack, under each scale
@@ -52,6 +55,8 @@ struct RunSummary {
     const u32 timeout = is_tcp ? settings.tcp.established : lesser(timeouts.fresh, timeouts.established);
     if (packet.layer != layer || packet.own_clock() > last_clock + lesser(timeout, longest_timeout)) return false;
     if (is_tcp ? !add_segment(packet, own, sides[from_lower ? 0 : 1]) : !is_plain_datagram(packet)) return false;
+    if (is_tcp && settings.audits_tcp && packet.payload_size == 0 && !add_stamp(TimeStamp::of(packet), own))
+      return false;
     last_clock = packet.own_clock();
     latest_us = greater(latest_us, packet.time_us);
     own.frame_bytes += packet.frame_size;
@@ -63,6 +68,13 @@ struct RunSummary {
   // And not an ICMP error about the flow.
   BALEEN_HD static bool is_plain_datagram(const Packet& packet) {
     return packet.ends.protocol != ip_protocol::tcp && flow_ends(packet).protocol == packet.ends.protocol;
+  }
+
+  BALEEN_HD static bool add_stamp(TimeStamp stamp, RunSide& own) {
+    if (!own.last_stamp.leads_to(stamp)) return false;
+    if (!own.first_stamp.is_known()) own.first_stamp = stamp;
+    own.last_stamp.follow(stamp);
+    return true;
   }
 
   // False if the packet is anything but the next of its side, or acknowledges what has not been seen.

@@ -3,13 +3,14 @@
 #include "flow/flow_batch.hpp"
 #include "flow/flow_settings.hpp"
 #include "flow/steady_run.hpp"
-#include "flow/tcp_anomalies.hpp"
+#include "flow/tcp_audit.hpp"
 
 namespace baleen {
 
 struct TcpRecord {
   TcpSession session;
   u64 released[2] = {};
+  TcpHistory history;
 };
 
 // Puts the segments of one key's connections in order, and decides how far each step releases them.
@@ -57,7 +58,10 @@ class TcpStreams {
   }
 
   BALEEN_HD const TcpSession& session() const { return record_.session; }
-  BALEEN_HD void forget_session() { record_.session = {}; }
+  BALEEN_HD void forget_session() {
+    record_.session = {};
+    record_.history = {};
+  }
 
   BALEEN_HD void add_packet(const Packet& packet, Step& step) {
     TcpSession& tcp = record_.session;
@@ -68,13 +72,12 @@ class TcpStreams {
         tcp.senders[1 - step.side].overlap = settings_.hosts.of(packet.ends.source, packet.ends.ip_version);
       }
       const u32 size = packet.payload_size + packet.snapped;
-      if (!is_plain_ack(packet.tcp)) step.anomaly = anomaly_of_flags(tcp, packet.tcp, step.side);
+      if (settings_.audits_tcp) audit(packet, step);
       if (tcp.observe(packet.tcp, size, step.side, settings_)) {
         const bool was_within_depth = !tcp.senders[step.side].depth_reached;
-        step.in_stream = add_payload(packet, step.side, step.check);
-        if (was_within_depth && tcp.senders[step.side].depth_reached) step.anomaly = Anomaly::reassembly_depth_reached;
+        step.in_stream = add_payload(packet, step);
+        step.findings.reaches_depth = was_within_depth && tcp.senders[step.side].depth_reached;
       } else {
-        if (step.anomaly == Anomaly::none) step.anomaly = anomaly_of_refusal(tcp, packet.tcp, size, step.side);
         tally_.add(tcp.state == TcpState::none ? Counter::tcp_no_session : Counter::tcp_unacceptable);
         // With a bare SYN or a reset, ends that disagree about their connection clear it up, and the streams stay as
         // they are.
@@ -108,6 +111,8 @@ class TcpStreams {
     part.assemblers[server] = leap_stream(server, by_server, by_client, packets);
     observe_run(record_.session, client, by_client);
     observe_run(record_.session, server, by_server);
+    record_.history.stamps[client].follow(by_client.last_stamp);
+    record_.history.stamps[server].follow(by_server.last_stamp);
     return true;
   }
 
@@ -116,6 +121,12 @@ class TcpStreams {
   }
 
  private:
+  BALEEN_HD void audit(const Packet& packet, Step& step) {
+    const TcpAudit::Outcome outcome = TcpAudit::of(packet, step.side, record_.session, record_.history, settings_);
+    record_.history = outcome.history;
+    step.findings = outcome.findings;
+  }
+
   // Under the other policies a later segment can replace bytes that came in order, so all are held until they are
   // acknowledged. Under BSD's it could do so only after a hole, or against what every receiver has already taken.
   BALEEN_HD static bool waits_for_acknowledgement(const TcpSender& sender) {
@@ -132,6 +143,7 @@ class TcpStreams {
     const TcpSender& sender = record_.session.senders[side];
     if (waits_for_acknowledgement(sender) || (settings_.one_sided && !record_.session.heard[side])) return false;
     if (!takes_run(record_.session, side, own, other) || !assemblers_[side].held().empty()) return false;
+    if (!record_.history.stamps[side].leads_to(own.first_stamp)) return false;
     if (grows_by(sender, own.payload)) return true;
     const bool past_depth = sender.depth_reached && sender.length >= depth_;
     return record_.released[side] == assemblers_[side].end() && (own.payload == 0 || past_depth);
@@ -153,6 +165,13 @@ class TcpStreams {
     return sequence_before(sender.acknowledged, sender.next) ? sender.next - sender.acknowledged : 0;
   }
 
+  // Whether those bytes are in the stream for good, and would be there whichever batch this is.
+  BALEEN_HD bool keeps_unacknowledged(u8 side) const {
+    const TcpSender& sender = record_.session.senders[side];
+    return !waits_for_acknowledgement(sender) &&
+           unacknowledged(sender) <= assemblers_[side].end() - record_.released[side];
+  }
+
   // The stream's bytes are not in place until they are gathered, so this only says which to compare.
   BALEEN_HD SegmentCheck check_repeats(u8 side, u32 sequence, u32 size) const {
     const TcpSender& sender = record_.session.senders[side];
@@ -163,19 +182,24 @@ class TcpStreams {
             Objection::repeats_bytes};
   }
 
-  BALEEN_HD bool add_payload(const Packet& packet, u8 side, SegmentCheck& check) {
+  BALEEN_HD bool add_payload(const Packet& packet, Step& step) {
+    const u8 side = step.side;
+    SegmentCheck& check = step.check;
     TcpSender& sender = record_.session.senders[side];
     Bytes payload = packet.payload();
     if (payload.empty() || (packet.tcp.flags & tcp_flag::rst) != 0) return false;
     const u32 sequence = packet.tcp.sequence + ((packet.tcp.flags & tcp_flag::syn) != 0 ? 1 : 0);
-    if (settings_.guards_streams) check = check_repeats(side, sequence, payload.size());
+    if (settings_.guards_streams || (settings_.audits_tcp && keeps_unacknowledged(side)))
+      check = check_repeats(side, sequence, payload.size());
     const i64 offset = static_cast<i64>(sender.length) + static_cast<i32>(sequence - sender.next);
     payload = within_depth(sender, offset, payload);
     if (payload.empty()) return false;
 
     Assembler& assembler = assemblers_[side];
+    step.findings.contradicts_held =
+        (settings_.guards_streams || settings_.audits_tcp) && !agrees_with(assembler.held(), sequence, payload);
     // The receiver has the held bytes already, so these must not take their place in the stream.
-    if (settings_.guards_streams && !agrees_with(assembler.held(), sequence, payload)) {
+    if (settings_.guards_streams && step.findings.contradicts_held) {
       check.objection = Objection::replaces_bytes;
       return false;
     }

@@ -25,6 +25,9 @@ class ModuleLane {
  public:
   virtual ~ModuleLane() = default;
 
+  // Whether steps need their findings. It is asked before each batch.
+  virtual bool wants_tcp_audit() const { return false; }
+
   // Comes before each inspection, and may leave packets out or put others in their place.
   virtual void admit(Workspace& /*work*/, Arrivals& /*arrivals*/) {}
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/anomaly.hpp"
 #include "base/cursor.hpp"
 #include "exec/parallel.hpp"
 #include "flow/stream.hpp"
@@ -27,10 +28,12 @@ struct BodyLayout {
 
 // What a message is beyond its milestones.
 namespace mark {
-constexpr u8 logs = 1;        // its transaction is to be logged
-constexpr u8 broken = 2;      // its body lacks some bytes
-constexpr u8 big_endian = 4;  // as a remote call's numbers may be
-constexpr u8 corrupt = 8;     // its body could not be inflated to its end
+constexpr u8 logs = 1;              // its transaction is to be logged
+constexpr u8 broken = 2;            // its body lacks some bytes
+constexpr u8 big_endian = 4;        // as a remote call's numbers may be
+constexpr u8 corrupt = 8;           // its body could not be inflated to its end
+constexpr u8 unrequested = 16;      // a response
+constexpr u8 continues_again = 32;  // a second 100 to one request
 }  // namespace mark
 
 // One side of a transaction, as far as it has come. In a dialogue, the wire is its notes.
@@ -43,7 +46,10 @@ struct Message {
   u8 marks = 0;
   Field body_field = Field::count;  // of a dialogue's, if it has a body
   bool knows_request = false;
-  u32 request_at = 0;  // of a response: the low bits of its request's position in the other stream
+  union {
+    u32 request_at = 0;  // of a response: the low bits of its request's position in the other stream
+    Anomaly fault;       // of TLS's oddities, if the parser had to say
+  };
 };
 
 // One call of a parser. `Emit` takes each Message.
@@ -59,6 +65,7 @@ struct Parse {
   bool peer_is_parsed;         // as far as it has been released
   u64 boundary = 0;            // set to the end of the last whole message or record, if there is one
   bool starts_tunnel = false;  // set if another protocol follows, from where the parser keeps each side
+  bool awaits_http2 = false;   // and if it was named
   bool encrypted = false;      // set once raw bytes say nothing any more
 
   BALEEN_HD u32 side() const { return to_server ? 0 : 1; }

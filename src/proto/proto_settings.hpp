@@ -4,6 +4,7 @@
 
 #include "base/search.hpp"
 #include "proto/field.hpp"
+#include "proto/wanted_events.hpp"
 
 namespace baleen {
 
@@ -24,7 +25,8 @@ struct HttpSettings {
   bool double_decode_path = false;
   bool double_decode_query = false;
   u32 decompress_layers = 2;  // 0 to 2
-  bool names_files = false;   // a request's first line is kept until its response ends
+  bool audits_thoroughly = false;
+  bool names_files = false;  // a request's first line is kept until its response ends
 };
 
 struct DnsSettings {
@@ -67,6 +69,7 @@ struct ProtoSettings {
 
   // What the rules and the logs ask of dialogues.
   FieldSet wanted;
+  WantedEvents events;
   ProtocolSet watched;
   ProtocolSet logged;
   bool keeps_files = false;  // whole, for their hashes or to be stored

@@ -147,13 +147,15 @@ class StreamParser {
   } states_;
 };
 
-BALEEN_HD inline void audit_message(Heap heap, AppProtocol protocol, const Message& message, bool to_server,
-                                    Anomalies& found) {
-  if (protocol == AppProtocol::http) http::Audit{to_server, found}.check(message);
+BALEEN_HD inline void audit_message(const HttpSettings& settings, Heap heap, AppProtocol protocol,
+                                    const Message& message, Bytes body, bool to_server, Anomalies& found) {
+  if (protocol == AppProtocol::http) http::Audit{settings, heap, to_server, found}.check(message, body);
+  found.note(Anomaly::http2_failed_decompression,
+             protocol == AppProtocol::http2 && (message.marks & mark::corrupt) != 0);
   if (protocol == AppProtocol::dns) dns::audit(message.wire.from(message.head_size), to_server, found);
   if (protocol == AppProtocol::tls) tls::audit(message, [&](u32 size) { return scratch_in(heap, size); }, found);
   if (is_dialogue(protocol) && message.milestones == milestone::oddity)
-    found.note(static_cast<Anomaly>(Notes{message.wire}.number(Field::message_anomalies)));
+    found.note(message_anomaly_with(static_cast<u8>(Notes{message.wire}.number(Field::message_anomalies))));
 }
 
 // When a message is known to have an anomaly.

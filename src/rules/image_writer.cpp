@@ -76,6 +76,7 @@ class ImageWriter {
     layout_.fields.add(field);
     AuditScope& audits = layout_.audits;
     if (field == Field::packet_anomalies && draft.ip_version != 6) audits.ipv4 = true;
+    for (const auto& [protocol, anomaly] : draft.events) layout_.events.add(protocol, anomaly);
     if (field != Field::message_anomalies) return;
     for (u32 protocol = 0; protocol < first_dialogue; ++protocol) {
       if (draft.rule.protocols.has(static_cast<AppProtocol>(protocol)))

@@ -45,10 +45,10 @@ FastPattern choose_fast_pattern(const RuleDraft& draft) {
   return best;
 }
 
-Literal literal_of(const DraftContent& content) {
+Literal literal_of(const DraftContent& content, const Rule& rule) {
   const Content& operation = content.operation;
   Literal literal{content.pattern, operation.nocase};
-  if (operation.relative || !operation.skip.is_constant()) return literal;
+  if (rule.on_stream_frame || operation.relative || !operation.skip.is_constant()) return literal;
   literal.earliest_start = static_cast<u32>(operation.skip.value);
   if (operation.bounded && operation.span.is_constant()) {
     literal.latest_end = static_cast<u32>(operation.skip.value + operation.span.value);
@@ -90,7 +90,7 @@ RuleIndex write_index(const std::vector<std::pair<u32, const ValueSet*>>& rules,
 void PrefilterBuilder::add(u32 index, const RuleDraft& draft, const std::vector<u32>& views) {
   const FastPattern fast = choose_fast_pattern(draft);
   if (fast.content != nullptr) {
-    file(index, draft.rule, views[fast.clause], literal_of(*fast.content));
+    file(index, draft.rule, views[fast.clause], literal_of(*fast.content, draft.rule));
   } else if (draft.rule.milestones != 0) {
     on_messages_.push_back(index);
   } else {

@@ -128,7 +128,7 @@ void plan_payload_rule(RuleDraft& draft) {
   for (const DraftClause& clause : draft.clauses) {
     if (!is_payload(clause)) continue;
     has_position = has_position || std::ranges::any_of(clause.own_tests(), has_absolute_position);
-    rule.looks_back = rule.looks_back && floats(clause.own_tests());
+    rule.looks_back = rule.looks_back && (rule.on_stream_frame || floats(clause.own_tests()));
   }
   if (rule.on_payload || rule.on_stream) return;
   rule.on_stream = true;

@@ -114,13 +114,13 @@ void describe(const SetSettings& sets, cereal::BinaryOutputArchive& archive) {
 
 std::string name_for(const std::vector<RuleText>& texts, const RuleSettings& settings) {
   const auto& [files, address_groups, port_groups, classification_file, threshold_file, action_order, recursion_limit,
-               trusts_checksums, allows_ja3, allows_ja4, sets] = settings;
+               trusts_checksums, allows_ja3, allows_ja4, prefers_snort, sets] = settings;
   static const std::string program = digest_of(read_file("/proc/self/exe", "program"));
   std::ostringstream inputs;
   cereal::BinaryOutputArchive archive{inputs};
   archive(program, address_groups, port_groups, action_order, recursion_limit,
           classification_file.empty() ? "" : digest_of(read_file(classification_file, "classification file")));
-  archive(trusts_checksums, allows_ja3, allows_ja4);
+  archive(trusts_checksums, allows_ja3, allows_ja4, prefers_snort);
   describe(sets, archive);
   if (!threshold_file.empty()) archive(threshold_file.string(), digest_of(read_file(threshold_file, "threshold file")));
   for (const RuleText& text : texts) archive(text.file, digest_of(text.text));

@@ -123,6 +123,7 @@ class RuleDraft {
   DraftEnd source;
   DraftEnd destination;
   u8 ip_version = 0;  // 0: both
+  std::vector<std::pair<AppProtocol, Anomaly>> events;
   std::vector<StepTest> step_tests;
   std::vector<DraftClause> clauses;
   std::vector<DraftFlowbit> flowbits;

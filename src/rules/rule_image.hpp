@@ -3,6 +3,7 @@
 #include "base/search.hpp"
 #include "match/literal_set.hpp"
 #include "proto/field.hpp"
+#include "proto/wanted_events.hpp"
 #include "rules/keywords/flowbits.hpp"
 #include "rules/keywords/flowint.hpp"
 #include "rules/keywords/pcre.hpp"
@@ -98,7 +99,8 @@ struct Rule {
   bool on_payload = false;
   bool on_stream = false;
   bool only_stream = false;
-  bool looks_back = false;  // nothing in it is anchored to the chunk's start
+  bool on_stream_frame = false;  // positions count from the start of the stream, and not of the chunk
+  bool looks_back = false;       // nothing in it is anchored to the chunk's start
   // What it does with state.
   bool needs_flow = false;
   bool bypasses = false;
@@ -156,6 +158,7 @@ struct RuleImage {
   FieldSet fields;
   ProtocolSet inspected;  // those whose messages some rule looks at
   AuditScope audits;
+  WantedEvents events;
   u32 flowbit_words = 0;
   u32 flowint_words = 0;
   u32 recursion_limit = 0;

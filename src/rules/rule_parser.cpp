@@ -60,12 +60,19 @@ RuleDraft RuleParser::parse_any_dialect(const RuleSyntax& rule) {
   for (const auto& [name, value] : rule.options) {
     if (name == "requires") check_requirements(value, keywords_);
   }
+  std::optional<RuleDraft> draft;
   try {
-    return compile(rule, ends_);
+    draft = compile(rule, ends_);
   } catch (const Error& error) {
     const std::optional<snort::Version> version = snort::recognise(rule, settings_, !is_unsupported(error));
     if (!version) throw;
     return compile_snort(rule, *version);
+  }
+  if (!settings_.prefers_snort || !snort::may_be_snort2(rule)) return *std::move(draft);
+  try {
+    return compile_snort(rule, snort::Version::snort2);
+  } catch (const Error&) {
+    return *std::move(draft);  // it has something of Suricata's own after all
   }
 }
 

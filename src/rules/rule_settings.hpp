@@ -24,6 +24,7 @@ struct RuleSettings {
   bool trusts_checksums = false;
   bool allows_ja3 = true;
   bool allows_ja4 = true;
+  bool prefers_snort = false;  // for a rule that both Suricata and Snort 2 can read
   SetSettings sets;
 };
 

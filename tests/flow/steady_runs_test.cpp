@@ -44,8 +44,14 @@ class Transfer {
   void add(Side side, std::string_view payload) {
     acknowledged_[side] += random_.pick({random_.below(behind(side) + 1), behind(side), behind(side)});
     const auto window = static_cast<u16>(random_.between(500, 4000));
-    connection_.add_segment(side, {"A", next_[side], acknowledged_[side], window}, payload);
+    connection_.add_segment(side, {"A", next_[side], acknowledged_[side], window, stamp()}, payload);
     next_[side] += payload.size();
+  }
+
+  // Now and then it goes back.
+  std::string stamp() {
+    clock_ += clock_ % 97 == 0 ? 0 - 50U : 1;
+    return hex("0101 080a") + big_endian(clock_ += 2, 4) + big_endian(0, 4);
   }
 
   u32 behind(Side side) const { return next_[1 - side] - acknowledged_[side]; }
@@ -78,6 +84,7 @@ class Transfer {
   Random& random_;
   u32 next_[2] = {1, 1};
   u32 acknowledged_[2] = {1, 1};
+  u32 clock_ = 0 - 100U;
 };
 
 Traffic long_flows(u64 seed) {
@@ -121,6 +128,14 @@ void expect_runs_change_nothing(u64 seed, Options options) {
 }
 
 TEST_P(SteadyRuns, Passive) { expect_runs_change_nothing(1, options); }
+
+TEST_P(SteadyRuns, Audited) {
+  options.output.eve[0].anomalies = {.decode = true, .stream = true};
+  expect_runs_change_nothing(5, options);
+  const std::string log = run("", long_flows(5)).eve;
+  for (const char* event : {"pkt_invalid_timestamp", "overlap_different_data", "est_packet_out_of_window"})
+    EXPECT_NE(log.find(event), std::string::npos) << event;
+}
 
 TEST_P(SteadyRuns, Inline) {
   options.make_inline();

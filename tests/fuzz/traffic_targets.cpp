@@ -66,6 +66,7 @@ std::string rules_on_every_field() {
                                "krb5_msg_type:11;",
                                "app-layer-event:http.request_chunk_extension;",
                                "app-layer-event:tls.invalid_certificate;",
+                               "stream-event:est_invalid_ack;",
                                R"(base64_decode; base64_data; content:"st";)",
                                R"(byte_jump:1,0; content:"st"; within:9;)"}) {
     text += rule(++sid, "alert ip", keywords);

@@ -24,7 +24,7 @@ TEST_P(EveAnomaly, HasPacketsOnlyWhenAsked) {
   EXPECT_EQ(run("", traffic).eve, "");
   options.output.eve[0].anomalies = EveAnomalySettings{.decode = true, .stream = true};
   EXPECT_EQ(columns(run("", traffic), "anomaly", {"/pcap_cnt", "/anomaly/type", "/anomaly/event"}),
-            "1 stream stream.rst_but_no_session, 2 decode decoder.ipv4.trunc_pkt");
+            "1 stream stream.rst_but_no_session, 1 stream stream.pkt_broken_ack, 2 decode decoder.ipv4.trunc_pkt");
 }
 
 TEST_P(EveFraming, ALineEndAfterASizedBodyIsPartOfIt) {

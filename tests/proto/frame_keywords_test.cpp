@@ -15,7 +15,23 @@ TEST_P(ProtocolFrames, OfHttpAreWholeMessages) {
       {0, "frame:response; content:\"one\"; content:\"two\";"}});
   EXPECT_EQ(columns(run(rule(1, "alert http", "frame:response; content:\"two\";"), traffic), "alert",
                     {"/frame/type", "/frame/direction", "/frame/tx_id"}), "response toclient 1");
-  EXPECT_THROW(run(rule(1, "alert http", "frame:stream; content:\"a\";"), {}), std::exception);
+}
+
+TEST_P(ProtocolFrames, OfAWholeStreamCountFromItsStart) {
+  const std::string head = "GET / HTTP/1.1\r\nContent-Length: 9000\r\n\r\n";
+  const std::string body = std::string(8000 - head.size(), 'x') + "mark" + std::string(996 + head.size(), 'y');
+  Traffic traffic;
+  Connection{traffic}.open().send(from_client, head + body).close();
+  Connection{traffic, {}, 77'000}.open().send(from_client, head + body.substr(0, 3000)).lose(from_client, 100)
+      .send(from_client, body.substr(3100)).close();
+  expect_alerts(traffic, "alert http", {
+      {2, R"(frame:stream; content:"GET"; startswith;)"},
+      {2, R"(frame:http1.stream; content:"xmarky";)"},
+      {2, R"(frame:stream; content:"mark"; offset:8000; depth:4;)"},
+      {0, R"(frame:stream; content:"mark"; offset:8001;)"},
+      {0, R"(frame:stream; content:"x"; depth:20;)"}});
+  expect_alerts(traffic, "alert tcp", {{0, R"(frame:tls.stream; content:"mark";)"}});
+  EXPECT_THROW(run(rule(1, "alert tcp", R"(frame:stream; content:"a";)"), {}), std::exception);
 }
 
 TEST_P(ProtocolFrames, OfDnsLeaveOutTheLength) {

@@ -48,6 +48,17 @@ TEST_P(SnortRules, Snort3TestsOfThePayload) {
   });
 }
 
+TEST_P(SnortRules, ARuleOfBothDialectsHasThePreferredMeaning) {
+  const Traffic traffic = traffic_of({udp_frame("one, two")});
+  for (const bool prefers_snort : {false, true}) {
+    options.rules.prefers_snort = prefers_snort;
+    expect_alerts(traffic, "alert udp", {
+        {prefers_snort ? 1U : 0U, R"(content:"ONE"; fast_pattern:only;)"},
+        {prefers_snort ? 0U : 1U, R"(content:"one"; isdataat:5,relative;)"},
+        {1, R"(content:"one"; startswith; isdataat:5,relative;)"}});
+  }
+}
+
 TEST_P(SnortRules, Snort3BuffersAreSticky) {
   expect_alerts(catalog_visit(), "alert tcp", {
       {1, R"(http_uri; content:"/shop"; content:"id=";)"},  {0, R"(http_uri; content:"Probe";)"},

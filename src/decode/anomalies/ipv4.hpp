@@ -75,7 +75,7 @@ BALEEN_HD inline void check_ipv4(Bytes packet, Anomalies& found) {
   }
   const u8 protocol = packet[9];
   found.note(ipv4_icmpv6, protocol == ip_protocol::icmpv6);
-  if (protocol == ip_protocol::icmp) check_icmpv4(payload, found);
+  if (protocol == ip_protocol::icmp) check_icmpv4(payload, packet.slice(16, 4), found);
   check_transport(protocol, payload, found);
 }
 

@@ -58,7 +58,8 @@ class Ipv6Extensions {
       check_ipv6_options({header.from(1)}, false, found_);
     if (type == ipv6_header::routing && !found_.note(ipv6_exthdr_dupl_rh, routings_++ > 0))
       found_.note(ipv6_rh_type_0, header[1] == 0);
-    if (type == ipv6_header::authentication) found_.note(ipv6_exthdr_ah_res_not_null, (header[1] | header[2]) != 0);
+    if (type == ipv6_header::authentication && !found_.note(ipv6_exthdr_dupl_ah, authentications_++ > 0))
+      found_.note(ipv6_exthdr_ah_res_not_null, (header[1] | header[2]) != 0);
     if (type != ipv6_header::fragment) return true;
 
     found_.note(ipv6_fh_non_zero_reserved_field, header[0] != 0);
@@ -75,6 +76,7 @@ class Ipv6Extensions {
   u32 hop_by_hops_ = 0;
   u32 destinations_ = 0;
   u32 routings_ = 0;
+  u32 authentications_ = 0;
   u32 fragments_ = 0;
 };
 

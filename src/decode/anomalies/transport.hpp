@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/anomaly.hpp"
+#include "base/ascii.hpp"
 #include "decode/packet.hpp"
 
 namespace baleen::audit {
@@ -71,7 +72,7 @@ BALEEN_HD inline i32 last_icmpv4_code(u8 type) {
   return type == 0 || type == 4 || type == 8 || (type >= 13 && type <= 18) ? 0 : -1;
 }
 
-BALEEN_HD inline void check_icmpv4(Bytes message, Anomalies& found) {
+BALEEN_HD inline void check_icmpv4(Bytes message, Bytes destination, Anomalies& found) {
   using enum Anomaly;
   if (found.note(icmpv4_pkt_too_small, message.size() < 8)) return;
   const u8 type = message[0];
@@ -81,7 +82,9 @@ BALEEN_HD inline void check_icmpv4(Bytes message, Anomalies& found) {
   if (found.note(icmpv4_unknown_code, message[1] > last_icmpv4_code(type))) return;
   const Bytes quote = message.from(8);
   if (quote.empty() || (type != 3 && type != 4 && type != 5 && type != 11 && type != 12)) return;
-  if (!found.note(icmpv4_ipv4_trunc_pkt, quote.size() < 20)) found.note(icmpv4_ipv4_unknown_ver, quote[0] >> 4 != 4);
+  if (found.note(icmpv4_ipv4_trunc_pkt, quote.size() < 20) || found.note(icmpv4_ipv4_unknown_ver, quote[0] >> 4 != 4))
+    return;
+  found.note(icmpv4_ipv4_emb_addr_mismatch, !equal(quote.slice(12, 4), destination));
 }
 
 BALEEN_HD inline i32 last_icmpv6_code(u8 type) {
@@ -110,6 +113,16 @@ BALEEN_HD inline void check_icmpv6(Bytes message, u8 hop_limit, Anomalies& found
     found.note(icmpv6_ipv6_unknown_version, quote[0] >> 4 != 6);
 }
 
+// Its last entry is empty, and has no address family.
+BALEEN_HD inline bool is_source_route(Cursor in) {
+  for (bool goes_on = true; goes_on && !in.overrun;) {
+    const u32 family = in.be16();
+    in.skip(1);
+    goes_on = !in.sized(1).empty() || family != 0;
+  }
+  return !in.overrun;
+}
+
 BALEEN_HD inline void check_gre(Bytes packet, Anomalies& found) {  // RFC 1701, and RFC 2637 for version 1
   using enum Anomaly;
   if (found.note(gre_pkt_too_small, packet.size() < 4)) return;
@@ -119,8 +132,10 @@ BALEEN_HD inline void check_gre(Bytes packet, Anomalies& found) {  // RFC 1701, 
   const u32 size = 4 + (has(0x2000) ? 4 : 0) + (has(0x1000) ? 4 : 0);
   if (found.note(gre_wrong_version, has(0x0006))) return;
   if (!has(0x0001)) {
-    static_cast<void>(found.note(gre_version0_recur, has(0x0700)) || found.note(gre_version0_flags, has(0x0078)) ||
-                      found.note(gre_version0_hdr_too_big, size + (has(0xc000) ? 4 : 0) > packet.size()));
+    static_cast<void>(
+        found.note(gre_version0_recur, has(0x0700)) || found.note(gre_version0_flags, has(0x0078)) ||
+        found.note(gre_version0_hdr_too_big, size + (has(0xc000) ? 4 : 0) > packet.size()) ||
+        found.note(gre_version0_malformed_sre_hdr, has(0x4000) && !is_source_route({packet.from(size + 4)})));
     return;
   }
   static_cast<void>(found.note(gre_version1_chksum, has(0x8000)) || found.note(gre_version1_route, has(0x4000)) ||

@@ -27,6 +27,7 @@ class ChainLane final : public ModuleLane {
   ChainLane(Chain& chain, const ChainSettings& settings, BlockPool& pool, Backend backend, u32 flow_capacity,
             std::unique_ptr<ModuleLane> detection);
 
+  bool wants_tcp_audit() const override { return detection_ != nullptr && detection_->wants_tcp_audit(); }
   void admit(Workspace& work, Arrivals& arrivals) override;
   void inspect(Workspace& work, FlowBatch flows) override;
   void commit(Workspace& work, FlowBatch flows) override;

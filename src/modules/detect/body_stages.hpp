@@ -36,7 +36,9 @@ struct FindMessages {
     Unit& unit = units[index];
     const Field field = unit.message.body_field;
     if (field == Field::count || unit.message.body.is_plain()) return;
-    if (field == Field::file_data ? wanted.has_files() || wanted.has(Field::http_request_body) : wanted.has(field)) {
+    if (field == Field::file_data ? wanted.has_files() || wanted.has(Field::http_request_body) ||
+                                        (unit.protocol == AppProtocol::http2 && wanted.has(Field::message_anomalies))
+                                  : wanted.has(field)) {
       encoded.push(index);
       add_to(in_dialogues, 1);
     } else {

@@ -21,6 +21,7 @@ class DetectLane final : public ModuleLane {
   DetectLane(Backend backend, u32 flow_capacity, const PlacedRules& rules, const DetectSettings& settings,
              Span<RuleCost> costs, u32 index = 0);
 
+  bool wants_tcp_audit() const override { return settings_.proto.events.of_tcp; }
   void inspect(Workspace& work, FlowBatch flows) override;
   void commit(Workspace& work, FlowBatch flows) override;
   std::any take_output() override { return std::exchange(parcels_, {}); }

@@ -21,6 +21,10 @@ struct DetectSettings {
   // Turns on what is done only for some rules.
   void provide(const RuleSet& rules) {
     proto.provide(rules.layout.fields, rules.layout.inspected);
+    proto.events.add(rules.layout.events);
+    proto.events.of_tcp = proto.events.of_tcp || record.packet_anomalies;
+    if (record.message_anomalies) proto.events.add_all_of_applications();
+    proto.http.audits_thoroughly = proto.events.costly_of_http;
     proto.is_inline = flow.release == Release::immediate;
     proto.logged = record.transactions;
     proto.watched |= record.watched();

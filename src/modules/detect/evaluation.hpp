@@ -92,9 +92,11 @@ class Evaluation {
   // A match that the look-back holds by itself was found with an earlier chunk.
   BALEEN_HD bool matches_chunk(const Clause& clause) {
     if (unit_.stream.empty()) return false;
-    if (run(clause, unit_.stream.from(unit_.look_back), 0)) return true;
-    return rule_.looks_back && unit_.look_back > 0 && run(clause, unit_.stream, 0) &&
-           !run(clause, unit_.stream.first(unit_.look_back), 0);
+    const u32 base = rule_.on_stream_frame ? unit_.message.body.base : 0;
+    const u32 fresh_base = rule_.on_stream_frame ? base + unit_.look_back : 0;
+    if (run(clause, unit_.stream.from(unit_.look_back), fresh_base)) return true;
+    return rule_.looks_back && unit_.look_back > 0 && run(clause, unit_.stream, base) &&
+           !run(clause, unit_.stream.first(unit_.look_back), base);
   }
 
   BALEEN_HD bool run(const Clause& clause, Bytes bytes, u32 base) {

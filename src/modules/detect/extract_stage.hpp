@@ -35,11 +35,12 @@ class TextSink {
     if (unit.reveals_protocol) job_.add_number(*this, Field::new_app_protocol, static_cast<u8>(unit.protocol), 1);
   }
 
-  BALEEN_HD BALEEN_OUTLINE void add_anomalies(const Unit& unit) {
-    const Anomalies found = ForMessages ? message_anomalies(unit, job_.heap) : step_anomalies(*unit.step);
-    if (found.codes().empty()) return;
-    Writer out{job_.scratch(found.codes().size())};
-    out.put(found.codes());
+  BALEEN_HD BALEEN_OUTLINE void add_anomalies(const Unit& unit, const FlowWork& flow) {
+    const Anomalies found =
+        ForMessages ? message_anomalies(unit, job_.settings.http, job_.heap) : packet_anomalies(unit, flow);
+    if (found.size() == 0) return;
+    Writer out{job_.scratch(found.size())};
+    found.for_each([&](Anomaly anomaly) { out.put(code_of(anomaly)); });
     add_views(ForMessages ? Field::message_anomalies : Field::packet_anomalies, out.written(), 0);
   }
 
@@ -117,11 +118,16 @@ struct Extractor {
     add_fields(unit, job, sink);
     if (job.wanted.has(Field::source_address) || job.wanted.has(Field::destination_address))
       sink.add_addresses(units.ends(unit));
-    if (ForMessages
-            ? !is_dialogue(unit.protocol) && rules.audits.covers(unit.protocol, unit.message.milestones, unit.to_server)
-            : audits_packet(unit.step->packet))
-      sink.add_anomalies(unit);
+    if (ForMessages ? audits_message(unit) : audits_packet(unit.step->packet))
+      sink.add_anomalies(unit, units.flows[unit.flow]);
     unit.texts = sink.texts();
+  }
+
+  // A dialogue's parser raises its own events, but does not inflate.
+  BALEEN_HD bool audits_message(const Unit& unit) const {
+    if (is_dialogue(unit.protocol))
+      return (unit.message.marks & mark::corrupt) != 0 && rules.fields.has(Field::message_anomalies);
+    return rules.audits.covers(unit.protocol, unit.message.milestones, unit.to_server);
   }
 
   BALEEN_HD bool audits_packet(const Packet* packet) const {

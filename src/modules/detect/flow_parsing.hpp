@@ -149,7 +149,10 @@ struct FlowParsing {
     if (speaks && !Dialogues::are_run) return false;
     Unit unit{&step, index, Unit::Kind::packet, identity.protocol, identity.to_server(step.side), packet.is_tunnel};
     unit.reveals_protocol = has_data && identity.reveal(step.side);
+    if (unit.reveals_protocol && settings.proto.events.of_recognition)
+      unit.misrecognition = misrecognition_of_datagram(settings.proto, identity, packet, step.side);
     slots.push(unit);
+    unit.misrecognition = Anomaly::none;
     unit.kind = Unit::Kind::message;
     unit.stream = is_message ? packet.payload() : Bytes{};
     if constexpr (Dialogues::are_run) {

@@ -1,32 +1,12 @@
 #pragma once
 
 #include "flow/flow_settings.hpp"
+#include "modules/detect/recognition_audit.hpp"
 #include "modules/detect/run_cuts.hpp"
 #include "modules/detect/unit_places.hpp"
 #include "proto/protocols.hpp"
 
 namespace baleen {
-
-// Which application protocol a flow carries.
-struct AppIdentity {
-  enum class Course : u8 { fresh, going, over };  // of a dialogue; only one that is going has a memo
-
-  AppProtocol protocol = AppProtocol::unknown;
-  AppProtocol first_protocol = AppProtocol::unknown;  // unless that is still the one
-  Course course = Course::fresh;
-  bool reversed = false;
-  bool probe_failed[2] = {};
-  bool revealed[2] = {};
-
-  BALEEN_HD bool to_server(u32 side) const { return (side == 0) != reversed; }
-  BALEEN_HD bool has_dialogue() const { return is_dialogue(protocol) && course != Course::over; }
-
-  // For a packet that brings data. True if it is the side's first since the protocol was settled.
-  BALEEN_HD bool reveal(u32 side) {
-    if (protocol == AppProtocol::unknown || revealed[side]) return false;
-    return revealed[side] = true;
-  }
-};
 
 // Positions in one side's stream.
 struct SideProgress {
@@ -35,6 +15,7 @@ struct SideProgress {
   u64 look_back_from = 0;
   u64 chunk_from = 0;
   u64 raw_end = max_u64;  // where encryption began
+  u32 origin = 0;         // the low bits of where the flow would start, if its gaps took up room
   bool finished = false;
 };
 
@@ -189,7 +170,8 @@ class StreamWalk {
     identity_ = {};
     progress_ = {};
     for (u32 side = 0; side < 2; ++side)
-      progress_.sides[side] = {starts[side], starts[side], starts[side], starts[side]};
+      progress_.sides[side] = {starts[side], starts[side], starts[side],
+                               starts[side], max_u64,      static_cast<u32>(starts[side])};
   }
 
   BALEEN_HD void recognise(const Step& step) {
@@ -237,13 +219,26 @@ class StreamWalk {
     if (found.protocol <= AppProtocol::failed) return;
     identity_.protocol = found.protocol;
     identity_.reversed = found.reversed;
+    identity_.server_was_first = side == 1 && !settings_.midstream && peer_end <= progress_.sides[0].parsed;
     const u32 requester = found.reversed ? 1 : 0;
     progress_.parser.start(found.protocol, progress_.sides[requester].parsed, progress_.sides[1 - requester].parsed);
+  }
+
+  BALEEN_HD Anomaly audit_recognition(const Step& step, u64 end) const {
+    const auto start_of = [&](u32 side, u64 until) {
+      const u64 start = lesser(progress_.sides[side].parsed, progress_.sides[side].released);
+      return flow_.streams[side].between(lesser(start, until), until);
+    };
+    const Bytes peer_start =
+        identity_.revealed[1 - step.side] ? Bytes{} : start_of(1 - step.side, step.peer_acknowledged);
+    return misrecognition_of(settings_.proto, identity_, flow_.ends(step), step.side, start_of(step.side, end),
+                             peer_start);
   }
 
   // Takes the side's bytes up to `end`, after which `missing` bytes never came.
   BALEEN_HD void release(const Step& step, u64 end, u32 missing) {
     release(step, end, missing != 0, [&] { return parse(step, end, missing); });
+    progress_.sides[step.side].origin -= missing;
   }
 
   template <class FindBoundary>
@@ -255,6 +250,8 @@ class StreamWalk {
     Unit* slot = bypassed ? nullptr : units_.take();
     Unit unit = unit_of(step, at_gap || step.packet == nullptr ? Unit::Kind::chunk : Unit::Kind::packet);
     unit.reveals_protocol = unit.kind == Unit::Kind::packet && end > own.released && identity_.reveal(step.side);
+    if (unit.reveals_protocol && settings_.proto.events.of_recognition && step.gaps().empty())
+      unit.misrecognition = audit_recognition(step, end);
     const u64 boundary = find_boundary();
     // Inline, the data on a SYN is inspected by itself, and as part of the stream only with the side's next packet.
     const bool waits = settings_.release == Release::immediate && unit.kind == Unit::Kind::packet &&
@@ -301,6 +298,7 @@ class StreamWalk {
     own.parsed = end;
     own.finished = own.finished || finishes;
     if (in.starts_tunnel) recognise_anew(missing == 0 ? max_u32 : step.side, end);
+    if (in.awaits_http2) identity_.awaits_http2 = true;
     if (in.encrypted && settings_.proto.tls.encryption != EncryptionHandling::full) end_raw_inspection(step, end);
     return in.boundary;
   }
@@ -343,6 +341,7 @@ class StreamWalk {
       unit.look_back = static_cast<u32>(own.chunk_from - own.look_back_from);
       own.look_back_from = back_from_end(longest_look_back);
     }
+    unit.message.body.base = static_cast<u32>(end) - unit.stream.size() - own.origin;
     own.chunk_from = end;
   }
 

@@ -44,7 +44,8 @@ struct alignas(16) Unit {
   u32 look_back = 0;
   bool reveals_protocol = false;                      // it is the first of its side to have one
   AppProtocol first_protocol = AppProtocol::unknown;  // as in an AppIdentity
-  Message message;
+  Anomaly misrecognition = Anomaly::none;
+  Message message;  // a chunk has only `body.base`, for how much its side had sent before
   Bytes body;
   const Text* texts = nullptr;
 };

@@ -43,6 +43,8 @@ class ExplainLane final : public ModuleLane {
   }
 
   // What its stages skip is counted by the detection already.
+  bool wants_tcp_audit() const override { return detect_.wants_tcp_audit(); }
+
   void inspect(Workspace& work, FlowBatch flows) override {
     work.uncounted([&] { detect_.inspect(work, flows); });
   }
@@ -92,7 +94,7 @@ class ExplainLane final : public ModuleLane {
       if (holds) attempt.hindrances.set(static_cast<size_t>(hindrance));
     };
     note(Hindrance::gap, !step.gaps().empty());
-    note(Hindrance::depth, step.anomaly == Anomaly::reassembly_depth_reached);
+    note(Hindrance::depth, step.findings.reaches_depth);
     if (step.packet == nullptr || step.packet->layer != Layer::tcp) return;
     note(Hindrance::bad_checksum, step.packet->bad_checksum);
     note(Hindrance::no_handshake,

@@ -76,8 +76,8 @@ void EveFormat::write_alert(const eve::Record& record) {
     out_.key("frame").open_object();
     out_.key("type").word(frame);
     out_.key("direction").word(record.event.to_server ? "toserver" : "toclient");
-    if (is_dialogue(record.event.protocol)) eve::put_frame_contents(record);
-    out_.key("tx_id").number(record.event.transaction);
+    if (record.event.on_message && is_dialogue(record.event.protocol)) eve::put_frame_contents(record);
+    if (record.event.on_message) out_.key("tx_id").number(record.event.transaction);
     out_.close_object();
   }
   eve::AlertFormat::end(record);

@@ -45,6 +45,11 @@ class Dialogue {
   BALEEN_HD const ProtoSettings& settings() const { return settings_; }
   BALEEN_HD u32 option(u32 index) const { return settings_.of(protocol_).options[index]; }
   BALEEN_HD bool wants(Field field) const { return settings_.wanted.has(field); }
+  template <class Event>
+  BALEEN_HD bool wants_event(Event event) const {
+    return settings_.events.has(protocol_, static_cast<u32>(event));
+  }
+  BALEEN_HD bool wants_events() const { return settings_.events.has_any(protocol_); }
   // If no rule or log is, no transaction exists, and all that matters is where messages end.
   BALEEN_HD bool is_watched() const { return settings_.watched.has(protocol_); }
   BALEEN_HD bool is_logged() const { return settings_.logged.has(protocol_); }
@@ -131,7 +136,7 @@ class Dialogue {
   // `event` counts from the first in the protocol's description. A transaction has each once for a side.
   template <class Event>
   BALEEN_HD void raise(const Transaction& parent, Event event, u32 side) {
-    add_event(parent, static_cast<u32>(event), side);
+    if (wants_event(event)) add_event(parent, static_cast<u32>(event), side);
   }
   template <class Event>
   BALEEN_HD void raise(const Transaction& parent, Event event) {
@@ -203,7 +208,7 @@ class Dialogue {
     if (parent.exists() && (raised >> event & 1) != 0) return;
     raised |= 1U << event;
     const Body body = open_body(parent, max_u64, Field::count);
-    const auto code = static_cast<u8>(own_anomaly(event));
+    const u8 code = code_of(own_anomaly(event));
     body.note(Field::message_anomalies, {&code, 1});
     body.state().milestone = milestone::oddity;
     body.state().side = static_cast<u8>(side);

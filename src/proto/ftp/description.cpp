@@ -52,7 +52,9 @@ Description description() {
                        {"ftp.dynamic_port", field::data_port, number},
                        {"ftp.mode", field::is_active, name, both, milestone::head, modes},
                        {"ftp.reply_received", field::was_answered, name, to_client, milestone::head, truths}},
-          .events = "request_command_too_long response_command_too_long too_many_transactions file_before_port",
+          .events =
+              "request_command_too_long response_command_too_long too_many_transactions file_before_port "
+              "file_without_name too_many_preliminary_responses",
           .put_members = put_exchange};
 }
 

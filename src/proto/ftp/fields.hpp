@@ -19,7 +19,14 @@ constexpr Field reply_is_cut = log_tag(1);
 constexpr Field parent_flow = log_tag(2);
 }  // namespace field
 
-enum class Event : u8 { request_command_too_long, response_command_too_long, too_many_transactions, file_before_port };
+enum class Event : u8 {
+  request_command_too_long,
+  response_command_too_long,
+  too_many_transactions,
+  file_before_port,
+  file_without_name,
+  too_many_preliminary_responses,
+};
 
 namespace option {
 constexpr u32 longest_line = 0;

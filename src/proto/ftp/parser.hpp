@@ -30,6 +30,7 @@ class Parser {
  private:
   struct Exchange {
     u16 port;  // that the command named
+    u16 preliminaries;
   };
 
   BALEEN_HD static Transfer transfer_of(Bytes command) {
@@ -75,6 +76,7 @@ class Parser {
   }
 
   BALEEN_HD void announce(Dialogue& talk, const Transaction& own, Transfer transfer, Bytes name) {
+    if (name.empty() && transfer < Transfer::stou) return talk.raise(own, Event::file_without_name);
     if (data_port_ == 0) return talk.raise(own, Event::file_before_port);
     Writer text{talk.memo().scratch(Expectation::longest_text)};
     text.put(static_cast<u8>(transfer));
@@ -107,7 +109,12 @@ class Parser {
     if (open_code_ == 0 && !reply.is_last) open_code_ = static_cast<u16>(reply.code);
     if (open_code_ != 0 && !(reply.is_last && reply.code == open_code_)) return;
     open_code_ = 0;
-    if (reply.code / 100 == 1) return;
+    if (reply.code / 100 == 1) {
+      constexpr u32 most_preliminaries = 16;
+      if (++own.own<Exchange>().preliminaries > most_preliminaries)
+        talk.raise(own, Event::too_many_preliminary_responses);
+      return;
+    }
     if (reply.code == passive_mode) go_passive(own, read_plain_address(line.text.from(3)));
     if (reply.code == extended_passive_mode)
       go_passive(own, read_extended_address(line.text.from(find_byte(line.text, '(') + 1)));

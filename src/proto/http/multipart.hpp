@@ -39,26 +39,42 @@ BALEEN_HD inline u32 find_delimiter(Bytes body, Bytes boundary, u32 from) {
   return body.size();
 }
 
-// Calls visit(name, offset, size) for each part that names a file.
+struct Part {
+  Bytes file_name;
+  Bytes content;  // with the line end before the next delimiter
+  bool is_closed = false;
+  bool has_stray_line = false;  // among its headers
+};
+
 template <class Visit>
-BALEEN_HD void for_each_uploaded_file(Bytes body, Bytes boundary, const Visit& visit) {
+BALEEN_HD void for_each_part(Bytes body, Bytes boundary, const Visit& visit) {
   for (u32 at = find_delimiter(body, boundary, 0); at < body.size();) {
     const u32 next = find_delimiter(body, boundary, at + 2);
-    Bytes part = body.first(next).from(at);
-    take_line(part);
-    Bytes name;
-    for (Bytes line; !(line = take_line(part)).empty();) {
+    Part part{{}, body.first(next).from(at), next < body.size()};
+    take_line(part.content);
+    for (Bytes line; !(line = take_line(part.content)).empty();) {
       const u32 colon = find_byte(line, ':');
       const bool is_disposition = equal_nocase(trim(line.first(colon)), literal("content-disposition"));
       const bool is_folded = line[0] == ' ' || line[0] == '\t';
-      if (name.empty() && (is_disposition || is_folded))
-        name = parameter_of(is_disposition ? line.from(colon + 1) : line, literal("filename"));
+      part.has_stray_line = part.has_stray_line || (colon == line.size() && !is_folded && part.is_closed);
+      if (part.file_name.empty() && (is_disposition || is_folded))
+        part.file_name = parameter_of(is_disposition ? line.from(colon + 1) : line, literal("filename"));
     }
-    u32 size = part.size();
-    if (next < body.size() && size > 0) size -= size > 1 && part[size - 2] == '\r' ? 2 : 1;
-    if (!name.empty() && (size > 0 || next < body.size())) visit(name, next - part.size(), size);
+    part.content = body.slice(next - part.content.size(), part.content.size());
+    visit(part);
     at = next;
   }
+}
+
+// Calls visit(name, offset, size) for each part that names a file.
+template <class Visit>
+BALEEN_HD void for_each_uploaded_file(Bytes body, Bytes boundary, const Visit& visit) {
+  for_each_part(body, boundary, [&](const Part& part) {
+    u32 size = part.content.size();
+    if (part.is_closed && size > 0) size -= size > 1 && part.content[size - 2] == '\r' ? 2 : 1;
+    if (!part.file_name.empty() && (size > 0 || part.is_closed))
+      visit(part.file_name, static_cast<u32>(part.content.data() - body.data()), size);
+  });
 }
 
 }  // namespace baleen::http

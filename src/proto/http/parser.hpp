@@ -47,6 +47,7 @@ class Parser {
   BALEEN_HD void cross_gap(u32 missing) {
     const bool counted = side_.phase == Phase::sized_body || side_.phase == Phase::chunk_data;
     if (side_.phase == Phase::tunnel) return;
+    side_.has_had_gap = true;
     if (counted ? missing > message_.remaining : side_.phase != Phase::endless_body) return end_message(Phase::seeking);
     const u64 passed = u64{message_.body.base} + message_.body.size + missing;
     const bool resumes = !message_.settled && message_.body.is_plain() && passed < limits_.limit;
@@ -148,10 +149,20 @@ class Parser {
     } else {
       message_.status = static_cast<u16>(lesser<u64>(first_number(split_status_line(line).code, 10), 0xffff));
       if (message_.status / 100 == 4) call_off_request_body();
+      if (!has_request()) message_.marks |= mark::unrequested;
+      if (message_.status == 100 && side_.has_continued) message_.marks |= mark::continues_again;
+      side_.has_continued = message_.status == 100;
     }
     side_.phase = Phase::headers;
     message_.head_size = message_size();
     message_.unreported |= milestone::opening;
+  }
+
+  // A request may have been lost in a gap.
+  BALEEN_HD bool has_request() const {
+    const SideState& request = state_.sides[0];
+    return request.transaction > side_.transaction || request.has_had_gap || !in_.peer_is_parsed ||
+           request.cursor > request.start;
   }
 
   // A client that waited for leave to send its body sends none after a refusal.
@@ -230,6 +241,7 @@ class Parser {
       end_message(Phase::tunnel);
       state_.sides[0].phase = Phase::tunnel;
       in_.starts_tunnel = status != 101 || upgrades_to_http2;
+      in_.awaits_http2 = upgrades_to_http2;
     } else if (status / 100 == 1 && !message_.body.chunked && (!framed || message_.remaining == 0)) {
       report();
       begin_message(Phase::first_line);  // an interim response: the real one follows
@@ -308,6 +320,7 @@ class Parser {
     if (message_.unreported == 0) return;
     Message message{in_.stream.between(side_.start, side_.cursor), message_.head_size, side_.transaction};
     message.milestones = message_.unreported;
+    message.marks = message_.marks;
     if ((message_.unreported & milestone::body) != 0) {
       message.body = message_.body;
       const bool slides =

@@ -27,9 +27,10 @@ struct OpenMessage {
   u16 header_count = 0;
   u16 status = 0;
   u8 unreported = 0;  // milestones
-  bool expects_continue = false;
-  bool is_surplus = false;  // more body of a message that had ended
-  bool settled = false;     // its last milestone has been reported, so its bytes need not be kept
+  u8 marks = 0;
+  bool expects_continue : 1 = false;
+  bool is_surplus : 1 = false;  // more body of a message that had ended
+  bool settled = false;         // its last milestone has been reported, so its bytes need not be kept
 };
 
 struct SideState {
@@ -39,6 +40,8 @@ struct SideState {
   OpenMessage message;
   u32 transaction = 0;
   Phase phase = Phase::first_line;
+  bool has_continued = false;
+  bool has_had_gap = false;
 };
 
 // Where the latest requests start, since the file in a response goes by its request's path.

@@ -99,6 +99,17 @@ BALEEN_HD void for_each_coding(Bytes list, const Visit& visit) {
   }
 }
 
+// As "bytes 0-9/10", where a star may stand for either half (RFC 9110, section 14.4).
+BALEEN_HD BALEEN_OUTLINE inline bool is_content_range(Bytes value) {
+  const Bytes numbers = trim_front(value.from(first_word(value).size()));
+  const Bytes range = numbers.first(find_byte(numbers, '/'));
+  const Bytes whole = numbers.from(range.size() + 1);
+  const u64 size = first_number(whole, 10);
+  if (size == not_a_number && !equal(whole, literal("*"))) return false;
+  const u64 last = first_number(range.from(find_byte(range, '-') + 1), 10);
+  return equal(range, literal("*")) || (first_number(range, 10) <= last && last < size);
+}
+
 BALEEN_HD inline Probe probe_request(Bytes start) {
   Bytes methods = literal(
       "GET PUT POST HEAD TRACE OPTIONS CONNECT DELETE PATCH PROPFIND PROPPATCH MKCOL COPY MOVE LOCK UNLOCK CHECKOUT "

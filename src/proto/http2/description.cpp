@@ -134,7 +134,8 @@ Description description() {
                        {"data", field::frame_data, frame}},
           .events =
               "invalid_client_magic invalid_header invalid_frame_length header_integer_overflow too_many_streams "
-              "authority_host_mismatch userinfo_in_uri data_stream_zero",
+              "authority_host_mismatch userinfo_in_uri data_stream_zero invalid_frame_data long_frame_data "
+              "stream_id_reuse continuation_without_headers invalid_range too_many_headers header_table_overflow",
           .put_members = put_members,
           .deserves_record = says_anything};
 }

@@ -42,7 +42,7 @@ class HeaderDecoder {
   BALEEN_HD HeaderDecoder(Memo& memo, Memo::Entry& table, u32 largest_table)
       : memo_{memo}, table_{table}, state_{table.as<State>()}, largest_table_{largest_table} {
     constexpr u32 initial_limit = 4 * kib;
-    if (!state_.has_begun) state_ = {0, initial_limit, true};
+    if (!state_.has_begun) state_ = {0, initial_limit, true, false};
   }
 
   // Calls take_header("name: value") and take_size(limit). An index that is not known costs only its own header.
@@ -54,6 +54,7 @@ class HeaderDecoder {
       if (first >> 5 == 1) {
         const u32 limit = read_integer(5);
         state_.limit = lesser(limit, largest_table_);
+        state_.is_capped = limit > largest_table_;
         evict();
         take_size(limit);
       } else if (const Bytes line = first >= 0x80 ? entry(read_integer(7)).line : read_literal(first >= 0x40);
@@ -66,6 +67,9 @@ class HeaderDecoder {
     return fault_;
   }
 
+  // Whether entries were given up that the sender may still refer to.
+  BALEEN_HD bool has_overflowed() const { return has_overflowed_; }
+
  private:
   static constexpr u32 overhead = 30;  // the RFC's 32, less the colon and the space
   static constexpr u32 trailer_size = 8;
@@ -75,6 +79,7 @@ class HeaderDecoder {
     u32 size;  // as the RFC counts it
     u32 limit;
     bool has_begun;
+    bool is_capped;  // the sender keeps more
   };
 
   struct Header {
@@ -155,6 +160,7 @@ class HeaderDecoder {
   // The oldest can be found only from the newest.
   BALEEN_HD BALEEN_OUTLINE void evict() {
     if (state_.size <= state_.limit) return;
+    has_overflowed_ = state_.is_capped;
     Bytes rest = table_.bytes();
     for (state_.size = 0; rest.size() >= trailer_size;) {
       const u32 size = Cursor{rest.from(rest.size() - 4)}.be32();
@@ -171,6 +177,7 @@ class HeaderDecoder {
   u32 largest_table_;
   Cursor in_;
   Fault fault_ = Fault::none;
+  bool has_overflowed_ = false;
 };
 
 }  // namespace baleen::http2

@@ -30,6 +30,13 @@ enum class Event : u8 {
   authority_host_mismatch,
   userinfo_in_uri,
   data_stream_zero,
+  invalid_frame_data,
+  long_frame_data,
+  stream_id_reuse,
+  continuation_without_headers,
+  invalid_range,
+  too_many_headers,
+  header_table_overflow,
 };
 
 namespace option {

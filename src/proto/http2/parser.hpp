@@ -34,6 +34,7 @@ class Parser {
     own.data_left = 0;
     own.ends_stream = false;
     own.is_unread = !is_read && talk.is_watched();
+    if (frame.size >= long_frame) talk.raise(talk.no_transaction(), Event::long_frame_data);
     if (is_read) read_frame(talk, own, frame, start);
     if (own.is_unread) talk.count(Counter::http_unparsed, frame.size - own.left);
     if (own.left == 0) end_frame(talk, own);
@@ -55,6 +56,7 @@ class Parser {
   enum Type : u8 { data, headers, priority, reset, settings, promise, ping, go_away, window_update, continuation };
 
   static constexpr u32 stream_mask = 0x7fffffff;
+  static constexpr u32 long_frame = 64 * kib;
   static constexpr u32 longest_block = 96 * kib;
   static constexpr u8 end_stream_flag = 1;
   static constexpr u8 end_headers_flag = 4;
@@ -103,6 +105,8 @@ class Parser {
 
   BALEEN_HD BALEEN_OUTLINE void read_frame(Dialogue& talk, Side& own, const Frame& frame, Bytes start) {
     Streams streams{talk, streams_};
+    if ((frame.type == data || frame.type == headers) && streams.was_completed(frame.stream))
+      talk.raise(talk.no_transaction(), Event::stream_id_reuse);
     const Transaction stream = streams.of(frame.stream, frame.type == headers || frame.type == reset);
     const u8 way = talk.direction();
     talk.frame(stream, field::frame_header, start.first(frame_header_size));
@@ -114,7 +118,7 @@ class Parser {
     const bool may_be_padded = frame.type == data || frame.type == headers || frame.type == promise;
     const u32 padding = may_be_padded && frame.has(padded_flag) ? in.byte() : 0;
     const u32 content_size = in.rest.size() + own.left;
-    if (padding > content_size) return talk.raise(stream, Event::invalid_frame_length);
+    if (padding > content_size) return talk.raise(stream, Event::invalid_frame_data);
     in.rest = in.rest.first(content_size - padding);
     if (talk.wants(field::frame_type)) note_once(stream, field::frame_type, frame.type, 1, way);
     if (frame.type == data) {
@@ -165,9 +169,11 @@ class Parser {
     if (frame.type == headers && frame.has(priority_flag))
       note_once(stream, field::priority, in.big_endian(5) & 0xff, 1, talk.direction());
     if (open.is_promise) open.stream = in.be32() & stream_mask;
-    if (in.overrun) return talk.raise(stream, Event::invalid_frame_length);
+    if (in.overrun) return talk.raise(stream, Event::invalid_frame_data);
     Bytes block = in.rest;
     if (frame.type == continuation || !frame.has(end_headers_flag)) {
+      if (frame.type == continuation && !talk.recall(kept::block, talk.side()).exists())
+        talk.raise(stream, Event::continuation_without_headers);
       Memo::Entry& gathered = talk.value(kept::block, talk.side());
       if (frame.type != continuation) {
         talk.memo().clear(gathered);

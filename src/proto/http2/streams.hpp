@@ -17,6 +17,7 @@ class Streams {
   struct State {
     u32 highest[2];  // of the even and of the odd ids
     u32 open;
+    u32 completed;  // the latest to which both sides gave a proper end
   };
 
   BALEEN_HD Streams(Dialogue& talk, State& state) : talk_{talk}, state_{state} {}
@@ -35,24 +36,35 @@ class Streams {
     return own;
   }
 
+  // What was on its way when a stream was reset is no reuse, and which streams were is not kept.
+  BALEEN_HD bool was_completed(u32 id) const { return id != 0 && id == state_.completed; }
+
   // The headers of a promise are those of a request.
   BALEEN_HD BALEEN_OUTLINE void take_headers(const Transaction& own, Bytes block, bool is_promise) {
     const u8 way = is_promise ? direction::to_server : talk_.direction();
     bool& has_head = own.own<Progress>().has_head[way == direction::to_server ? 0 : 1];
     const bool is_trailer = has_head;
     bool is_interim = false;
+    u32 headers = 0;
     HeaderDecoder decoder{talk_.memo(), talk_.value(kept::table, talk_.side()),
                           lesser(talk_.option(option::largest_table), 128 * kib)};
     const HeaderDecoder::Fault fault = decoder.decode(
         block,
         [&](Bytes line) {
           own.note(field::header, line, way);
+          ++headers;
+          if (way == direction::to_client && starts_with(line, literal("content-range: ")) &&
+              !http::is_content_range(split_header(line).value))
+            talk_.raise(own, Event::invalid_range);
           is_interim = is_interim || starts_with(line, literal(":status: 1"));
         },
         [&](u32 size) { own.note_number(field::table_size, size, 4, way); });
-    if (fault != HeaderDecoder::Fault::none)
-      talk_.raise(own, fault == HeaderDecoder::Fault::integer_overflow ? Event::header_integer_overflow
-                                                                       : Event::invalid_header);
+    using Fault = HeaderDecoder::Fault;
+    if (fault == Fault::integer_overflow) talk_.raise(own, Event::header_integer_overflow);
+    if (fault == Fault::malformed) talk_.raise(own, Event::invalid_frame_data);
+    if (fault == Fault::unknown_index) talk_.raise(own, Event::invalid_header);
+    if (headers > http::most_headers) talk_.raise(own, Event::too_many_headers);
+    if (decoder.has_overflowed()) talk_.raise(own, Event::header_table_overflow);
     if (is_trailer) return talk_.count(Counter::http_unparsed, block.size());
     has_head = !is_interim || way == direction::to_server;
     own.reach(milestone::opening | milestone::head, way);
@@ -79,6 +91,7 @@ class Streams {
     has_ended[side] = true;
     if (!has_ended[1 - side]) return;
     own.close();
+    if (is_whole) state_.completed = id;
     state_.open -= lesser(state_.open, 1U);
   }
 

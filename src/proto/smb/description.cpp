@@ -12,7 +12,9 @@ Description description() {
           .section = "smb",
           .record_type = "smb",
           .ports = {139, 445},
-          .options = {{"max-tx", DialogueOption::Kind::size, kib}},
+          .options = {{"max-tx", DialogueOption::Kind::size, kib},
+                      {"max-read-size", DialogueOption::Kind::size, 16 * mib},
+                      {"max-write-size", DialogueOption::Kind::size, 16 * mib}},
           .keywords = {{"smb.version", field::version, name, direction::both, milestone::opening, versions},
                        {"smb.share smb_share", field::share, buffer, to_server},
                        {"smb.named_pipe smb_named_pipe", field::named_pipe, buffer, to_server, milestone::complete},
@@ -27,7 +29,10 @@ Description description() {
                        {"smb2.pdu", field::smb2_frames, frame},
                        {"smb2.hdr", after(field::smb2_frames, 1), frame},
                        {"smb2.data", after(field::smb2_frames, 2), frame}},
-          .events = "malformed_data request_to_client response_to_server file_overlap too_many_transactions",
+          .events =
+              "malformed_data request_to_client response_to_server file_overlap too_many_transactions "
+              "malformed_ntlmssp_request negotiate_malformed_dialects read_request_too_large read_response_too_large "
+              "write_request_too_large negotiate_max_read_size_too_large negotiate_max_write_size_too_large",
           .put_members = put_members,
           .deserves_record = is_of_listed_type};
 }

@@ -38,10 +38,19 @@ enum class Event : u8 {
   response_to_server,
   file_overlap,
   too_many_transactions,
+  malformed_ntlmssp_request,
+  negotiate_malformed_dialects,
+  read_request_too_large,
+  read_response_too_large,
+  write_request_too_large,
+  negotiate_max_read_size_too_large,
+  negotiate_max_write_size_too_large,
 };
 
 namespace option {
 constexpr u32 most_transactions = 0;
+constexpr u32 longest_read = 1;
+constexpr u32 longest_write = 2;
 }  // namespace option
 
 namespace kept {
@@ -49,6 +58,7 @@ constexpr u8 request = 16;  // that awaits its response
 constexpr u8 tree = 17;
 constexpr u8 file = 18;
 constexpr u8 dialect_name = 128;
+constexpr u8 negotiated_sizes = 140;
 }  // namespace kept
 
 }  // namespace baleen::smb

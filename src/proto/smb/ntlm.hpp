@@ -12,13 +12,14 @@ struct NtlmLogon {
   Name user;
   Name host;
   Bytes version;
+  bool is_cut = false;
 
   // It may lie anywhere in a token of SPNEGO.
   BALEEN_HD BALEEN_OUTLINE static NtlmLogon in(Bytes security) {
     constexpr u32 wide_names = 1;
     constexpr u32 has_version = 0x02000000;
     const Bytes message = security.from(find_bytes(security, literal("NTLMSSP\0\3\0\0\0"), false));
-    if (message.size() < 64) return {};
+    if (message.size() < 64) return {.is_cut = !message.empty()};
     const u32 flags = Cursor{message.from(60)}.le32();
     const auto name_at = [&](u32 at) {
       return Name{message.slice(Cursor{message.from(at + 4)}.le32(), Cursor{message.from(at)}.le16()),

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "proto/smb/audit.hpp"
 #include "proto/smb/probe.hpp"
 #include "proto/smb/session.hpp"
 #include "proto/smb/smb1.hpp"
@@ -113,6 +114,7 @@ class Parser {
     for (u32 count = 1;; ++count) {
       if (operation.version == 0) return talk.raise(talk.no_transaction(), Event::malformed_data);
       const Bytes data = message.slice(operation.data_at, operation.data_size);
+      if (talk.wants_events()) audit(talk, operation, message.size() + own.left);
       session.end_data(own.destination);
       own.destination = session.take(operation, message, data);
       own.data_left = operation.data_at > message.size() ? 0 : lesser(operation.data_size - data.size(), own.left);

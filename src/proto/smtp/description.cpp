@@ -157,7 +157,10 @@ Description description() {
               "invalid_reply unable_to_match_reply_with_request "
               "bdat_chunk_len_exceeded no_server_welcome_message tls_rejected "
               "data_command_rejected mime_long_header_value mime_long_boundary mime_long_filename "
-              "duplicate_fields unparsable_content truncated_line",
+              "duplicate_fields unparsable_content truncated_line invalid_pipelined_sequence invalid_bdat "
+              "failed_protocol_change too_many_recipients max_rcpt_size_exceeded mime_long_header_name mime_long_line "
+              "mime_long_enc_line mime_invalid_base64 mime_invalid_qp mime_max_headers mime_max_urls "
+              "mime_max_boundaries mime_max_attachments",
           .put_members = put_members};
 }
 

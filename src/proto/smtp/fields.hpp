@@ -39,6 +39,20 @@ enum class Event : u8 {
   duplicate_fields,
   unparsable_content,
   truncated_line,
+  invalid_pipelined_sequence,
+  invalid_bdat,
+  failed_protocol_change,
+  too_many_recipients,
+  max_rcpt_size_exceeded,
+  mime_long_header_name,
+  mime_long_line,
+  mime_long_enc_line,
+  mime_invalid_base64,
+  mime_invalid_qp,
+  mime_max_headers,
+  mime_max_urls,
+  mime_max_boundaries,
+  mime_max_attachments,
 };
 
 namespace option {
@@ -59,6 +73,7 @@ constexpr u8 line = 130;
 constexpr u8 header = 131;
 constexpr u8 boundaries = 132;
 constexpr u8 file_name = 133;
+constexpr u8 audit = 134;
 }  // namespace kept
 
 }  // namespace baleen::smtp

@@ -7,6 +7,7 @@
 #include "proto/http/multipart.hpp"
 #include "proto/http/uri.hpp"
 #include "proto/smtp/fields.hpp"
+#include "proto/smtp/mail_audit.hpp"
 #include "proto/smtp/urls.hpp"
 
 namespace baleen::smtp {
@@ -37,6 +38,7 @@ class MailReader {
   BALEEN_HD void begin() {
     state_ = {};
     forget_values();
+    talk_.forget(kept::audit);
     mail_.note(field::has_mail, {});
   }
 
@@ -83,6 +85,8 @@ class MailReader {
   static constexpr u32 longest_url = 2 * kib;
   static constexpr u32 most_urls = 2048;  // each is compared with all before it
 
+  BALEEN_HD MailAudit audit() { return {talk_, mail_}; }
+
   BALEEN_HD void forget_values() {
     for (u8 kind = kept::line; kind <= kept::file_name; ++kind) talk_.forget(kind);
   }
@@ -95,6 +99,7 @@ class MailReader {
     }
     const u32 line_feed = state_.is_gathering ? find_byte(bytes, '\n') : find_line_feed_before(bytes, '-');
     const Bytes taken = bytes.first(line_feed + 1);
+    audit().read(taken, in_content && !state_.is_gathering);
     for (u64 key = file_key; in_content && key <= text_key; ++key) talk_.find_body(key).add(talk_.piece_of(taken));
     state_.is_within_line = taken.back() != '\n';
     if (state_.is_gathering) gather(taken);
@@ -149,6 +154,7 @@ class MailReader {
     talk_.memo().clear(kept_header);
     if (find_byte(text, ':') == text.size()) return;
     const http::Header header = http::split_header(text);
+    audit().take_header(header.name, !state_.is_nested);
     if (!state_.is_nested) {
       if (talk_.is_logged()) mail_.note(field::header, text);
       if (const Field field = field_of(header.name); field != Field::count) mail_.note(field, header.value);
@@ -176,6 +182,7 @@ class MailReader {
     out.put(static_cast<u8>(boundary.size()));
     out.put(boundary);
     state_.holds_parts = true;
+    audit().take_boundary();
   }
 
   // As key=, or as key*= or key*0=, key*1= and so on (RFC 2231). A star after those marks percent escapes.
@@ -218,11 +225,14 @@ class MailReader {
     talk_.forget(kept::file_name);
     const ContentCoding coding = state_.coding;
     const bool headers_follow = state_.holds_mail && coding == ContentCoding::identity;
-    const bool has_urls = talk_.option(option::extracts_urls) != 0 && (talk_.is_logged() || talk_.wants(field::url));
+    const bool has_urls = talk_.option(option::extracts_urls) != 0 &&
+                          (talk_.is_logged() || talk_.wants(field::url) || talk_.wants_event(Event::mime_max_urls));
     if (has_urls && !state_.holds_parts && !headers_follow)
       talk_.open_body(mail_, text_key, Field::count, coding).state().is_quiet = true;
     begin_part(headers_follow ? State::Phase::headers : State::Phase::content);
+    audit().begin_content(headers_follow ? ContentCoding::identity : coding);
     if (name.empty() || headers_follow) return;
+    audit().take_attachment();
     talk_.open_body(mail_, file_key, Field::file_data, coding).note(Field::file_name, name);
     mail_.note(field::attachment, name);
   }
@@ -288,6 +298,7 @@ class MailReader {
       mail_.notes().for_each(field::url, direction::both,
                              [&](Bytes known) { is_known = is_known || equal(known, url); });
     if (is_known) return;
+    audit().take_url();
     mail_.note(field::url, url);
     mail_.reach(milestone::body, direction::to_server);
   }

@@ -38,6 +38,11 @@ class Parser {
   enum class Mode : u8 { commands, data, chunk };
   enum class Awaited : u8 { other, hello, data, end_of_mail, tls };
 
+  struct Recipients {
+    u32 count;
+    u32 size;
+  };
+
   static constexpr u32 longest_line = 4 * kib;
   static constexpr u32 awaited_size = 5;  // its kind, and its transaction
   static constexpr u32 most_awaited = kib;
@@ -74,8 +79,17 @@ class Parser {
     out.put_big_endian(talk.transactions_begun() - 1, 4);
   }
 
+  // After DATA or STARTTLS, a client has to wait for the reply (RFC 2920, section 3.1).
+  BALEEN_HD BALEEN_OUTLINE void check_turn(Dialogue& talk) const {
+    if (!talk.wants_event(Event::invalid_pipelined_sequence) || !has_heard_server_) return;
+    const Bytes queue = talk.recall(kept::awaited_replies).bytes();
+    const auto latest = static_cast<Awaited>(Cursor{queue.from(queue.size() - awaited_size)}.byte());
+    if (latest == Awaited::data || latest == Awaited::tls) talk.raise(current(talk), Event::invalid_pipelined_sequence);
+  }
+
   BALEEN_HD BALEEN_OUTLINE void read_command(Dialogue& talk, Bytes line) {
     const auto is = [&](Bytes word) { return starts_with_nocase(line, word); };
+    check_turn(talk);
     if (is_challenged_) {
       is_challenged_ = false;
       return await(talk, Awaited::other);
@@ -99,13 +113,24 @@ class Parser {
     } else if (is(literal("MAIL FROM")) || is(literal("RCPT TO"))) {
       const Field field = is(literal("MAIL")) ? field::mail_from : field::recipient;
       if (field == field::mail_from && own.notes().has(field)) talk.raise(own, Event::duplicate_fields);
-      note(own, field, first_word(trim_front(line.from(find_byte(line, ':') + 1))));
+      const Bytes address = first_word(trim_front(line.from(find_byte(line, ':') + 1)));
+      note(own, field, address);
+      if (field == field::recipient) count_recipient(talk, own, address);
       has_envelope_ = true;
     }
     await(talk, Awaited::other);
   }
 
+  BALEEN_HD static void count_recipient(Dialogue& talk, const Transaction& own, Bytes address) {
+    constexpr u32 most_recipients = 1000;
+    constexpr u32 most_bytes = 64 * kib;
+    auto& recipients = own.own<Recipients>();
+    if (++recipients.count > most_recipients) talk.raise(own, Event::too_many_recipients);
+    if ((recipients.size += address.size()) > most_bytes) talk.raise(own, Event::max_rcpt_size_exceeded);
+  }
+
   BALEEN_HD void read_hello(Dialogue& talk, const Transaction& own, Bytes name) {
+    if (talk.recall(kept::helo).exists()) talk.raise(own, Event::duplicate_fields);
     if (!equal(name, talk.recall(kept::helo).bytes())) {
       talk.remember(kept::helo, 0, name);
       note(own, field::helo, name);
@@ -145,6 +170,7 @@ class Parser {
 
   // Up to the next line that starts with a dot, which either ends the mail or is doubled.
   BALEEN_HD u32 read_data(Dialogue& talk, Bytes unread) {
+    if (!has_data_) check_turn(talk);
     has_data_ = true;
     if (!is_within_line_ && unread[0] == '.') {
       const Bytes start = unread.first(3);
@@ -170,7 +196,7 @@ class Parser {
     const bool is_malformed =
         size == http::not_a_number || !is_digit(digits[0]) || (!marker.empty() && !is_last_chunk_);
     if (is_malformed || size > max_u32) {
-      talk.raise(own, is_malformed ? Event::unparsable_content : Event::bdat_chunk_len_exceeded);
+      talk.raise(own, Event::invalid_bdat);
       return await(talk, Awaited::other);
     }
     chunk_left_ = static_cast<u32>(size);
@@ -223,6 +249,9 @@ class Parser {
     const Transaction own = talk.find_by_id(id);
     if (kind == Awaited::end_of_mail) own.close();
     if (kind == Awaited::hello && code / 100 == 2 && is_current && has_envelope_) end_transaction(talk, false);
+    if (kind == Awaited::tls && code == ready && queue.size > 0 &&
+        static_cast<Awaited>(queue.bytes()[0]) == Awaited::tls)
+      talk.raise(own, Event::failed_protocol_change);
     if (kind == Awaited::tls && code == ready) talk.hand_on();
     if (kind == Awaited::tls && code > ready) talk.raise(own, Event::tls_rejected);
     if (kind != Awaited::data || code < 400) return;

@@ -24,6 +24,7 @@ struct Hello {
   Bytes session_id;
   Bytes cipher_suites;
   Bytes extensions;
+  bool is_cut = false;
 
   // Calls visit(type, value).
   template <class Visit>
@@ -75,7 +76,8 @@ BALEEN_HD inline Hello read_hello(Bytes body, bool from_client) {
   hello.session_id = in.sized(1);
   hello.cipher_suites = from_client ? in.sized(2) : in.take(2);
   in.skip(from_client ? in.byte() : 1);  // compression methods
-  hello.extensions = in.sized(2);
+  if (!in.rest.empty()) hello.extensions = in.sized(2);
+  hello.is_cut = in.overrun;
   return hello;
 }
 

@@ -56,10 +56,14 @@ struct SideState {
   bool settled = false;  // no more can be learned from this side's handshake
   bool ciphered = false;
   bool lost = false;
+  bool speaks_ssl2 = false;
 };
 
 struct State {
   SideState sides[2];
+  u16 heartbeat_size = 0;  // of a ciphered one that awaits its answer
+  u8 heartbeat_side = 0;
+  bool has_data = false;
 
   BALEEN_HD void start(u32 side, u64 position) { sides[side] = {position, position}; }
   BALEEN_HD u64 keep_from(u32 side) const { return sides[side].settled ? sides[side].cursor : sides[side].start; }
@@ -115,6 +119,23 @@ class Parser {
     if (!side_.ciphered) in_.emit(Message{bytes, 0, 0, {}, milestone::oddity});
   }
 
+  BALEEN_HD void report(Anomaly fault, Bytes record) {
+    Message message{record.first(record_header_size), 0, 0, {}, milestone::oddity};
+    message.fault = fault;
+    in_.emit(message);
+  }
+
+  // Ciphered heartbeats show only their sizes, and an answer that is longer than its request leaks memory. They are
+  // followed until data flows, since from then on records may be leapt over.
+  BALEEN_HD void take_ciphered_heartbeat(Bytes record, u16 size) {
+    if (state_.has_data) return;
+    const bool answers = state_.heartbeat_size != 0 && state_.heartbeat_side != in_.side();
+    if (answers && size > state_.heartbeat_size) report(Anomaly::tls_dataleak_heartbeat_mismatch, record);
+    if (!answers && state_.heartbeat_size != 0) report(Anomaly::tls_invalid_heartbeat_message, record);
+    state_.heartbeat_size = answers ? 0 : size;
+    state_.heartbeat_side = static_cast<u8>(in_.side());
+  }
+
   BALEEN_HD bool reports_records() const {
     const TlsSettings& settings = in_.settings.tls;
     return settings.reports_records && !(side_.ciphered && settings.encryption == EncryptionHandling::bypass);
@@ -131,7 +152,8 @@ class Parser {
   BALEEN_HD bool read_record() {
     const Bytes unread = in_.from(side_.cursor);
     if (unread.size() < record_header_size) return false;
-    if (side_.cursor == side_.start && unread[0] >= 0x80) return read_ssl2_hello(unread);
+    if (unread[0] >= 0x80 && (side_.cursor == side_.start || side_.speaks_ssl2)) return read_ssl2_record(unread);
+    side_.speaks_ssl2 = false;
     Cursor in{unread};
     const u8 type = in.byte();
     const u16 version = in.be16();
@@ -154,6 +176,8 @@ class Parser {
       if (in.overrun) return false;
       read_handshake(fragment);
     }
+    if (type == record_type::heartbeat && side_.ciphered) take_ciphered_heartbeat(unread, static_cast<u16>(size));
+    if (type == record_type::alert && size == 1 && !side_.ciphered) report(Anomaly::tls_invalid_alert_message, unread);
     if (type == record_type::change_cipher_spec) side_.settled = side_.ciphered = true;
     if (type == record_type::application_data) note_application_data();
     side_.cursor += record_header_size;
@@ -166,13 +190,17 @@ class Parser {
     return true;
   }
 
-  BALEEN_HD bool read_ssl2_hello(Bytes unread) {
+  // Of SSL 2's own messages, only the hello and an error are read.
+  BALEEN_HD bool read_ssl2_record(Bytes unread) {
     const u32 size = 2 + (Cursor{unread}.be16() & 0x7fff);
-    if (size < record_header_size) lose();
+    const bool is_error = size == record_header_size && unread[2] == 0;
+    if (is_error) report(Anomaly::tls_error_message_encountered, unread);
+    if (size == 2) report(Anomaly::tls_invalid_sslv2_header, unread);
+    if (size < record_header_size || is_error || side_.speaks_ssl2) lose();
     if (side_.lost || unread.size() < size) return false;
     in_.boundary = side_.cursor += size;
     side_.reached |= milestone::opening;
-    return true;
+    return side_.speaks_ssl2 = true;
   }
 
   // A client's early data comes before the server's hello, and the handshake is still to be seen then.
@@ -180,6 +208,7 @@ class Parser {
     side_.settled = side_.ciphered = true;
     const bool early = in_.to_server && side_.reached != 0 && state_.sides[1].reached == 0 && !state_.sides[1].lost;
     in_.encrypted = in_.encrypted || !early;
+    state_.has_data = state_.has_data || !early;
   }
 
   BALEEN_HD void read_handshake(Bytes fragment) {

@@ -12,6 +12,7 @@ struct Certificate {
   Bytes subject;
   Bytes validity;
   Bytes extensions;
+  bool is_whole = false;
   bool valid = false;
 };
 
@@ -31,6 +32,7 @@ BALEEN_HD inline Certificate read_certificate(Bytes der) {
   const DerValue subject = read_der(in);
   read_der(in);  // the public key
   Certificate certificate{serial.contents, issuer.contents, subject.contents, validity.contents};
+  certificate.is_whole = !in.overrun;
   certificate.valid = !in.overrun && serial.tag == integer && issuer.tag == sequence && subject.tag == sequence;
   while (!in.rest.empty()) {
     const DerValue optional = read_der(in);

@@ -46,4 +46,22 @@ std::string_view why_missing(std::string_view name) {
   return {};
 }
 
+const std::vector<std::string_view>& events_never_raised() {
+  static const std::vector<std::string_view> names = split(
+      "ipv4.opt_unknown ipv6.exthdr_dupl_eh gre.version1_malformed_sre_hdr erspan.header_too_small "
+      "erspan.unsupported_version erspan.too_many_vlan_layers stream.closing_ack_wrong_seq stream.closing_invalid_ack "
+      "stream.3whs_synack_resend_with_diff_seq http2.invalid_frame_header http2.extra_header_data stream.wrong_thread "
+      "stream.reassembly_segment_before_base_seq stream.reassembly_urgent_oob_limit_reached "
+      "stream.reassembly_urgent_oob_not_kept http.invalid_transfer_encoding_value_in_response "
+      "http.invalid_server_port_in_request http.invalid_authority_port http.request_server_port_tcp_port_mismatch "
+      "http.response_header_invalid http.multipart_generic_error http.request_line_incomplete "
+      "http.request_line_invalid "
+      "tls.invalid_tls_header tls.too_many_records_in_packet tls.certificate_invalid_algorithmidentifier "
+      "tls.certificate_invalid_x509name tls.certificate_invalid_subject tls.certificate_invalid_issuer "
+      "tls.certificate_invalid_validity smtp.max_command_line_len_exceeded smtp.max_reply_line_len_exceeded "
+      "smtp.mime_parse_failed smtp.mime_malformed_msg",
+      ' ');
+  return names;
+}
+
 }  // namespace baleen

@@ -85,9 +85,20 @@ bool has_words_of(Version version, const RuleOptions& options) {
   });
 }
 
+bool has_only_snort2_keywords(const RuleOptions& options) {
+  return std::ranges::all_of(options,
+                             [](const RuleOption& option) { return is_keyword_of(Version::snort2, option.name); });
+}
+
 bool has_buffer_flag(const RuleOption& option) { return has_pcre_flag(option, "UIPHDMCKSYB"); }
 
 }  // namespace
+
+bool may_be_snort2(const RuleSyntax& rule) {
+  const auto& [header, options] = rule;
+  return header.size() == 7 && is_transport(header[1]) && has_only_snort2_keywords(options) &&
+         std::ranges::none_of(options, is_snort3_syntax);
+}
 
 std::optional<Version> recognise(const RuleSyntax& rule, const RuleSettings& settings, bool invalid_for_suricata) {
   const auto& [header, options] = rule;
@@ -116,9 +127,7 @@ std::optional<Version> recognise(const RuleSyntax& rule, const RuleSettings& set
   }
   // Suricata's authors use these variables and this metadata too, so they count only if all else is Snort's.
   const bool is_hinted = (lacks_variable || (invalid_for_suricata && has_metadata(options, talos_keys))) &&
-                         std::ranges::all_of(options, [](const RuleOption& option) {
-                           return is_keyword_of(Version::snort2, option.name);
-                         });
+                         has_only_snort2_keywords(options);
   if (is_hinted || actions.has(header[0]) || modifiers.follows_sticky ||
       std::ranges::any_of(options, is_snort2_syntax)) {
     return Version::snort2;

@@ -58,7 +58,8 @@ struct ListVisits {
         (visits.matched[index] != 0 && (unit.kind != Unit::Kind::packet || settings.visits_matches())) ||
         (unit.kind != Unit::Kind::packet && (settings.makes_records() || !is_midway(unit))) ||
         (settings.flows && units.flows[unit.flow].first_end != nullptr) ||
-        (settings.packet_anomalies && is_odd(*unit.step));
+        (settings.message_anomalies && unit.misrecognition != Anomaly::none) ||
+        (settings.packet_anomalies && is_odd(unit, units.flows[unit.flow]));
     if (matters && RecordState::covers(settings, units.flows[unit.flow])) labels.push(visits.label(unit.flow, index));
   }
 
@@ -71,7 +72,9 @@ struct ListVisits {
            (unit.message.milestones & pairing) == 0;
   }
 
-  BALEEN_HD BALEEN_OUTLINE static bool is_odd(const Step& step) { return !step_anomalies(step).codes().empty(); }
+  BALEEN_HD BALEEN_OUTLINE static bool is_odd(const Unit& unit, const FlowWork& flow) {
+    return packet_anomalies(unit, flow).size() > 0;
+  }
 };
 
 struct FindRunTraits {

@@ -87,15 +87,15 @@ class RecordingWalk {
     const Message& message = unit.message;
     const bool is_message = unit.kind == Unit::Kind::message;
     Anomalies found;
-    if (unit.kind == Unit::Kind::packet && settings_.packet_anomalies) found = step_anomalies(step);
+    if (unit.kind == Unit::Kind::packet && settings_.packet_anomalies) found = packet_anomalies(unit, flow_);
+    found.note(unit.misrecognition, settings_.message_anomalies);
     if (is_message && settings_.message_anomalies && message.milestones != milestone::record)
-      found = message_anomalies(unit, out_.heap);
-    for (const u8 code : found.codes()) {
-      const auto anomaly = static_cast<Anomaly>(code);
-      if (is_message && (milestone_of(anomaly) & message.milestones) == 0) continue;
+      found = message_anomalies(unit, http_.limits, out_.heap);
+    found.for_each([&](Anomaly anomaly) {
+      if (is_message && (milestone_of(anomaly) & message.milestones) == 0) return;
       out_.add(Event::Kind::anomaly, step, Stamp::of(step), step.side == state_.client_side, message.transaction, {},
                anomaly);
-    }
+    });
   }
 
   BALEEN_HD Details add_message(const Unit& unit) {
