@@ -297,7 +297,8 @@ BALEEN_HD constexpr Anomaly message_anomaly_with(u8 code) {
 
 inline std::string_view name_of(Anomaly anomaly) {
 #define BALEEN_ANOMALY_NAME(id, name) std::string_view{name},
-  static constexpr std::array names{std::string_view{}, BALEEN_ANOMALIES(BALEEN_ANOMALY_NAME)};
+  static constexpr std::array<std::string_view, static_cast<size_t>(Anomaly::count)> names{
+      std::string_view{}, BALEEN_ANOMALIES(BALEEN_ANOMALY_NAME)};
 #undef BALEEN_ANOMALY_NAME
   return names.at(static_cast<size_t>(anomaly));
 }

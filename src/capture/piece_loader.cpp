@@ -12,7 +12,7 @@ PieceLoader::PieceLoader(Backend backend, u32 threads, u32 largest_piece) : part
   while (couriers_.size() < lesser(threads, parts)) couriers_.emplace_back(2 * part_size_);
 }
 
-void PieceLoader::load(const CaptureBytes& source, u64 offset, Span<u8> target) {
+void PieceLoader::load(const CaptureBytes& source, u64 offset, Span<u8> target, bool spares_cores) {
   if (couriers_.empty()) return source.read(offset, target);
 
   std::unique_lock turn{turn_};
@@ -37,7 +37,7 @@ void PieceLoader::load(const CaptureBytes& source, u64 offset, Span<u8> target) 
     courier.executor.wait();
   };
   std::vector<std::future<void>> others;
-  for (size_t i = 1; i < couriers_.size(); ++i) {
+  for (size_t i = 1; i < (spares_cores ? (couriers_.size() + 2) / 3 : couriers_.size()); ++i) {
     others.push_back(std::async(std::launch::async, carry, std::ref(couriers_[i])));
   }
   carry(couriers_.front());

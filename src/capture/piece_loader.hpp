@@ -15,7 +15,8 @@ class PieceLoader {
   PieceLoader(Backend backend, u32 threads, u32 largest_piece);
 
   // For a GPU, callers take turns, so that the piece that is needed first has all the couriers.
-  void load(const CaptureBytes& source, u64 offset, Span<u8> target);
+  // Couriers spin while the link is full, so few go if other threads need the cores to decompress.
+  void load(const CaptureBytes& source, u64 offset, Span<u8> target, bool spares_cores = false);
 
  private:
   struct Courier {

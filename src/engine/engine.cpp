@@ -60,9 +60,7 @@ Engine::Engine(const EngineSettings& settings, const Plan& plan, std::vector<Mod
 RunResult Engine::run(const CaptureList& captures, const Observer& observer, CaptureTimeline* timeline) {
   timeline_ = timeline;
   Handover handover{plan_.lanes};
-  const u32 decompressors =
-      plan_.backend == Backend::gpu ? plan_.readers_per_seat * plan_.seats() : settings_.thread_count();
-  PieceCutter cutter{captures, plan_.usual_piece_size, decompressors, plan_.piece_size};
+  PieceCutter cutter{captures, plan_.usual_piece_size, settings_.thread_count(), plan_.piece_size};
   const Numbering::Course fresh{{checksum_test(settings_.checksums), settings_.tunnels, settings_.shard},
                                 settings_.checksums == ChecksumPolicy::automatic ? Numbering::checksum_sample : 0};
   InputProgress input{Indexer{plan_.index_tile_size}, {fresh, settings_.flow.separates_captures}};

@@ -15,7 +15,8 @@ Front::Front(const Plan& plan, u32 seat, PieceLoader& loader, bool profile)
 void Front::run(PieceCutter& cutter, InputProgress& input, Handover& handover) {
   while (const std::unique_ptr<CapturePiece> piece = cutter.next()) {
     const Span<u8> bytes{piece_.data() + Indexer::headroom, static_cast<u32>(piece->size())};
-    if (!bytes.empty()) work_.timed("read", [&] { loader_.load(*piece, 0, bytes); });
+    if (!bytes.empty())
+      work_.timed("read", [&] { loader_.load(*piece, 0, bytes, piece->parts().back().capture->is_stream); });
     piece->let_go_of_bytes();
     short_files_.count(work_, *piece, bytes);
 

@@ -25,7 +25,7 @@ u64 parcel_memory(const Plan& plan) {
   return plan.parcel_bytes() + plan.parcel_packets() * (sizeof(Packet) + sizeof(void*));
 }
 
-void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 capture_size) {
+void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 capture_size, bool has_flows) {
   const bool on_gpu = plan.backend == Backend::gpu;
   const u32 threads = settings.thread_count();
   const u32 gpu_lanes = settings.gpu_lanes != 0 ? settings.gpu_lanes : 2;
@@ -34,8 +34,10 @@ void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 cap
   // A batch's longest chains take as long in a large batch as in a small one, but the first and the last batch overlap
   // with nothing. A larger share of a small budget would leave too little for flows.
   const u64 most = budget / (plan.seats() == 1 ? 36 : 72);
-  const u64 usual_size = on_gpu ? std::clamp(capture_size / 8, 64 * u64{mib}, 512 * u64{mib}) : plan.lanes * u64{mib};
-  const bool grows = on_gpu && !plan.is_live && !settings.returns_frames;
+  // Frames come back into pinned memory, which only the chains of flows repay.
+  const bool grows = on_gpu && !plan.is_live && (has_flows || !settings.returns_frames);
+  const u64 largest_usual = (grows && settings.returns_frames ? 384 : 512) * u64{mib};
+  const u64 usual_size = on_gpu ? std::clamp(capture_size / 8, 64 * u64{mib}, largest_usual) : plan.lanes * u64{mib};
   const auto fitted = [&](u64 size) {
     const u64 wanted = settings.batch_size != 0 ? settings.batch_size : std::min(size, most);
     return static_cast<u32>(std::max(std::min(wanted, capture_size), EngineSettings::smallest_batch));
@@ -68,7 +70,7 @@ Plan divide_memory(Plan plan, const EngineSettings& settings, const Placement& p
     refuse(fmt::format("{} MiB of memory were asked for, but only {} MiB are free", budget / mib,
                        placement.available_memory / mib));
   }
-  plan_fronts(plan, settings, budget, capture_size);
+  plan_fronts(plan, settings, budget, capture_size, module_bytes_per_flow > 0);
   const u32 lanes = plan.lanes / plan.seats();
   const u32 fronts = (plan.fronts - 1) / plan.seats() + 1;
   const u64 for_returns = plan.backend == Backend::gpu && settings.returns_frames ? u64{plan.piece_size} * 5 / 4 : 0;

@@ -28,6 +28,7 @@ class Executor {
   Executor& operator=(const Executor&) = delete;
 
   Backend backend() const { return backend_; }
+  bool profiles() const { return profile_; }
   const StageTimes& times() const { return times_; }
 
   // How many cores its caller may keep busy, while other executors leave theirs idle.

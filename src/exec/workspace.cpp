@@ -27,21 +27,32 @@ Span<u64> radix_sort(Span<u64> keys, Span<u64> spare, u32 low_bit, u32 high_bit)
 }  // namespace
 
 Workspace::Workspace(Backend backend, u64 arena_size, bool profile)
-    : Executor{backend, profile}, arena_{backend, round_up(arena_size, alignment)} {
+    : Executor{backend, profile},
+      arena_{backend, round_up(arena_size, alignment)},
+      start_{arena_.data()},
+      size_{arena_.size()} {
   reset();
+}
+
+void Workspace::borrow_from(Workspace& lender) {
+  size_ = lender.free_size() / 3 / alignment * alignment;
+  start_ = lender.take(size_);
+  lender.wait();
+  reset();
+  tally_ = lender.tally_;
 }
 
 void Workspace::reset() {
   bottom_ = 0;
-  top_ = arena_.size();
-  zeros_ = allocate<u8>(lesser<u64>(Mailbox::most_watched, arena_.size() / 16 / alignment * alignment));
+  top_ = size_;
+  zeros_ = allocate<u8>(lesser<u64>(Mailbox::most_watched, size_ / 16 / alignment * alignment));
   zero(zeros_);
   tally_ = {allocate_zeroed<u64>(counter_count).data()};
 }
 
 u8* Workspace::take(u64 size) {
   if (round_up(size, alignment) > free_size()) throw WorkspaceFull{};
-  return arena_.data() + std::exchange(bottom_, bottom_ + round_up(size, alignment));
+  return start_ + std::exchange(bottom_, bottom_ + round_up(size, alignment));
 }
 
 u8* Workspace::take_zeroed(u64 size) {
@@ -49,7 +60,7 @@ u8* Workspace::take_zeroed(u64 size) {
   const u64 lines = round_up<u64>(size, 32);
   if (lines <= lesser(zeros_.size(), kib)) {
     u8* start = std::exchange(zeros_, zeros_.from(static_cast<u32>(lines))).data();
-    expect_reads({arena_.data(), static_cast<u32>(zeros_.data() - arena_.data())});
+    expect_reads({start_, static_cast<u32>(zeros_.data() - start_)});
     return start;
   }
   u8* start = take(size);
@@ -59,14 +70,14 @@ u8* Workspace::take_zeroed(u64 size) {
 
 void Workspace::shorten(const void* old_end, const void* new_end) {
   const auto aligned_offset = [&](const void* end) {
-    return round_up(static_cast<u64>(static_cast<const u8*>(end) - arena_.data()), alignment);
+    return round_up(static_cast<u64>(static_cast<const u8*>(end) - start_), alignment);
   };
   if (aligned_offset(old_end) == bottom_) bottom_ = aligned_offset(new_end);
 }
 
 Heap Workspace::open_heap() {
   u64* used = allocate_zeroed<u64>(1).data();
-  const Heap heap{arena_.data() + top_, free_size() / 2 / alignment * alignment, used};
+  const Heap heap{start_ + top_, free_size() / 2 / alignment * alignment, used};
   top_ -= heap.capacity;
   return heap;
 }

@@ -16,6 +16,12 @@ struct WorkspaceFull : std::exception {
 class Workspace : public Executor {
  public:
   Workspace(Backend backend, u64 arena_size, bool profile = false);
+  // It has no room until it borrows some.
+  explicit Workspace(Backend backend) : Executor{backend} {}
+
+  // For work beside the lender's, on another thread: it takes a third of what is free there until that is reset, and
+  // adds to the same tally. All that the lender was given to do is done first.
+  void borrow_from(Workspace& lender);
 
   // Frees the whole arena and zeroes the tally.
   void reset();
@@ -75,6 +81,8 @@ class Workspace : public Executor {
   void shorten(const void* old_end, const void* new_end);
 
   Memory arena_;
+  u8* start_ = nullptr;  // of that, or of what was borrowed
+  u64 size_ = 0;
   u64 bottom_ = 0;  // lists and arrays grow up from here, heaps down from top_
   u64 top_ = 0;
   Span<u8> zeros_;  // for counters, which would each cost a launch to clear

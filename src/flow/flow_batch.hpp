@@ -142,8 +142,9 @@ struct FlowWork {
   BALEEN_HD bool contradicts_stream(const Step& step) const {
     if (step.check.objection != Objection::repeats_bytes) return false;
     const Stream& stream = streams[step.side];
-    const Bytes kept =
-        stream.between(stream.begin, stream.end).from(step.check.position - static_cast<u32>(stream.begin));
+    // What is not yet released ends with the segment at the earliest, or it would not be checked.
+    const u64 position = stream.begin + (step.check.position - static_cast<u32>(stream.begin));
+    const Bytes kept = stream.between(position, position < step.released ? step.released : stream.end);
     return !starts_with(kept, step.packet->payload().slice(step.check.offset, kept.size()));
   }
 

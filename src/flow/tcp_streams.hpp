@@ -165,10 +165,11 @@ class TcpStreams {
     return sequence_before(sender.acknowledged, sender.next) ? sender.next - sender.acknowledged : 0;
   }
 
-  // Whether those bytes are in the stream for good, and would be there whichever batch this is.
-  BALEEN_HD bool keeps_unacknowledged(u8 side) const {
+  // Whether the stream has the unacknowledged bytes for good, whichever batch this is, and reaches a segment's end.
+  BALEEN_HD bool can_compare(u8 side, i64 end) const {
     const TcpSender& sender = record_.session.senders[side];
     return !waits_for_acknowledgement(sender) &&
+           (depth_ == 0 || (!sender.depth_reached && end <= static_cast<i64>(depth_))) &&
            unacknowledged(sender) <= assemblers_[side].end() - record_.released[side];
   }
 
@@ -189,17 +190,18 @@ class TcpStreams {
     Bytes payload = packet.payload();
     if (payload.empty() || (packet.tcp.flags & tcp_flag::rst) != 0) return false;
     const u32 sequence = packet.tcp.sequence + ((packet.tcp.flags & tcp_flag::syn) != 0 ? 1 : 0);
-    if (settings_.guards_streams || (settings_.audits_tcp && keeps_unacknowledged(side)))
-      check = check_repeats(side, sequence, payload.size());
     const i64 offset = static_cast<i64>(sender.length) + static_cast<i32>(sequence - sender.next);
+    if (settings_.guards_streams || (settings_.audits_tcp && can_compare(side, offset + payload.size())))
+      check = check_repeats(side, sequence, payload.size());
     payload = within_depth(sender, offset, payload);
     if (payload.empty()) return false;
 
     Assembler& assembler = assemblers_[side];
-    step.findings.contradicts_held =
-        (settings_.guards_streams || settings_.audits_tcp) && !agrees_with(assembler.held(), sequence, payload);
+    const bool compares = settings_.guards_streams || settings_.audits_tcp;
+    const Agreement agreement = compares ? compare_with(assembler.held(), sequence, payload) : Agreement::full;
+    step.findings.contradicts_held = agreement == Agreement::none;
     // The receiver has the held bytes already, so these must not take their place in the stream.
-    if (settings_.guards_streams && step.findings.contradicts_held) {
+    if (settings_.guards_streams && agreement != Agreement::full) {
       check.objection = Objection::replaces_bytes;
       return false;
     }
@@ -225,15 +227,17 @@ class TcpStreams {
     return offset >= 0 && (is_cut_now || settings_.release == Release::passive);
   }
 
-  // One that overlaps too many is not compared, and fails.
-  BALEEN_HD static bool agrees_with(Span<const HeldSegment> held, u32 sequence, Bytes payload) {
+  enum class Agreement : u8 { full, none, unknown };  // one that overlaps too many is not compared
+
+  BALEEN_HD static Agreement compare_with(Span<const HeldSegment> held, u32 sequence, Bytes payload) {
     for (u32 overlaps = 0; const HeldSegment& older : held) {
       const u32 start = later(sequence, older.sequence);
       const Bytes there = Bytes{older.data, older.size}.from(start - older.sequence);
       const Bytes here = payload.slice(start - sequence, there.size());
-      if (!here.empty() && (++overlaps > Assembler::most_overlaps || !starts_with(there, here))) return false;
+      if (!here.empty() && ++overlaps > Assembler::most_overlaps) return Agreement::unknown;
+      if (!starts_with(there, here)) return Agreement::none;
     }
-    return true;
+    return Agreement::full;
   }
 
   BALEEN_HD Bytes within_depth(TcpSender& sender, i64 offset, Bytes payload) const {

@@ -63,6 +63,7 @@ struct Parse {
   bool to_server;
   Emit emit;
   bool peer_is_parsed;         // as far as it has been released
+  bool peer_has_more;          // that is acknowledged, and has yet to be parsed
   u64 boundary = 0;            // set to the end of the last whole message or record, if there is one
   bool starts_tunnel = false;  // set if another protocol follows, from where the parser keeps each side
   bool awaits_http2 = false;   // and if it was named

@@ -56,15 +56,18 @@ bool has_absolute_position(const BufferTest& test) {
   return content != nullptr && !content->operation.relative && (content->has_skip || content->operation.bounded);
 }
 
-// Whether the tests give the same answer wherever in the buffer their match lies.
-bool floats(std::span<const BufferTest> tests) {
+// Whether the tests give the same answer wherever in the buffer their match lies. Where it is known how much came
+// before the buffer, a content may ask for its position too.
+bool floats(std::span<const BufferTest> tests, bool knows_base) {
   bool cursor_moved = false;
   for (const BufferTest& test : tests) {
     const auto* pcre = std::get_if<DraftPcre>(&test);
     const auto* jump = std::get_if<ByteJump>(&test);
     const bool searches =
         std::holds_alternative<DraftContent>(test) || (pcre != nullptr && !pcre->regex->uses_subject_start);
-    if (is_relative(test) ? !cursor_moved : !searches || has_absolute_position(test)) return false;
+    if (is_relative(test) ? !cursor_moved
+                          : !searches || (has_absolute_position(test) && !(knows_base && moves_cursor(test))))
+      return false;
     if (jump != nullptr && jump->origin == ByteJump::Origin::beginning) return false;
     cursor_moved = cursor_moved || moves_cursor(test);
   }
@@ -128,7 +131,7 @@ void plan_payload_rule(RuleDraft& draft) {
   for (const DraftClause& clause : draft.clauses) {
     if (!is_payload(clause)) continue;
     has_position = has_position || std::ranges::any_of(clause.own_tests(), has_absolute_position);
-    rule.looks_back = rule.looks_back && (rule.on_stream_frame || floats(clause.own_tests()));
+    rule.looks_back = rule.looks_back && floats(clause.own_tests(), rule.on_stream_frame);
   }
   if (rule.on_payload || rule.on_stream) return;
   rule.on_stream = true;

@@ -67,8 +67,8 @@ std::string ChainOutcome::notes() const {
 
 ChainOutcome run_chain(const ChainTrial& trial, const Traffic& traffic, Options options) {
   std::vector<chain::ModuleKind> kinds = builtin_modules();
-  kinds.insert(kinds.end(), {chain::kind_of<FrameProbe>(), chain::kind_of<FlowProbe>(), chain::kind_of<Puppet>(),
-                             chain::kind_of<Relay>()});
+  kinds.insert(kinds.end(), {chain::kind_of<FrameProbe>(), chain::kind_of<FlowProbe>(), chain::kind_of<Settler>(),
+                             chain::kind_of<Puppet>(), chain::kind_of<Relay>()});
   const chain::Layout layout{trial.layout, kinds};
   options.engine.flow = layout.suited(options.engine.flow);
   options.engine.decodes_by_layer = trial.scheduling == Scheduling::layers;
@@ -83,7 +83,7 @@ ChainOutcome run_chain(const ChainTrial& trial, const Traffic& traffic, Options 
   chain::Chain chain{layout, placement.backend, placement.cards, trial.options};
   ChainInMemory sink{outcome};
   chain::ChainModule module{chain,
-                            {trial.scheduling, {.leaving = true}, options.prevention.is_on},
+                            {trial.scheduling, {.leaving = true}, options.prevention.is_on, trial.least_frames_beside},
                             layout.detects() ? &detect : nullptr,
                             sink};
   const std::string capture = pcap(traffic);

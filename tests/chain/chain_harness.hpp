@@ -10,6 +10,7 @@ struct ChainTrial {
   chain::ModuleOptions options;
   std::string rules;  // for detect
   Scheduling scheduling = Scheduling::automatic;
+  std::optional<u32> least_frames_beside;
 };
 
 struct ChainOutcome {

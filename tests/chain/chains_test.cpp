@@ -57,6 +57,7 @@ TEST_P(Chained, ResultsDependOnThePacketsAlone) {
   for (const auto& variant : variants) {
     SCOPED_TRACE(&variant - variants);
     trial.scheduling = variant.scheduling;
+    trial.least_frames_beside = variant.scheduling == Scheduling::sort ? max_u32 : 1;
     options.set_lanes(variant.lanes);
     options.engine.batch_size = variant.batch_size;
     options.engine.gpus = variant.cards;

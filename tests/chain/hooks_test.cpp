@@ -54,6 +54,28 @@ TEST_P(Hooks, StartAfreshWithEachFlowOfAKey) {
   }
 }
 
+TEST_P(Hooks, OfASettledFlowSeeEachPacketButNoMoreOfItsStreams) {
+  Traffic traffic;
+  std::string wanted;
+  for (const std::string first : {"one", "two"}) {
+    const size_t before = traffic.frames.size();
+    Connection{traffic, {}, first == "one" ? 1000U : 70'000U}
+        .open()
+        .send(from_client, first)
+        .send(from_server, std::string(100, 'x'), 1);
+    for (u32 i = 0; i < 100; ++i) wanted += std::to_string(before + 6 + 2 * i) + ':' + first + ' ';
+    wanted += "end:" + first + ". ";
+    traffic.wait(1000);
+    for (u32 i = 0; i < 2; ++i) traffic.add(udp_frame("the clock moves on"));
+  }
+  for (const u32 batch_size : {4 * kib, 0U}) {
+    options.engine.batch_size = batch_size;
+    std::string notes = run_chain({"settler"}, traffic, options).notes() + ' ';
+    for (size_t at = 0; (at = notes.find("end:. ")) != std::string::npos;) notes.erase(at, 6);
+    EXPECT_EQ(notes, wanted);
+  }
+}
+
 TEST_P(Hooks, DropSkipDumpAndCallBack) {
   const ChainOutcome seen = run_chain({"puppet,flows"}, datagrams({"Drop", "Skip", "Host", "Write", "plain"}), options);
   EXPECT_EQ(seen.notes(), "3:udp=Host 4:udp=Write 5:udp=plain end:had3");

@@ -2,5 +2,6 @@
 
 BALEEN_KERNEL(baleen::chain::HookStage<baleen::test::FrameProbe>);
 BALEEN_KERNEL(baleen::chain::HookStage<baleen::test::FlowProbe>);
+BALEEN_KERNEL(baleen::chain::HookStage<baleen::test::Settler>);
 BALEEN_KERNEL(baleen::chain::HookStage<baleen::test::Puppet>);
 BALEEN_KERNEL(baleen::chain::HookStage<baleen::test::Relay>);

@@ -60,6 +60,23 @@ struct FlowProbe : Noting {
   BALEEN_HD void on_flow_end(Visit& end, Flow& flow) const { end.emit(Note{} << "had" << u64{flow.packets}); }
 };
 
+// Reads a flow's first chunk, and then says it for each packet with data.
+struct Settler : Noting {
+  static constexpr const char* name = "settler";
+
+  struct Flow {
+    Note first;
+  };
+
+  BALEEN_HD static bool is_settled(const Flow& flow) { return flow.first.size > 0; }
+
+  BALEEN_HD void on_tcp(PacketVisit& packet, Flow& flow) const {
+    if (is_settled(flow) && !packet.payload().empty()) packet.emit(flow.first);
+  }
+  BALEEN_HD void on_stream(StreamChunk& chunk, Flow& flow) const { flow.first << chunk.bytes(); }
+  BALEEN_HD void on_flow_end(Visit& end, Flow& flow) const { end.emit(Note{flow.first} << "."); }
+};
+
 // Does what the first byte of a payload says, and counts payloads by their size.
 struct Puppet {
   static constexpr const char* name = "puppet";

@@ -28,7 +28,7 @@ TEST_P(ProtocolFrames, OfAWholeStreamCountFromItsStart) {
       {2, R"(frame:stream; content:"GET"; startswith;)"},
       {2, R"(frame:http1.stream; content:"xmarky";)"},
       {2, R"(frame:stream; content:"mark"; offset:8000; depth:4;)"},
-      {0, R"(frame:stream; content:"mark"; offset:8001;)"},
+      {0, R"(frame:stream; content:"mark"; offset:8001;)"}, {2, R"(frame:stream; pcre:"/^GET/";)"}, {0, R"(frame:stream; pcre:"/^x/";)"}, {0, R"(frame:stream; content:!"GET"; depth:3;)"},
       {0, R"(frame:stream; content:"x"; depth:20;)"}});
   expect_alerts(traffic, "alert tcp", {{0, R"(frame:tls.stream; content:"mark";)"}});
   EXPECT_THROW(run(rule(1, "alert tcp", R"(frame:stream; content:"a";)"), {}), std::exception);

@@ -109,6 +109,29 @@ TEST_P(Events, OfConnections) {
   for (const auto& [packets, wanted] : cases) EXPECT_EQ(raised_by(diagram(packets)), wanted);
 }
 
+TEST_P(Events, AreNotRaisedByWhatOnlyLooksOdd) {
+  const std::string get = "GET / HTTP/1.0\r\n\r\n";
+  EXPECT_EQ(raised_by(diagram({"open", "> A 1 1 " + get, "< A 1 19 HTTP/1.0 200 OK\r\n\r\n", "< RA 20 19"})), "");
+
+  std::vector<std::string> resent{"open"};
+  for (u32 i = 2; i <= 71; ++i) resent.push_back(fmt::format("> A {} 1 x", i));
+  resent.push_back("> A 1 1 " + std::string(71, 'x'));
+  EXPECT_EQ(raised_by(diagram(resent)), "");
+
+  options.engine.flow.stream_depth = 4;
+  for (const bool is_inline : {false, true}) {
+    if (is_inline) options.make_inline();
+    EXPECT_EQ(raised_by(diagram({"open", "> A 1 1 cut here", "> A 1 1 cut here", "> RA 9 1", "> S 50 0", "< SA 50 51", "> A 51 51 new"})),
+              "stream.reassembly_depth_reached");
+  }
+}
+
+TEST_P(Events, OfRecognitionNeedNoBytesOfAnEarlierBatch) {
+  options.engine.batch_size = 4 * kib;
+  for (u32 size = 2500; size < 4200; size += 50)
+    EXPECT_EQ(raised_by(conversation({std::string(size, '\7'), std::string(40, '\7'), "more", "more"})), "");
+}
+
 TEST_P(Events, OfATimeStampThatGoesBack) {
   const auto stamp = [](const char* value) { return hex("0101 080a") + hex(value) + hex("00000000"); };
   for (const auto& [last, wanted] : {std::pair{"00000020", ""}, {"0000001f", "stream.pkt_invalid_timestamp"}}) {

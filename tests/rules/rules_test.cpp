@@ -229,7 +229,7 @@ TEST(RuleLoading, ReportsWhatIsLeftOutAndLoadsTheRest) {
       {"alert tcp",  "threshold:type limit, count 1;",           invalid,     "track"},
       {"alert http", R"(flow:to_client; http.uri; content:"a";)", invalid,    "direction"},
       {"alert tcp",  "app-layer-protocol:htpp;",                 invalid,     "'htpp' is not a protocol"},
-      {"alert ip",   "decode-event:too_many_layers;",            unsupported, "is not detected"},
+      {"alert ip",   "decode-event:afpacket.trunc_pkt;",         unsupported, "is not detected"},
       {"alert http", "frame:nope;",                              invalid,     "'nope' is no frame"},
       {"alert tcp",  "flow:to_srever;",                          invalid,     "to_server"},
       {"alert tpc",  "",                                         invalid,     "'tpc' is not a protocol"},

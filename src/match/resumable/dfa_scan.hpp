@@ -5,7 +5,12 @@
 // Each step of a DFA waits for the load of the step before. Running several DFAs abreast lets those loads overlap.
 namespace baleen::resumable {
 
+// A GPU waits far longer for a load, and has registers for more.
+#ifdef __CUDA_ARCH__
+constexpr u32 dfas_abreast = 8;
+#else
 constexpr u32 dfas_abreast = 4;
+#endif
 
 // Dead DFAs are left out after each stretch of a chunk. Most die in a stream's first bytes, so stretches start short.
 constexpr u32 shortest_stretch = 16;

@@ -1,6 +1,7 @@
 #include "modules/chain/chain_lane.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include "modules/chain/routing_stages.hpp"
 
@@ -13,6 +14,7 @@ ChainLane::ChainLane(Chain& chain, const ChainSettings& settings, BlockPool& poo
       card_{selected_card(backend)},
       settings_{settings},
       courier_{backend, pool},
+      beside_{backend},
       detection_{std::move(detection)},
       choosers_(layout_.positions(), ModeChooser{settings.scheduling}) {
   for (const Link& link : layout_.links()) {
@@ -46,9 +48,39 @@ void ChainLane::keep_survivors(Workspace& work, Arrivals& arrivals) {
 
 void ChainLane::inspect(Workspace& work, FlowBatch flows) {
   link_flows(work, flows);
-  for (u32 position = leading_positions_; position < layout_.positions(); ++position)
+  const u32 least_frames = settings_.least_frames_beside.value_or(work.backend() == Backend::gpu ? 32 * kib : max_u32);
+  const auto detection = std::ranges::find_if(layout_.links(), &Link::is_detection);
+  if (detection == layout_.links().end() || detection->seat.last_choice > 0 || slice_.numbers.size() < least_frames ||
+      work.profiles())
+    return run_rest(work, leading_positions_);
+  for (u32 position = leading_positions_; position < detection->seat.position; ++position)
+    run_position(work, layout_.at(position));
+  detect_beside_rest(work, *detection);
+}
+
+void ChainLane::run_rest(Workspace& work, u32 first_position) {
+  for (u32 position = first_position; position < layout_.positions(); ++position)
     run_position(work, layout_.at(position));
   slice_.departures = pack_departures(work, settings_.needs, slice_.frames());
+}
+
+// Detection's verdicts are reached on the host, so later modules need nothing of it. Each mostly waits for its longest
+// flow.
+void ChainLane::detect_beside_rest(Workspace& work, const Link& link) {
+  withhold_steps(work, link);
+  beside_.borrow_from(work);
+  std::future<void> rest = std::async(std::launch::async, [&] {
+    select_card(work.backend(), card_);
+    try {
+      run_rest(beside_, link.seat.position + 1);
+    } catch (const WorkspaceFull&) {
+      beside_.wait();  // its room is about to be used again
+      throw;
+    }
+    beside_.wait();
+  });
+  detection_->inspect(work, slice_.routed.flows);
+  rest.get();
 }
 
 void ChainLane::link_flows(Workspace& work, FlowBatch flows) {
@@ -75,7 +107,10 @@ void ChainLane::link_flows(Workspace& work, FlowBatch flows) {
 
 void ChainLane::run_position(Workspace& work, std::span<const Link> links) {
   const auto detection = std::ranges::find_if(links, &Link::is_detection);
-  if (detection != links.end()) run_detection(work, *detection);
+  if (detection != links.end()) {
+    withhold_steps(work, *detection);
+    detection_->inspect(work, slice_.routed.flows);
+  }
   if (detection != links.end() && links.size() == 1) return;
 
   ModeChooser& chooser = choosers_[links.front().seat.position];
@@ -120,10 +155,9 @@ void ChainLane::run_hooks(Workspace& work, std::span<const Link> links, Scheduli
   slice_.writes.push_back(work.close(writes));
 }
 
-void ChainLane::run_detection(Workspace& work, const Link& link) {
+void ChainLane::withhold_steps(Workspace& work, const Link& link) {
   const Turn turn = turn_over_flows(link, {slice_.passages});
   work.for_each(turn.items, WithholdSteps{turn});
-  detection_->inspect(work, slice_.routed.flows);
 }
 
 Turn ChainLane::turn_over_flows(const Link& link, const Effects& effects) const {

@@ -11,6 +11,9 @@ struct ChainSettings {
   Scheduling scheduling = Scheduling::automatic;
   DepartureNeeds needs;
   bool detection_drops = false;  // and does not only alert
+  // From so many frames on, what follows detection runs beside it. By default only a GPU's large slices repay the
+  // thread.
+  std::optional<u32> least_frames_beside;
 };
 
 // What one lane's chain made of one batch.
@@ -57,9 +60,11 @@ class ChainLane final : public ModuleLane {
 
   void keep_survivors(Workspace& work, Arrivals& arrivals);
   void link_flows(Workspace& work, FlowBatch flows);
+  void run_rest(Workspace& work, u32 first_position);
+  void detect_beside_rest(Workspace& work, const Link& link);
   void run_position(Workspace& work, std::span<const Link> links);
   void run_hooks(Workspace& work, std::span<const Link> links, Scheduling mode);
-  void run_detection(Workspace& work, const Link& link);
+  void withhold_steps(Workspace& work, const Link& link);
   Turn turn_over_flows(const Link& link, const Effects& effects) const;
 
   Chain& chain_;
@@ -67,6 +72,7 @@ class ChainLane final : public ModuleLane {
   u32 card_;
   ChainSettings settings_;
   DepartureCourier courier_;
+  Workspace beside_;
   std::unique_ptr<ModuleLane> detection_;
   std::vector<FlowMemories> memories_;  // by module
   std::vector<ModeChooser> choosers_;   // by position

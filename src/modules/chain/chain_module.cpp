@@ -1,6 +1,7 @@
 #include "modules/chain/chain_module.hpp"
 
 #include <algorithm>
+#include <future>
 
 #include "decode/decoded.hpp"
 
@@ -51,15 +52,22 @@ void ChainModule::judge(std::span<std::any> outputs, Counts& counts, std::vector
 }
 
 void ChainModule::report(std::span<std::any> outputs, Counts& counts) {
-  if (detection_ != nullptr) detection_->report(detection_outputs_, counts);
   std::vector<Chain::Count>& totals = chain_.counts();
   for (const std::any& output : outputs) {
     const std::vector<u64>& by_slice = std::any_cast<const LaneOutput&>(output).counts;
     for (size_t i = 0; i < by_slice.size(); ++i) totals[i % totals.size()].value += by_slice[i];
   }
-  report_events(outputs);
+  // For a GPU's batch each takes milliseconds, and together they would set the pace.
+  std::future<void> logs = std::async(leavers_.are_many() ? std::launch::async : std::launch::deferred, [&] {
+    if (detection_ != nullptr) detection_->report(detection_outputs_, counts);
+    report_events(outputs);
+  });
+  if (!leavers_.are_many()) logs.get();
   call_back();
-  sink_.write_frames(leavers_, counts);
+  Counts of_frames;
+  sink_.write_frames(leavers_, of_frames);
+  if (logs.valid()) logs.get();
+  counts += of_frames;
 }
 
 // One thread emits all of one module's events at one place, so a stable sort leaves nothing to chance.

@@ -16,6 +16,7 @@ template <class M> concept HasUdpHook = requires { &M::on_udp; };
 template <class M> concept HasTcpHook = requires { &M::on_tcp; };
 template <class M> concept HasStreamHook = requires { &M::on_stream; };
 template <class M> concept HasFlowEndHook = requires { &M::on_flow_end; };
+template <class M> concept Settles = requires { &M::is_settled; };
 // clang-format on
 
 template <class M>
@@ -130,18 +131,39 @@ struct VisitFlows {
   Turn turn;
 
   BALEEN_HD void operator()(u32 rank) const {
-    const u32 index = turn.item(rank);
-    const FlowWork& flow = turn.routed.flows[index];
-    const Span<const u32> passages = turn.routed.passages_of(index);
-    Memory memory = flow.was_live ? reinterpret_cast<const Memory*>(turn.lasting)[flow.flow] : Memory{};
-    const FlowEnd* end = flow.first_end;
-    for (u32 i = 0;; ++i) {
-      for (; end != nullptr && end->steps_before == i; end = end->next) visit_end(flow, *end, memory);
-      if (i == flow.steps.size()) break;
-      ask_ahead(flow.steps.from(i), passages.from(i));
-      visit_step(flow, flow.steps[i], passages[i], memory);
+    Walk walk = walk_through(turn.item(rank));
+    while (take_step(walk)) {
     }
-    reinterpret_cast<Memory*>(turn.updated)[index] = memory;
+    result_of(walk) = walk.memory;
+  }
+
+  struct Walk {
+    u32 index;
+    const FlowWork& flow;
+    Span<const u32> passages;
+    const FlowEnd* end;  // the next
+    u32 step;
+    Memory memory;
+  };
+
+  BALEEN_HD Walk walk_through(u32 index) const {
+    const FlowWork& flow = turn.routed.flows[index];
+    return {index,          flow, turn.routed.passages_of(index),
+            flow.first_end, 0,    flow.was_live ? reinterpret_cast<const Memory*>(turn.lasting)[flow.flow] : Memory{}};
+  }
+
+  BALEEN_HD Memory& result_of(const Walk& walk) const { return reinterpret_cast<Memory*>(turn.updated)[walk.index]; }
+
+  // With the ends before it. False if there were only those.
+  BALEEN_HD bool take_step(Walk& walk) const {
+    const u32 i = walk.step;
+    for (; walk.end != nullptr && walk.end->steps_before == i; walk.end = walk.end->next)
+      visit_end(walk.flow, *walk.end, walk.memory);
+    if (i == walk.flow.steps.size()) return false;
+    ask_ahead(walk.flow.steps.from(i), walk.passages.from(i));
+    visit_step(walk.flow, walk.flow.steps[i], walk.passages[i], walk.memory);
+    ++walk.step;
+    return true;
   }
 
   // A step leads to its passage and to its packet, and each would cost the walk a miss of the cache.
@@ -183,6 +205,9 @@ struct VisitFlows {
                               Memory& memory) const {
     StreamReach& reach = memory.streams[step.side];
     for (u32 i = 0; i <= step.gap_count; ++i) {
+      if constexpr (Settles<M>) {
+        if (module.is_settled(memory.flow)) return static_cast<void>(reach.position = step.released);
+      }
       const u64 end = i < step.gap_count ? lesser(step.gaps()[i].position, step.released) : step.released;
       if (end > reach.position) {
         StreamChunk chunk{at, stream.between(reach.position, end), reach.offset, reach.follows_gap};
@@ -206,9 +231,61 @@ struct VisitFlows {
   }
 };
 
+// A long flow gets a team. Its leader walks while the flow can change, and all share the packets after that.
+template <class M>
+struct VisitSettlingFlows {
+  static constexpr const char* name = M::name;
+  static constexpr bool diverges = true;
+  using Walk = typename VisitFlows<M>::Walk;
+  VisitFlows<M> alone;
+
+  BALEEN_HD bool deserves_team(u32 rank) const {
+    return alone.turn.routed.flows[alone.turn.item(rank)].steps.size() >= 32;
+  }
+
+  BALEEN_HD void operator()(u32 rank, Team team) const {
+    Walk walk = alone.walk_through(alone.turn.item(rank));
+    for (bool goes_on = true; goes_on;) {
+      if (team.size > 1 && alone.module.is_settled(walk.memory.flow)) share_packets(walk, team);
+      team.meet();
+      if (team.leads()) {
+        while ((goes_on = alone.take_step(walk)) && (team.size == 1 || !alone.module.is_settled(walk.memory.flow))) {
+        }
+        alone.result_of(walk) = walk.memory;
+      }
+      team.meet();
+      goes_on = team.from_member(0, goes_on ? 1U : 0U) != 0;
+      walk.step = team.from_member(0, walk.step);
+      walk.end = team.once([&] { return walk.end; });
+      if (goes_on) walk.memory = alone.result_of(walk);
+    }
+  }
+
+  // Up to the flow's end. The streams' positions are left behind, and catch up with the steps of that end.
+  BALEEN_HD void share_packets(Walk& walk, Team team) const {
+    const Turn& turn = alone.turn;
+    const u32 limit = walk.end != nullptr ? walk.end->steps_before : walk.flow.steps.size();
+    for (u32 count = team.size; count == team.size; walk.step += count) {
+      const u32 i = walk.step + team.rank;
+      const Step* step = i < limit ? &walk.flow.steps[i] : nullptr;
+      count = team.first_with(step == nullptr || step->packet == nullptr || step->starts_flow || !step->has_flow());
+      Passage* passage = team.rank < count ? &turn.effects.passages[walk.passages[i]] : nullptr;
+      const bool reaches = passage != nullptr && turn.seat.is_next_for(*passage);
+      if (reaches) {
+        Visit::Occasion at{turn, passage, step->totals, nullptr, EventPlace::of(*step), step->side == 0};
+        visit_packet(alone.module, at, walk.memory.flow);
+      }
+      const u32 reached = team.votes(reaches);
+      walk.memory.was_seen = walk.memory.was_seen || reached != 0;
+      if (count > 0) walk.memory.saw_last_packet = (reached >> (count - 1)) % 2 != 0;
+    }
+  }
+};
+
 // The one stage of a module. Where the module's own file is not compiled by nvcc, a .cu file lists it with
 // BALEEN_KERNEL.
 template <class M>
-using HookStage = std::conditional_t<FollowsFlows<M>, VisitFlows<M>, VisitFrames<M>>;
+using HookStage = std::conditional_t<Settles<M>, VisitSettlingFlows<M>,
+                                     std::conditional_t<FollowsFlows<M>, VisitFlows<M>, VisitFrames<M>>>;
 
 }  // namespace baleen::chain

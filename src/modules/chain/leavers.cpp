@@ -122,7 +122,6 @@ void Leavers::drop(u64 number) {
 }
 
 void Leavers::share_out(const std::function<void(size_t)>& work) const {
-  constexpr size_t parts_to_repay_a_thread = 8;
   run_on_cores(part_count_ / parts_to_repay_a_thread, part_count_, work);
 }
 

@@ -30,6 +30,7 @@ class Leavers {
   void drop(u64 number);
 
   size_t parts() const { return part_count_; }
+  bool are_many() const { return part_count_ >= 2 * parts_to_repay_a_thread; }
   std::span<const Leaver> part(size_t index) const { return parts_[index].frames; }
   // Calls work(index) for each part, on as many threads as that repays.
   void share_out(const std::function<void(size_t)>& work) const;
@@ -46,6 +47,8 @@ class Leavers {
   }
 
  private:
+  static constexpr size_t parts_to_repay_a_thread = 8;
+
   struct Part {
     u64 first_number = 0;
     u32 marks = 0;  // that any of its frames may have

@@ -26,6 +26,10 @@ class Classifier {
 
   explicit Classifier(Setup& setup);
 
+  BALEEN_HD static bool is_settled(const Flow& flow) {
+    return flow.application != unknown || flow.scanned == stream_depth;
+  }
+
   BALEEN_HD u32 on_ip(PacketVisit& /*packet*/, Flow& flow) const { return flow.application; }
   BALEEN_HD u32 on_udp(PacketVisit& packet, Flow& flow) const { return scan(packet, packet.payload(), flow); }
   BALEEN_HD u32 on_stream(StreamChunk& chunk, Flow& flow) const { return scan(chunk, chunk.bytes(), flow); }

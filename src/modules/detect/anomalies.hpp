@@ -6,6 +6,11 @@
 
 namespace baleen {
 
+BALEEN_HD inline void note_misrecognition(const Unit& unit, Anomalies& found) {
+  found.note(unit.misrecognition);
+  found.note(Anomaly::applayer_unexpected_protocol, unit.misrecognition == Anomaly::applayer_no_tls_after_starttls);
+}
+
 BALEEN_HD inline Anomalies packet_anomalies(const Unit& unit, const FlowWork& flow) {
   const Step& step = *unit.step;
   Anomalies found;
@@ -14,8 +19,7 @@ BALEEN_HD inline Anomalies packet_anomalies(const Unit& unit, const FlowWork& fl
   step.findings.list_in(found);
   found.note(Anomaly::reassembly_overlap_different_data, flow.contradicts_stream(step));
   found.note(Anomaly::reassembly_seq_gap, !step.gaps().empty());
-  found.note(unit.misrecognition);
-  found.note(Anomaly::applayer_unexpected_protocol, unit.misrecognition == Anomaly::applayer_no_tls_after_starttls);
+  note_misrecognition(unit, found);
   return found;
 }
 

@@ -94,6 +94,7 @@ class Evaluation {
     if (unit_.stream.empty()) return false;
     const u32 base = rule_.on_stream_frame ? unit_.message.body.base : 0;
     const u32 fresh_base = rule_.on_stream_frame ? base + unit_.look_back : 0;
+    if (fresh_base != 0 && !rule_.looks_back) return false;
     if (run(clause, unit_.stream.from(unit_.look_back), fresh_base)) return true;
     return rule_.looks_back && unit_.look_back > 0 && run(clause, unit_.stream, base) &&
            !run(clause, unit_.stream.first(unit_.look_back), base);

@@ -225,7 +225,11 @@ class StreamWalk {
   }
 
   BALEEN_HD Anomaly audit_recognition(const Step& step, u64 end) const {
+    const bool are_starts_kept = identity_.protocol != AppProtocol::failed &&
+                                 identity_.course != AppIdentity::Course::over &&
+                                 identity_.first_protocol == AppProtocol::unknown;
     const auto start_of = [&](u32 side, u64 until) {
+      if (!are_starts_kept) return Bytes{};
       const u64 start = lesser(progress_.sides[side].parsed, progress_.sides[side].released);
       return flow_.streams[side].between(lesser(start, until), until);
     };
@@ -289,7 +293,8 @@ class StreamWalk {
                           end,
                           identity_.to_server(step.side),
                           {*this, step, stream.between(end, end).data()},
-                          peer.parsed == peer.released};
+                          peer.parsed == peer.released,
+                          step.peer_acknowledged > peer.parsed};
     progress_.parser.parse(in, [&](auto parser) {
       parser.advance();
       if (missing != 0) parser.cross_gap(missing);

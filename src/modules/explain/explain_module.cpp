@@ -42,9 +42,9 @@ class ExplainLane final : public ModuleLane {
     focus_above_.emplace_back();
   }
 
-  // What its stages skip is counted by the detection already.
   bool wants_tcp_audit() const override { return detect_.wants_tcp_audit(); }
 
+  // What its stages skip is counted by the detection already.
   void inspect(Workspace& work, FlowBatch flows) override {
     work.uncounted([&] { detect_.inspect(work, flows); });
   }

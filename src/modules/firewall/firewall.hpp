@@ -18,6 +18,8 @@ class Firewall {
 
   explicit Firewall(Setup& setup);
 
+  BALEEN_HD static bool is_settled(const Flow& flow) { return flow.is_judged; }
+
   // What a tunnel carries is its ends' affair.
   BALEEN_HD void on_ip(PacketVisit& packet, Flow& flow) const {
     const Packet& layers = packet.decoded();

@@ -161,7 +161,7 @@ class Parser {
   // A request may have been lost in a gap.
   BALEEN_HD bool has_request() const {
     const SideState& request = state_.sides[0];
-    return request.transaction > side_.transaction || request.has_had_gap || !in_.peer_is_parsed ||
+    return request.transaction > side_.transaction || request.has_had_gap || in_.peer_has_more ||
            request.cursor > request.start;
   }
 

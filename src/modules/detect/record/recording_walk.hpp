@@ -88,7 +88,7 @@ class RecordingWalk {
     const bool is_message = unit.kind == Unit::Kind::message;
     Anomalies found;
     if (unit.kind == Unit::Kind::packet && settings_.packet_anomalies) found = packet_anomalies(unit, flow_);
-    found.note(unit.misrecognition, settings_.message_anomalies);
+    if (settings_.message_anomalies) note_misrecognition(unit, found);
     if (is_message && settings_.message_anomalies && message.milestones != milestone::record)
       found = message_anomalies(unit, http_.limits, out_.heap);
     found.for_each([&](Anomaly anomaly) {
