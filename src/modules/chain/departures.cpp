@@ -6,6 +6,8 @@ namespace baleen::chain {
 namespace {
 
 constexpr u64 least_worth_setting_aside = 16 * mib;
+// A lane that downloads its events has to wait for the copy that is under way.
+constexpr u64 longest_copy = 8 * mib;
 
 // Lanes' shares differ, and frames may grow.
 std::unique_ptr<Memory> make_block(Backend backend, u64 size) {
@@ -71,7 +73,8 @@ DepartureBlock DepartureCourier::download(Executor& lane, const DepartureBlock& 
     lane.copy(target, block.departures.data(), list_size);
     lane.copy(target + list_size, block.records.data(), block.records.size());
     lane.wait();
-    if (is_set_aside) own_.copy(start, target, size);
+    for (u64 done = 0; is_set_aside && done < size; done += longest_copy)
+      own_.copy(start + done, target + done, lesser(size - done, longest_copy));
   });
   return {{reinterpret_cast<const Departure*>(start), block.departures.size()},
           {start + list_size, block.records.size()},

@@ -60,6 +60,7 @@ void ModeChooser::note(u32 items, double seconds) {
     best = slices_ < modes.size() ? seconds / items : std::min(best, seconds / items);
   }
   slices_ = (slices_ + 1) % round;
+  if (slices_ == modes.size() && items >= items_of_a_sure_trial) slices_ = trials;
 }
 
 }  // namespace baleen::chain

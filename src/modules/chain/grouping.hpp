@@ -32,6 +32,8 @@ class ModeChooser {
   static constexpr std::array modes{Scheduling::off, Scheduling::bins, Scheduling::sort};
   // Two each, of which the better counts: the first slice runs cold, and any may be held up by another lane.
   static constexpr u32 trials = 2 * modes.size();
+  // A slice this large says enough the first time, and is costly to lose.
+  static constexpr u32 items_of_a_sure_trial = 256 * kib;
   static constexpr u32 round = 256;
 
   Scheduling wanted_;
