@@ -36,14 +36,15 @@ TEST(Plan, GivesEachCardLanesAndFronts) {
 }
 
 TEST(Plan, LetsPiecesGrowOnAGpuUnlessSomethingLimitsThem) {
-  const auto sizes = [](const EngineSettings& settings, Backend backend = Backend::gpu) {
-    const Plan plan = make_plan(settings, {backend, "", 80 * gib, {0}}, 8 * gib, 200);
+  const auto sizes = [](const EngineSettings& settings, Backend backend = Backend::gpu, u64 bytes_per_flow = 200) {
+    const Plan plan = make_plan(settings, {backend, "", 80 * gib, {0}}, 8 * gib, bytes_per_flow);
     return std::pair{plan.usual_piece_size / mib, plan.piece_size / mib};
   };
   EXPECT_EQ(sizes({}), std::pair(512U, 1024U));
   EXPECT_EQ(sizes({.batch_size = 64 * mib}), std::pair(64U, 64U));
   EXPECT_EQ(sizes({.memory = 4 * gib}), std::pair(113U, 113U));
-  EXPECT_EQ(sizes({.returns_frames = true}), std::pair(512U, 512U));
+  EXPECT_EQ(sizes({.returns_frames = true}), std::pair(384U, 768U));
+  EXPECT_EQ(sizes({.returns_frames = true}, Backend::gpu, 0), std::pair(512U, 512U));
   EXPECT_EQ(sizes({.threads = 2}, Backend::cpu), std::pair(2U, 2U));
 }
 

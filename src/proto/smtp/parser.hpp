@@ -126,7 +126,8 @@ class Parser {
     constexpr u32 most_bytes = 64 * kib;
     auto& recipients = own.own<Recipients>();
     if (++recipients.count > most_recipients) talk.raise(own, Event::too_many_recipients);
-    if ((recipients.size += address.size()) > most_bytes) talk.raise(own, Event::max_rcpt_size_exceeded);
+    recipients.size += address.size();
+    if (recipients.size > most_bytes) talk.raise(own, Event::max_rcpt_size_exceeded);
   }
 
   BALEEN_HD void read_hello(Dialogue& talk, const Transaction& own, Bytes name) {
