@@ -17,6 +17,8 @@ int main(int argc, char** argv) {
   trace->add_option("megabytes", request.megabytes)->required()->check(CLI::Range(0.001, 250'000.0));
   trace->add_option("output", request.output)->required();
   trace->add_option("--shards", request.shards, "Also write it split by flow, as OUTPUT.0 and so on");
+  trace->add_option("--gbps", request.gbps, "Start flows as often as on a link of this rate; each keeps its own pace")
+      ->check(CLI::Range(0.5, 10'000.0));
   trace->add_option("--seed", request.seed);
   trace->add_option("--round", request.round, "Each gives the flows other addresses");
   trace->add_option("--frame-size", request.frame_size, "Pour the payloads into TCP flows whose frames have this size")

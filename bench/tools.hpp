@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "base/types.hpp"
+#include "make_trace/trace.hpp"
 
 // The commands of baleen_bench. Each prints its result, and throws Error.
 namespace baleen::bench {
@@ -13,6 +13,7 @@ struct TraceRequest {
   double megabytes = 0;
   std::string output;
   u32 shards = 0;
+  double gbps = link_bits_per_second / 1e9;
   u64 seed = 1;
   u32 frame_size = 0;
   u32 round = 0;

@@ -9,7 +9,7 @@ void make_trace(const TraceRequest& request) {
   Flow store;
   const double wanted = request.megabytes * 1e6;
   std::vector<Event> events =
-      request.elephant ? elephant(sources, wanted, store) : replay(sources, wanted, request.seed);
+      request.elephant ? elephant(sources, wanted, store) : replay(sources, wanted, request.gbps * 1e9, request.seed);
   for (Event& event : events) event.instance += request.round << 22;
   publish_trace(request.output, events, request.shards);
 }

@@ -28,12 +28,12 @@ std::vector<Bytes> frame_tails(const Source& source, u32 size) {
 
 }  // namespace
 
-std::vector<Event> replay(const std::vector<Source>& sources, double bytes, u64 seed) {
+std::vector<Event> replay(const std::vector<Source>& sources, double bytes, double bits_per_second, u64 seed) {
   std::vector<double> weights;
   for (const Source& source : sources) weights.push_back(source.weight);
   std::mt19937_64 random{seed};
   std::discrete_distribution<size_t> pick{weights.begin(), weights.end()};
-  std::uniform_real_distribution<double> when{0, bytes * 8 / link_bits_per_second};
+  std::uniform_real_distribution<double> when{0, bytes * 8 / bits_per_second};
   std::vector<Event> events;
   for (u32 instance = 0; bytes > 0;) {
     for (const Flow& flow : sources[pick(random)].flows) {

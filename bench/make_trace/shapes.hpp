@@ -7,7 +7,7 @@
 namespace baleen::bench {
 
 // Whole sources are drawn by weight, and each of their flows starts at a random time.
-std::vector<Event> replay(const std::vector<Source>& sources, double bytes, u64 seed);
+std::vector<Event> replay(const std::vector<Source>& sources, double bytes, double bits_per_second, u64 seed);
 
 // One download of the first source's full segments, acknowledged every second one. It ends with the output of `id`,
 // which rule sets alert on. The events point into `store`.

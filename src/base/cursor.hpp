@@ -8,6 +8,7 @@ namespace baleen {
 struct Cursor {
   Bytes rest;
   bool overrun = false;
+  BALEEN_FILL_TO(u64);
 
   BALEEN_HD Bytes take(u32 count) {
     if (count > rest.size()) {

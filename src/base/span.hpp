@@ -43,6 +43,7 @@ class Span {
  private:
   T* data_ = nullptr;
   u32 size_ = 0;
+  BALEEN_FILL_TO(u64);
 };
 
 using Bytes = Span<const u8>;

@@ -91,18 +91,47 @@ struct Team {
   // The ranges do not overlap.
   BALEEN_HD void copy(u8* target, Bytes source) const {
 #ifdef __CUDA_ARCH__
-    constexpr u32 loads_in_flight = 8;
-    for (u32 at = rank; at < source.size(); at += loads_in_flight * size) {
-      u8 loaded[loads_in_flight];
-      for (u32 i = 0; i < loads_in_flight; ++i) loaded[i] = at + i * size < source.size() ? source[at + i * size] : 0;
-      for (u32 i = 0; i < loads_in_flight; ++i) {
-        if (at + i * size < source.size()) target[at + i * size] = loaded[i];
-      }
-    }
+    source.size() <= 2 * sizeof(u64) ? copy_few(*this, target, source) : copy_by_words(*this, target, source);
 #else
     if (!source.empty()) std::memcpy(target, source.data(), source.size());
 #endif
   }
+
+#ifdef __CUDACC__
+ private:
+  // Each of these loads several pieces before it stores one, since a load may not pass a store.
+  __device__ static void copy_few(Team team, u8* target, Bytes source) {
+    constexpr u32 in_flight = 8;
+    for (u32 at = team.rank; at < source.size(); at += in_flight * team.size) {
+      u8 loaded[in_flight];
+      for (u32 i = 0; i < in_flight; ++i)
+        loaded[i] = at + i * team.size < source.size() ? source[at + i * team.size] : 0;
+      for (u32 i = 0; i < in_flight; ++i) {
+        if (at + i * team.size < source.size()) target[at + i * team.size] = loaded[i];
+      }
+    }
+  }
+
+  __device__ BALEEN_OUTLINE static void copy_by_words(Team team, u8* target, Bytes source) {
+    constexpr u32 in_flight = 4;
+    const u32 head = -reinterpret_cast<std::uintptr_t>(target) % 8;
+    const AlignedWords words{source.from(head)};
+    const u32 count = (source.size() - head) / 8;
+    const u32 shift = 8 * words.skew();
+    for (u32 at = team.rank; at < count; at += in_flight * team.size) {
+      u64 loaded[in_flight];
+      for (u32 i = 0; i < in_flight; ++i) {
+        const u32 index = lesser(at + i * team.size, count - 1);
+        loaded[i] = words[index] >> shift | words[index + (shift == 0 ? 0 : 1)] << 1 << (63 - shift);
+      }
+      for (u32 i = 0; i < in_flight; ++i) {
+        if (at + i * team.size < count) reinterpret_cast<u64*>(target + head)[at + i * team.size] = loaded[i];
+      }
+    }
+    copy_few(team, target, source.first(head));
+    copy_few(team, target + head + 8 * count, source.from(head + 8 * count));
+  }
+#endif
 };
 
 }  // namespace baleen

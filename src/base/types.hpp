@@ -22,6 +22,12 @@
 #define BALEEN_UNROLL _Pragma("GCC unroll 64")
 #endif
 
+// Ends a class whose members stop short of its alignment, which is that of `Word`. nvcc spares such room when it
+// assigns, and for that it stores all the rest byte by byte.
+#define BALEEN_FILL_TO(Word) \
+  Word:                      \
+  0
+
 namespace baleen {
 
 using u8 = std::uint8_t;

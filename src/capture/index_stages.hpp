@@ -11,6 +11,7 @@ struct IndexTile {
   u32 entry = 0;
   u32 exit = 0;                            // where the walk left the tile, or where it stopped
   Block::Kind stop = Block::Kind::packet;  // packet: it did not stop
+  BALEEN_FILL_TO(u32);
 };
 
 struct TileWalk {

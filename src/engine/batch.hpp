@@ -40,6 +40,8 @@ struct Batch {
   InputNews news;
   Counts counts;
   std::any revision;  // for the modules to take up first
+  // Of a live batch. Each lane calls it once, when it has little left to do.
+  std::function<void()> nears_end;
   // Of a live batch, which then lasts until this has been called.
   std::function<void(std::span<const Verdict>)> settle;
 };

@@ -79,7 +79,7 @@ RunResult Engine::run(const CaptureList& captures, const Observer& observer, Cap
 }
 
 RunResult Engine::run(Intake& intake, const Observer& observer) {
-  Handover handover{plan_.lanes};
+  Handover handover{plan_.lanes, intake.awake_for()};
   const DecodeSettings decoding{checksum_test(settings_.checksums), settings_.tunnels};
   std::vector<Job> jobs;
   for (u32 i = 0; i < intake.queue_count(); ++i) jobs.emplace_back(0, [&, i] { serve_queue(intake, i); });

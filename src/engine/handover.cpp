@@ -3,8 +3,8 @@
 namespace baleen {
 
 template <class Ready>
-void Handover::wait(std::condition_variable& changed, std::unique_lock<std::mutex>& lock, const Ready& ready) {
-  changed.wait(lock, [&] { return failure_ || ready(); });
+void Handover::wait(News& changed, std::unique_lock<std::mutex>& lock, const Ready& ready) {
+  while (!failure_ && !ready()) changed.await(lock);
   if (failure_) throw Stopped{};
 }
 
@@ -16,13 +16,13 @@ void Handover::await_turn(u64 piece) {
 void Handover::pass_turn() {
   const std::scoped_lock lock{mutex_};
   ++turn_;
-  fronts_.notify_all();
+  fronts_.tell();
 }
 
 void Handover::publish(u64 number, Batch batch) {
   std::unique_lock lock{mutex_};
   entries_[number] = {std::move(batch), std::vector<LaneResult>(lanes_), lanes_};
-  published_.notify_all();
+  published_.tell();
   wait(fronts_, lock, [&] { return !entries_.contains(number); });
 }
 
@@ -36,7 +36,7 @@ void Handover::finish(u64 number, u32 lane, LaneResult result) {
   const std::scoped_lock lock{mutex_};
   Entry& entry = entries_.at(number);
   entry.results[lane] = std::move(result);
-  if (--entry.lanes_left == 0) finished_.notify_one();
+  if (--entry.lanes_left == 0) finished_.tell();
 }
 
 Handover::Finished Handover::await_results(u64 number) {
@@ -49,13 +49,13 @@ Handover::Finished Handover::await_results(u64 number) {
 void Handover::retire(u64 number) {
   const std::scoped_lock lock{mutex_};
   entries_.erase(number);
-  fronts_.notify_all();
+  fronts_.tell();
 }
 
 void Handover::fail(std::exception_ptr failure) {
   const std::scoped_lock lock{mutex_};
   if (!failure_) failure_ = std::move(failure);
-  for (std::condition_variable* changed : {&fronts_, &published_, &finished_}) changed->notify_all();
+  for (News* changed : {&fronts_, &published_, &finished_}) changed->tell();
 }
 
 void Handover::rethrow_failure() const {

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <condition_variable>
 #include <exception>
 #include <map>
 #include <mutex>
 
 #include "engine/batch.hpp"
+#include "exec/news.hpp"
 
 namespace baleen {
 
@@ -20,7 +20,8 @@ class Handover {
     const Batch& batch;  // until it is retired
   };
 
-  explicit Handover(u32 lanes) : lanes_{lanes} {}
+  explicit Handover(u32 lanes, News::Time awake_for = {})
+      : lanes_{lanes}, published_{awake_for}, finished_{awake_for} {}
 
   // Pieces are indexed one after another.
   void await_turn(u64 piece);
@@ -46,13 +47,13 @@ class Handover {
   };
 
   template <class Ready>
-  void wait(std::condition_variable& changed, std::unique_lock<std::mutex>& lock, const Ready& ready);
+  void wait(News& changed, std::unique_lock<std::mutex>& lock, const Ready& ready);
 
   u32 lanes_;
   std::mutex mutex_;
-  std::condition_variable fronts_;
-  std::condition_variable published_;
-  std::condition_variable finished_;
+  News fronts_;
+  News published_;
+  News finished_;
   std::map<u64, Entry> entries_;
   u64 turn_ = 0;
   std::exception_ptr failure_;

@@ -21,6 +21,7 @@ Lane::Lane(const Plan& plan, u32 index, const EngineSettings& settings, std::spa
       slice_limit_{plan.slice_packets} {
   for (Module* module : modules) modules_.push_back(module->make_lane(plan.backend, plan.flows));
   if (std::ranges::any_of(modules, &Module::wants_flow_ends)) flows_.list_ends();
+  if (is_live_) work_.warm_up();
 }
 
 LaneResult Lane::process(const Batch& batch) {
@@ -32,7 +33,9 @@ LaneResult Lane::process(const Batch& batch) {
   // A lane with several lanes' worth of the batch may use their cores. Each costs a thread's start for each slice.
   const u64 lanes_worth = batch.shares.size() * dealt.own.size() / greater<u64>(batch.counts[Counter::packets], 1);
   work_.set_cores(std::clamp<u64>(lanes_worth, 1, 8));
+  nears_end_ = batch.nears_end;
   process_packets(dealt, batch.clock);
+  announce_end();
   const bool ends_all = batch.ends_flows || batch.ends_input;
   // Deadlines are whole seconds, so nothing more is due until the clock moves.
   if (const u32 now = ends_all ? max_u32 : batch.clock; now != clock_ && tracks_flows_) {
@@ -93,7 +96,7 @@ bool Lane::try_slice(const Dealt& dealt, u32 first, u32 count, u32 cutoff) {
       const bool unwraps = tracks_flows_ && arrivals.has_wrapped && !arrivals.packets.empty();
       const Span<const Packet* const> packets =
           unwraps ? unwrapper_.unwrap(work_, arrivals.packets, dealt.decoding) : arrivals.packets;
-      run_modules(tracks_flows_ ? flows_.track(work_, packets, cutoff) : FlowBatch{});
+      run_modules(tracks_flows_ ? flows_.track(work_, packets, cutoff) : FlowBatch{}, first + count == dealt.size());
       if (unwraps) unwrapper_.commit(work_);
       counts_ += work_.read_tally();
       return true;
@@ -118,11 +121,16 @@ Arrivals Lane::admit(Arrivals arrivals) {
   return arrivals;
 }
 
-void Lane::run_modules(FlowBatch flows) {
+void Lane::run_modules(FlowBatch flows, bool ends_batch) {
   for (const auto& module : modules_) module->inspect(work_, flows);
+  if (ends_batch) announce_end();
   if (tracks_flows_) flows_.prepare_commit(work_);
   for (const auto& module : modules_) module->commit(work_, flows);
   if (tracks_flows_) flows_.commit(work_);
+}
+
+void Lane::announce_end() {
+  if (nears_end_) std::exchange(nears_end_, {})();
 }
 
 bool Lane::evict_flows(const Dealt& dealt, u32 next, u32 wanted) {
@@ -147,7 +155,7 @@ void Lane::end_streams(u32 cutoff, EndReason reason) {
       const FlowBatch flows = flows_.end_due(work_, cutoff, limit, reason);
       if (flows.empty()) return;
       admit({});
-      run_modules(flows);
+      run_modules(flows, false);
       counts_ += work_.read_tally();
       if (flows.size() < limit) return;
     } catch (const WorkspaceFull&) {

@@ -36,7 +36,8 @@ class Lane {
   void process_packets(const Dealt& dealt, u32 clock);
   bool try_slice(const Dealt& dealt, u32 first, u32 count, u32 cutoff);
   Arrivals admit(Arrivals arrivals);
-  void run_modules(FlowBatch flows);
+  void run_modules(FlowBatch flows, bool ends_batch);
+  void announce_end();
   bool evict_flows(const Dealt& dealt, u32 next, u32 wanted);
   void end_flows(u32 cutoff, EndReason reason);
   void end_streams(u32 cutoff, EndReason reason);
@@ -54,6 +55,7 @@ class Lane {
   u32 largest_slice_;
   u32 slice_limit_;
   u32 clock_ = 0;
+  std::function<void()> nears_end_;  // until it has been called
   std::vector<Verdict> unjudged_;
   Counts counts_;
   Load load_;

@@ -83,6 +83,7 @@ Plan divide_memory(Plan plan, const EngineSettings& settings, const Placement& p
   // What the stages note about a packet takes about 500 bytes, and should stay in the core's own cache.
   if (plan.backend == Backend::cpu) plan.slice_packets = 2048;
   if (plan.backend == Backend::gpu) plan.longest_run = 1024;
+  if (plan.backend == Backend::gpu) plan.instalment_size = 4 * mib;
   plan.lane_arena = 45 * percent;
   plan.flows =
       static_cast<u32>(std::min(30 * percent / (FlowTracker::bytes_per_flow + module_bytes_per_flow), most_flows));
@@ -109,6 +110,8 @@ Plan make_live_plan(EngineSettings settings, const Placement& placement, bool is
   if (settings.batch_size == 0)
     settings.batch_size = lesser(usual_size / (is_inline ? 4 : 1), budget_of(settings, placement, endless) / 96);
   settings.batch_size = greater<u64>(settings.batch_size, 256 * kib);
+  // A small batch is all launches, for which lanes would wait on each other.
+  if (is_inline && settings.gpu_lanes == 0) settings.gpu_lanes = 1;
   return divide_memory({.backend = placement.backend, .cards = placement.cards, .is_live = true}, settings, placement,
                        endless, module_bytes_per_flow);
 }

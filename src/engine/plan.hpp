@@ -24,6 +24,8 @@ struct Plan {
   // Live, on a GPU: a stretch of a ring is copied whole if its frames fill this much of it. It is 50 or more, and is
   // where the two routes meet in `baleen_bench ring-routes`.
   u32 dense_percent = 85;
+  // Live: frames go to a GPU once there are this many bytes, though their batch is still gathering.
+  u32 instalment_size = max_u32;
 
   // For each lane.
   u32 slice_packets = max_u32 / 2;  // the most that it takes through the stages at once

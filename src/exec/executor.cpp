@@ -15,6 +15,24 @@ Executor::Executor(Backend backend, bool profile) : backend_{backend}, profile_{
 Executor::~Executor() {
   if constexpr (gpu::built) {
     if (backend_ == Backend::gpu) gpu::destroy_stream(stream_);
+    if (side_stream_ != nullptr) gpu::destroy_stream(side_stream_);
+    if (mark_ != nullptr) gpu::destroy_mark(mark_);
+  }
+}
+
+void Executor::fork() {
+  if constexpr (gpu::built) {
+    if (side_stream_ == nullptr) side_stream_ = gpu::create_stream();
+    if (mark_ == nullptr) mark_ = gpu::create_mark();
+    gpu::set_mark(stream_, mark_);
+    gpu::await_mark(side_stream_, mark_);
+  }
+}
+
+void Executor::join() {
+  if constexpr (gpu::built) {
+    gpu::set_mark(side_stream_, mark_);
+    gpu::await_mark(stream_, mark_);
   }
 }
 

@@ -47,6 +47,21 @@ class Executor {
     });
   }
 
+  // For stages of which neither reads what the other writes. A GPU runs them at once, so only the longer chain counts.
+  template <class First, class Second>
+  void side_by_side(u32 first_items, const First& first, u32 second_items, const Second& second) {
+    if constexpr (gpu::built) {
+      if (backend_ == Backend::gpu && !profile_ && first_items != 0 && second_items != 0) {
+        fork();
+        gpu::launch(stream_for_work(), first_items, first);
+        gpu::launch(side_stream_, second_items, second);
+        return join();
+      }
+    }
+    for_each(first_items, first);
+    for_each(second_items, second);
+  }
+
   template <class Work>
   void timed(std::string_view name, const Work& work) {
     const auto start = profile_ ? idle_time() : std::chrono::steady_clock::time_point{};
@@ -83,6 +98,9 @@ class Executor {
   Memory upload(Bytes bytes);
 
  protected:
+  // The side stream starts from where the other is, and the other goes on when the side stream is done.
+  void fork();
+  void join();
   gpu::Stream stream_for_work() {
     mailbox_.outdate();
     return stream_;
@@ -98,6 +116,8 @@ class Executor {
   bool profile_;
   u32 cores_ = 1;
   gpu::Stream stream_ = nullptr;
+  gpu::Stream side_stream_ = nullptr;  // made when it is first needed, since a card has few queues for streams to share
+  gpu::Mark mark_ = nullptr;
   Mailbox mailbox_;
   StageTimes times_;
 };

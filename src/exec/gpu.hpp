@@ -31,6 +31,13 @@ Stream create_stream();
 void destroy_stream(Stream stream) noexcept;
 void wait(Stream stream);
 
+// A place in a stream's work, for which another stream can wait.
+using Mark = void*;
+Mark create_mark();
+void destroy_mark(Mark mark) noexcept;
+void set_mark(Stream stream, Mark mark);
+void await_mark(Stream stream, Mark mark);
+
 void* allocate(u64 size);
 void release(void* memory) noexcept;
 void* allocate_pinned(u64 size);
@@ -52,6 +59,13 @@ void post(Stream stream, Delivery first, Delivery second, u32* stamp, u32 number
 u64 sort(Stream stream, Span<const u64> keys, u64* sorted, u32 low_bit, u32 high_bit, void* scratch, u64 scratch_size);
 u64 inclusive_sum(Stream stream, Span<u32> values, void* scratch, u64 scratch_size);
 u64 running_maximum(Stream stream, Span<u32> values, void* scratch, u64 scratch_size);
+
+// It takes two launches for each digit where `sort` takes four or more, and those are all that counts with few keys.
+// One tile `sort` does in one launch. Gives whichever of the two arrays holds the result.
+constexpr u32 short_sort_tile = 2 * kib;
+constexpr u32 longest_short_sort = 64 * short_sort_tile;
+constexpr u32 short_sort_scratch = 16 * kib;
+Span<u64> short_sort(Stream stream, Span<u64> keys, Span<u64> spare, u32 low_bit, u32 high_bit, Span<u32> scratch);
 
 // A .cu file instantiates this for each stage, with BALEEN_KERNEL from exec/kernel.cuh.
 template <class Stage>

@@ -10,7 +10,7 @@
 namespace baleen::gpu {
 namespace {
 
-constexpr size_t largest_stack = 3 * kib + 256;  // ParseDialogues has it; -Xptxas -v tells
+constexpr size_t largest_stack = 3 * kib + 512;  // ParseDialogues has it; -Xptxas -v tells
 
 // Otherwise each kernel is loaded at its first launch, which stalls the first batch. It is set before any thread that
 // might read the environment starts.
@@ -95,6 +95,22 @@ Stream create_stream() {
 void destroy_stream(Stream stream) noexcept { cudaStreamDestroy(native(stream)); }
 
 void wait(Stream stream) { check(cudaStreamSynchronize(native(stream)), "finish its work"); }
+
+Mark create_mark() {
+  cudaEvent_t event = nullptr;
+  check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "create an event");
+  return event;
+}
+
+void destroy_mark(Mark mark) noexcept { cudaEventDestroy(static_cast<cudaEvent_t>(mark)); }
+
+void set_mark(Stream stream, Mark mark) {
+  check(cudaEventRecord(static_cast<cudaEvent_t>(mark), native(stream)), "order its work");
+}
+
+void await_mark(Stream stream, Mark mark) {
+  check(cudaStreamWaitEvent(native(stream), static_cast<cudaEvent_t>(mark)), "order its work");
+}
 
 void* allocate(u64 size) {
   void* memory = nullptr;

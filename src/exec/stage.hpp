@@ -40,6 +40,9 @@ concept CrewStage = std::is_invocable_v<const Stage&, u32, Crew>;
 template <class Stage>
 concept DivergentStage = Stage::diverges;
 
+// So few items leave most of a GPU idle even with a warp each, and only the length of their chains counts.
+constexpr u32 few_items = 8 * kib;
+
 // The few long items of such a stage set its time, so those get a whole team each, and start first. The others are
 // called with a team of one, as all are where they are so many that no single one matters.
 template <class Stage>

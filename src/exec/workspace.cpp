@@ -42,6 +42,15 @@ void Workspace::borrow_from(Workspace& lender) {
   tally_ = lender.tally_;
 }
 
+void Workspace::warm_up() {
+  if (backend() != Backend::gpu) return;
+  fork();
+  join();
+  std::vector<u8> pageable;
+  download(allocate<u8>(2 * Mailbox::largest_letter), pageable);
+  reset();
+}
+
 void Workspace::reset() {
   bottom_ = 0;
   top_ = size_;
@@ -93,6 +102,11 @@ Span<u64> Workspace::sort(Span<u64> keys, u32 low_bit, u32 high_bit) {
   Span<u64> sorted = allocate<u64>(keys.size());
   timed("sort", [&] {
     if constexpr (gpu::built) {
+      if (backend() == Backend::gpu && keys.size() > gpu::short_sort_tile && keys.size() <= gpu::longest_short_sort) {
+        sorted =
+            gpu::short_sort(stream_for_work(), keys, sorted, low_bit, high_bit, allocate<u32>(gpu::short_sort_scratch));
+        return;
+      }
       if (backend() == Backend::gpu) {
         const u64 size = gpu::sort(stream_for_work(), keys, sorted.data(), low_bit, high_bit, nullptr, 0);
         gpu::sort(stream_for_work(), keys, sorted.data(), low_bit, high_bit, take(size), size);

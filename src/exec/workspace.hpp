@@ -23,6 +23,9 @@ class Workspace : public Executor {
   // adds to the same tally. All that the lender was given to do is done first.
   void borrow_from(Workspace& lender);
 
+  // Has CUDA set up what it would otherwise leave until the first batch, which takes milliseconds.
+  void warm_up();
+
   // Frees the whole arena and zeroes the tally.
   void reset();
 

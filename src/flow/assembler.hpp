@@ -18,6 +18,7 @@ struct Carry {
   u32 size = 0;
   u32 kept = 0;
   u32 held_count = 0;
+  BALEEN_FILL_TO(u64);
 };
 
 // Beside its streams, a flow of any protocol can have a run of bytes kept: the state of a parser that has no fixed

@@ -14,6 +14,7 @@ struct DatagramRecord {
   u16 next_header_at = 0;
   u16 link_type = 0;
   u8 protocol = 0;
+  BALEEN_FILL_TO(u64);
 };
 
 struct TrackedDatagram {

@@ -35,6 +35,7 @@ struct Stamp {
   u64 number = 0;  // 0 at a flow's end
   Tunnel came_by = Tunnel::none;
   bool rebuilt = false;
+  BALEEN_FILL_TO(u64);
 
   BALEEN_HD static Stamp of(const Step& step) {
     if (step.packet == nullptr) return {step.totals.latest_us};

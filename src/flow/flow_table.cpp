@@ -23,7 +23,7 @@ FlowTable::FlowTable(Backend backend, u32 capacity, Keying keying)
       index_{backend, std::bit_ceil(2 * capacity)},
       free_ids_{backend, capacity} {}
 
-Groups FlowTable::group(Workspace& work, Span<const Packet* const> packets, Due due) {
+Groups FlowTable::group(Workspace& work, Span<const Packet* const> packets, Due due, u32 long_from) {
   const u32 count = packets.size();
   if (count == 0) return {};
   if (count > capacity() / 2) throw WorkspaceFull{};
@@ -40,21 +40,23 @@ Groups FlowTable::group(Workspace& work, Span<const Packet* const> packets, Due 
   work.for_each(count, LabelPackets{index_.span(), slots, id_limit_, labels});
   labels = work.sort(labels, 32, 32 + std::bit_width(id_limit_));
   const Span<u32> heads = slots;
-  work.for_each(count, MarkGroups{labels, id_limit_, heads});
+  const MarkGroups mark{labels, id_limit_, heads, long_from, work.allocate_zeroed<u64>(1).data()};
+  work.for_each(count, mark);
   work.inclusive_sum(heads);
   const u32 groups = work.read(&heads.back());
+  const auto longest = static_cast<u32>(work.read(mark.longest));
   const u32 most_idle = due.cutoff == no_deadline ? 0 : count;
   const Span<FlowId> flows = work.allocate<FlowId>(groups + most_idle);
   const Span<u32> starts = work.allocate<u32>(flows.size() + 1);
   const ListGroups list{labels, id_limit_, heads, packets, work.allocate<const Packet*>(count), flows, starts};
   work.for_each(count, list);
-  if (most_idle == 0) return {flows, starts, list.sorted, labels};
+  if (most_idle == 0) return {flows, starts, list.sorted, labels, longest};
 
   const List<FlowId> idle{flows.from(groups), work.allocate_zeroed<u64>(1).data()};
   work.for_each(id_limit_,
                 ListIdleFlows{keys(), deadlines(), due, flows.first(groups), idle, starts.from(groups + 1), count});
   const u32 all = groups + static_cast<u32>(lesser<u64>(work.read(idle.count), most_idle));
-  return {flows.first(all), starts.first(all + 1), list.sorted, labels};
+  return {flows.first(all), starts.first(all + 1), list.sorted, labels, longest};
 }
 
 // False, with the index spoilt, if there are too few ids for the `fresh` keys among the packets.

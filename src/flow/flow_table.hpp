@@ -29,6 +29,7 @@ struct Groups {
   Span<const u32> starts;  // one more than there are groups
   Span<const Packet* const> packets;
   Span<const u64> origins;  // the low half is where each packet was in the input
+  u32 longest = 0;          // the most packets of one flow, or 0 if that is fewer than were asked about
 
   BALEEN_HD u32 size() const { return flows.size(); }
   BALEEN_HD Span<const Packet* const> packets_of(u32 group) const {
@@ -55,7 +56,7 @@ class FlowTable {
   Span<u32> deadlines() const { return deadlines_.span(); }
 
   // Throws StateFull. Flows that are due and have no packet follow as empty groups, at most one for each packet.
-  Groups group(Workspace& work, Span<const Packet* const> packets, Due due = {});
+  Groups group(Workspace& work, Span<const Packet* const> packets, Due due = {}, u32 long_from = max_u32);
 
   // At most `limit` live flows whose deadline is `cutoff` or earlier, as groups with no packets.
   Groups due(Workspace& work, u32 cutoff, u32 limit);

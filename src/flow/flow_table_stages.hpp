@@ -82,9 +82,16 @@ struct MarkGroups {
   Span<const u64> labels;
   u32 flowless_label;
   Span<u32> heads;
+  u32 shortest;  // that counts for the longest
+  u64* longest;
 
   BALEEN_HD void operator()(u32 i) const {
-    heads[i] = i == 0 || labels[i] >> 32 != labels[i - 1] >> 32 || labels[i] >> 32 == flowless_label ? 1 : 0;
+    const u64 label = labels[i] >> 32;
+    const auto is_own = [&](u64 other) { return other >> 32 == label; };
+    heads[i] = i == 0 || !is_own(labels[i - 1]) || label == flowless_label ? 1 : 0;
+    const Span<const u64> rest = labels.from(i);
+    if (heads[i] != 0 && label != flowless_label && shortest <= rest.size() && is_own(rest[shortest - 1]))
+      fetch_max(longest, partition_point(rest, is_own));
   }
 };
 

@@ -39,7 +39,8 @@ FlowTracker::FlowTracker(Backend backend, const FlowSettings& settings, u32 capa
       store_{backend, 2 * capacity, store_size, capacity} {}
 
 FlowBatch FlowTracker::track(Workspace& work, Span<const Packet* const> packets, u32 cutoff) {
-  return walk(work, table_.group(work, packets, {cutoff, !lists_ends_}), EndReason::timeout);
+  const u32 long_from = longest_run_ == 0 ? max_u32 : 4 * shortest_run();
+  return walk(work, table_.group(work, packets, {cutoff, !lists_ends_}, long_from), EndReason::timeout);
 }
 
 void FlowTracker::expire_streamless(Workspace& work, u32 cutoff) {
@@ -80,20 +81,16 @@ u32 FlowTracker::evict(Workspace& work, const Packet& next, u32 wanted) {
 
 // The root of the longest flow's packets, so that leaping over its runs takes about as long as walking one. It is 0 if
 // no flow has enough of them to repay that.
-u32 FlowTracker::choose_run_length(Workspace& work, const Groups& groups) const {
-  if (longest_run_ == 0 || groups.packets.empty()) return 0;
-  const u32 shortest_run = lesser(16U, longest_run_);
-  const FindLongestFlow find{groups, 4 * shortest_run, work.allocate_zeroed<u64>(1).data()};
-  work.for_each(groups.size(), find);
-  const u64 longest = work.read(find.longest);
-  return longest == 0 ? 0 : std::clamp(static_cast<u32>(std::sqrt(longest)), shortest_run, longest_run_);
+u32 FlowTracker::choose_run_length(const Groups& groups) const {
+  return groups.longest == 0 ? 0
+                             : std::clamp(static_cast<u32>(std::sqrt(groups.longest)), shortest_run(), longest_run_);
 }
 
 FlowBatch FlowTracker::walk(Workspace& work, const Groups& groups, EndReason reason) {
   const Span<FlowWork> flows = work.allocate<FlowWork>(groups.size());
   walked_ = groups.flows;
   tracked_ = work.allocate<TrackedFlow>(groups.size());
-  const u32 run_length = choose_run_length(work, groups);
+  const u32 run_length = choose_run_length(groups);
   const u32 run_count = run_length == 0 ? 0 : groups.packets.size() / run_length;
   const Runs runs{run_length, work.allocate<RunSummary>(run_count), work.allocate<Leap>(run_count),
                   work.allocate<Span<const Step>>(run_count)};

@@ -46,7 +46,8 @@ class FlowTracker {
 
  private:
   FlowBatch walk(Workspace& work, const Groups& groups, EndReason reason);
-  u32 choose_run_length(Workspace& work, const Groups& groups) const;
+  u32 shortest_run() const { return lesser(16U, longest_run_); }
+  u32 choose_run_length(const Groups& groups) const;
   FlowState state() const { return {table_.keys(), table_.deadlines(), records_.span(), tcp_records_.span()}; }
 
   FlowSettings settings_;

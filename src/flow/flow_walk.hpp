@@ -7,6 +7,7 @@ namespace baleen {
 struct FlowRecord {
   FlowTotals totals;
   bool client_is_lower = false;
+  BALEEN_FILL_TO(u64);
 };
 
 // A flow's state after this batch, which takes effect only on commit.

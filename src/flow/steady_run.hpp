@@ -41,6 +41,7 @@ struct RunSummary {
   u32 last_clock = 0;
   Layer layer = Layer::tcp;
   bool steady = false;
+  BALEEN_FILL_TO(u64);
 
   // False if the run is not steady with this packet.
   BALEEN_HD bool add(const Packet& packet, const FlowSettings& settings) {

@@ -52,10 +52,14 @@ void StreamStore::commit(Workspace& work) {
 
 void StreamStore::compact(Workspace& work, u32 slot_limit, Span<const u32> deadlines) {
   u64* used = work.allocate_zeroed<u64>(1).data();
-  work.for_each(slot_limit, CompactCarries{carries(), spaces_[0].data(), spaces_[1].data(), used});
+  const auto move = [&](Span<Carry> slots) {
+    const CompactCarries stage{slots, spaces_[0].data(), spaces_[1].data(), used};
+    work.for_each(stage.items(), stage);
+  };
+  move(carries().first(slot_limit));
   if (has_had_memos_) {
     work.for_each(deadlines.size(), DropOrphanedMemos{deadlines, memos_.span()});
-    work.for_each(deadlines.size(), CompactCarries{memos_.span(), spaces_[0].data(), spaces_[1].data(), used});
+    move(memos_.span().first(deadlines.size()));
   }
   std::swap(spaces_[0], spaces_[1]);
   used_ = work.read(used);

@@ -76,20 +76,29 @@ struct DropOrphanedMemos {
   }
 };
 
+// Most slots are empty, so a team looks at many at once.
 struct CompactCarries {
   static constexpr const char* name = "carry: compact";
+  static constexpr u32 slots_each = 32;
   Span<Carry> carries;
   const u8* old_store;
   u8* new_store;
   u64* used;
 
-  BALEEN_HD void operator()(u32 slot, Team team) const {
-    const Carry carry = carries[slot];
-    if (carry.size == 0) return;
-    const u64 offset = team.from_leader(team.leads() ? fetch_add(used, carry.size) : 0);
-    team.copy(new_store + offset, {old_store + carry.offset, carry.size});
-    team.meet();
-    if (team.leads()) carries[slot].offset = offset;
+  u32 items() const { return round_up(carries.size(), slots_each) / slots_each; }
+
+  BALEEN_HD void operator()(u32 item, Team team) const {
+    for (u32 round = 0; round < slots_each; round += team.size) {
+      const u32 slot = item * slots_each + round + team.rank;
+      const Carry own = slot < carries.size() ? carries[slot] : Carry{};
+      const u64 offset = own.size == 0 ? 0 : fetch_add(used, own.size);
+      if (own.size != 0) carries[slot].offset = offset;
+      for (u32 left = team.votes(own.size != 0); left != 0; left &= left - 1) {
+        const u32 member = lowest_bit(left);
+        team.copy(new_store + team.from_member(member, offset),
+                  {old_store + team.from_member(member, own.offset), team.from_member(member, own.size)});
+      }
+    }
   }
 };
 

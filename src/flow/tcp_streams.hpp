@@ -11,6 +11,7 @@ struct TcpRecord {
   TcpSession session;
   u64 released[2] = {};
   TcpHistory history;
+  BALEEN_FILL_TO(u64);
 };
 
 // Puts the segments of one key's connections in order, and decides how far each step releases them.

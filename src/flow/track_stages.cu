@@ -1,7 +1,6 @@
 #include "exec/kernel.cuh"
 #include "flow/track_stages.hpp"
 
-BALEEN_KERNEL(baleen::FindLongestFlow);
 BALEEN_KERNEL(baleen::SummariseRuns);
 BALEEN_KERNEL(baleen::TrackFlows);
 BALEEN_KERNEL(baleen::TrackRuns);

@@ -26,17 +26,6 @@ struct Runs {
   }
 };
 
-struct FindLongestFlow {
-  static constexpr const char* name = "track: measure";
-  Groups groups;
-  u32 shortest;  // that counts
-  u64* longest;
-
-  BALEEN_HD void operator()(u32 group) const {
-    if (const u32 packets = groups.packets_of(group).size(); packets >= shortest) fetch_max(longest, packets);
-  }
-};
-
 struct SummariseRuns {
   static constexpr const char* name = "track: sum up runs";
   static constexpr bool diverges = true;

@@ -22,11 +22,14 @@ TEST_P(Live, GivesTheAlertsOfACaptureWhateverTheRingsAreLike) {
   flow.fragment_timeout = 3600;
   const Inspection reference = run(mixed_rules(), traffic);
   EXPECT_GT(reference.alerts.size(), 100U);
-  for (const LiveRun::Shape& shape : {LiveRun::Shape{}, {.slot_size = 4 * kib}, {.queues = 3}, {.room = 50}}) {
-    const Inspection seen = LiveRun{mixed_rules(), traffic, options, shape}.finish();
-    EXPECT_EQ(first_difference(seen.fast, reference.fast), "")
-        << shape.queues << ' ' << shape.slot_size << ' ' << shape.room;
-    EXPECT_EQ(seen.summary(), reference.summary());
+  for (const u32 instalment : {max_u32, 2 * kib}) {
+    options.alter_plan = [=](Plan& plan) { plan.instalment_size = instalment; };
+    for (const LiveRun::Shape& shape : {LiveRun::Shape{}, {.slot_size = 4 * kib}, {.queues = 3}, {.room = 50}}) {
+      const Inspection seen = LiveRun{mixed_rules(), traffic, options, shape}.finish();
+      EXPECT_EQ(first_difference(seen.fast, reference.fast), "")
+          << shape.queues << ' ' << shape.slot_size << ' ' << shape.room << ' ' << instalment;
+      EXPECT_EQ(seen.summary(), reference.summary());
+    }
   }
 }
 

@@ -99,6 +99,16 @@ Traffic just_now(Traffic traffic) {
   return traffic;
 }
 
+namespace {
+
+Plan plan_for(const Options& options, const Placement& placement, const DetectModule& detect) {
+  Plan plan = make_live_plan(options.engine, placement, options.prevention.is_on, detect.bytes_per_flow());
+  if (options.alter_plan) options.alter_plan(plan);
+  return plan;
+}
+
+}  // namespace
+
 struct LiveRun::Parts {
   Parts(const std::string& rules, const Traffic& traffic, const Options& given, const Shape& shape)
       : options{given},
@@ -106,7 +116,7 @@ struct LiveRun::Parts {
         ports{memory_ports(traffic, shape)},
         logs{options.output.eve.front(), facts_of(sources.emplace_back(compile_all(rules, options))), seen},
         detect{place_newest(), detect_settings_of(options), logs},
-        plan{make_live_plan(options.engine, placement, options.prevention.is_on, detect.bytes_per_flow())},
+        plan{plan_for(options, placement, detect)},
         engine{options.engine, plan, {&detect}},
         intake{ports, live_settings_of(options), plan} {}
 

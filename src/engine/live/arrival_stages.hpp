@@ -30,30 +30,36 @@ struct Stretch {
   }
 };
 
-// Sorted, the labels have the frames in the order of their stamps, and those that are filtered last.
-struct ListArrivals {
-  static constexpr const char* name = "arrive: list";
-  Span<const Stretch> stretches;
-  u64 earliest_us;
-  u32 time_bits;
-  u32 clock;
+// By frame, among all of the batch.
+struct ListedArrivals {
   Span<Record> records;
   Span<const u8*> to_fetch;  // null unless the frame is packed
-  Span<u64> labels;
+  Span<u64> labels;  // sorted, they have the frames in the order of their stamps, and those that are filtered last
   Span<u32> clocks;
+};
 
-  BALEEN_HD void operator()(u32 i) const {
-    const Stretch& stretch =
-        stretches[partition_point(stretches, [&](const Stretch& each) { return each.first <= i; }) - 1];
+// The stretches follow each other, and travel with the launch, which spares a copy.
+struct ListArrivals {
+  static constexpr const char* name = "arrive: list";
+  static constexpr u32 most_stretches = 16;
+  ListedArrivals out;
+  u64 earliest_us;
+  u32 clock;
+  u32 stretch_count;
+  Stretch stretches[most_stretches];
+
+  BALEEN_HD void operator()(u32 item) const {
+    const u32 i = stretches[0].first + item;
+    const auto has_begun = [&](const Stretch& each) { return each.first <= i; };
+    const Stretch& stretch = stretches[partition_point(Span{stretches, stretch_count}, has_begun) - 1];
     const Held held = stretch.frames[i - stretch.first];
     Record record = held.record;
     record.frame = {stretch.place_of(held), record.frame.size()};
-    records[i] = record;
-    to_fetch[i] = stretch.route == Stretch::Route::packed && !held.is_filtered ? held.record.frame.data() : nullptr;
-    const u64 last_rank = u64{1} << time_bits;
-    const u64 rank = lesser(record.time_us - lesser(record.time_us, earliest_us), last_rank - 1);
-    labels[i] = (held.is_filtered ? last_rank : rank) << 32 | i;
-    clocks[i] = clock;
+    out.records[i] = record;
+    out.to_fetch[i] = stretch.route == Stretch::Route::packed && !held.is_filtered ? held.record.frame.data() : nullptr;
+    const u64 rank = lesser<u64>(record.time_us - lesser(record.time_us, earliest_us), max_u32 / 2);
+    out.labels[i] = (held.is_filtered ? max_u32 : rank) << 32 | i;
+    out.clocks[i] = clock;
   }
 };
 

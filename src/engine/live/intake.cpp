@@ -20,10 +20,17 @@ constexpr double crowded = 0.25;
 constexpr double pressed = 0.5;
 constexpr double overloaded = 0.75;
 
+// Only an operator who asks for so short a wait would give whole cores for it.
+News::Time time_awake(const LiveSettings& settings, const Plan& plan) {
+  if (getenv("X_AWAKE")) return 1us * atoi(getenv("X_AWAKE"));
+  return plan.backend == Backend::gpu && settings.max_latency_us <= 1000 ? 2ms : 0ms;
+}
+
 }  // namespace
 
 Intake::Intake(const std::vector<Port>& ports, const LiveSettings& settings, const Plan& plan)
-    : ports_{ports}, settings_{settings}, batch_bytes_{plan.piece_size}, batch_packets_{plan.batch_packets} {
+    : ports_{ports}, settings_{settings}, awake_for_{time_awake(settings, plan)}, changed_{awake_for_} {
+  follow(plan);
   for (u16 interface = 0; const Port& port : ports) {
     for (const auto& queue : port.queues) {
       sources_.push_back({port, *queue, interface, Backlog{plan.backend},
@@ -32,6 +39,12 @@ Intake::Intake(const std::vector<Port>& ports, const LiveSettings& settings, con
     }
     ++interface;
   }
+}
+
+void Intake::follow(const Plan& plan) {
+  room_left_ = batch_room_ = {plan.piece_size, plan.batch_packets};
+  instalment_ = {plan.instalment_size, plan.batch_packets};
+  lanes_ = plan.lanes;
 }
 
 void Intake::start() const {
@@ -49,7 +62,7 @@ std::vector<PortCounts> Intake::counts() const {
 void Intake::revise(std::any revision) {
   const std::scoped_lock lock{mutex_};
   revision_ = std::move(revision);
-  changed_.notify_one();
+  changed_.tell();
 }
 
 void Intake::stop() {
@@ -62,7 +75,7 @@ void Intake::abort() {
   const std::scoped_lock lock{mutex_};
   is_aborted_ = true;
   ring_all();
-  changed_.notify_one();
+  changed_.tell();
 }
 
 void Intake::resume(const Plan& plan) {
@@ -71,8 +84,7 @@ void Intake::resume(const Plan& plan) {
     source.backlog.put_batches_back();
     source.is_drained = false;
   }
-  batch_bytes_ = plan.piece_size;
-  batch_packets_ = plan.batch_packets;
+  follow(plan);
   revision_.reset();
   batches_ = settled_ = 0;
   is_aborted_ = has_ended_ = false;
@@ -85,7 +97,7 @@ void Intake::ring_all() const {
 Intake::Orders Intake::report(Source& source, const Progress& progress) {
   std::unique_lock lock{mutex_};
   Backlog& backlog = source.backlog;
-  const bool is_first = progress.received > 0 && backlog.waiting() == 0 && settled_ == batches_;
+  const bool is_first = progress.received > 0 && backlog.waiting() == 0 && is_awaited();
   backlog.add(progress.received);
   source.counts += progress.counts;
   source.complete_us = progress.complete_us;
@@ -98,19 +110,31 @@ Intake::Orders Intake::report(Source& source, const Progress& progress) {
     backlog.skip_waiting();
   }
   const Orders orders{backlog.first_unsettled(), is_stopping_, is_aborted_};
-  const bool is_news = is_first || is_stopping_ || (progress.received > 0 && is_full());
+  const bool is_news =
+      is_first || is_stopping_ || (progress.received > 0 && (is_full() || !fits(max_u64, instalment_)));
   lock.unlock();
-  if (is_news) changed_.notify_one();
+  if (is_news) changed_.tell();
   return orders;
 }
 
 bool Intake::is_full() const {
   const auto is_crowded = [](const Source& source) { return source.backlog.waiting() > 0 && source.fill >= crowded; };
-  return std::ranges::any_of(sources_, is_crowded) || !fits(max_u64);
+  return std::ranges::any_of(sources_, is_crowded) || !fits(max_u64, room_left_);
 }
 
-// Whether one batch holds all that is waiting and has a stamp up to then.
-bool Intake::fits(u64 until_us) const {
+bool Intake::is_awaited() const { return settled_ == batches_ || lanes_near_end_ >= lanes_; }
+
+u64 Intake::oldest_waiting_us() const {
+  u64 oldest_us = max_u64;
+  for (const Source& source : sources_) {
+    if (const Backlog& backlog = source.backlog; backlog.waiting() > 0)
+      oldest_us = lesser(oldest_us, backlog[backlog.first_waiting()].record.time_us);
+  }
+  return oldest_us;
+}
+
+// Whether the room holds all that is waiting and has a stamp up to then.
+bool Intake::fits(u64 until_us, Room room) const {
   u64 bytes = 0;
   u64 packets = 0;
   for (const Source& source : sources_) {
@@ -121,7 +145,7 @@ bool Intake::fits(u64 until_us) const {
     bytes += backlog.bytes_up_to(end);
     packets += end - backlog.first_waiting();
   }
-  return bytes <= batch_bytes_ && packets <= batch_packets_;
+  return bytes <= room.bytes && packets <= room.packets;
 }
 
 // Frames with later stamps wait, since another queue may yet bring earlier ones.
@@ -134,9 +158,9 @@ u64 Intake::horizon_us() const {
   return horizon;
 }
 
-// While the engine is at work only a full batch follows, which keeps the wait short under a light load, and overlaps
-// batches under a heavy one.
-std::optional<Intake::Take> Intake::take() {
+// Until the lanes near the end of their work only a full batch follows. So a batch is as large as the load makes it,
+// and no frame waits for more than the batch before its own.
+std::optional<Intake::Take> Intake::take(const std::function<void(const Take&)>& bring) {
   const std::scoped_lock turn{turn_};
   std::unique_lock lock{mutex_};
   const auto idle_from = std::chrono::steady_clock::now() + idle_period;
@@ -144,11 +168,8 @@ std::optional<Intake::Take> Intake::take() {
   for (;;) {
     if (is_aborted_ || has_ended_) return std::nullopt;
     const u64 now_us = wall_clock_us();
-    u64 oldest_us = max_u64;
-    for (const Source& source : sources_) {
-      if (const Backlog& backlog = source.backlog; backlog.waiting() > 0)
-        oldest_us = lesser(oldest_us, backlog[backlog.first_waiting()].record.time_us);
-    }
+    const u64 waiting_us = oldest_waiting_us();
+    const u64 oldest_us = take.ranges.empty() ? waiting_us : take.earliest_us;
     std::chrono::microseconds patience = idle_period;
     if (oldest_us == max_u64) {
       has_ended_ = take.ends_input = std::ranges::all_of(sources_, &Source::is_drained);
@@ -160,53 +181,65 @@ std::optional<Intake::Take> Intake::take() {
       const bool clock_was_set_back = oldest_us > now_us + microseconds_per_second / 10;
       const u64 until_us = clock_was_set_back ? max_u64 : horizon_us();
       const u64 due_us = clock_was_set_back || is_stopping_ ? 0 : oldest_us + settings_.max_latency_us;
-      const bool is_due = is_full() || (settled_ == batches_ && now_us >= due_us);
-      if (is_due && oldest_us <= until_us) {
-        fill_take(take, oldest_us, until_us);
-        break;
+      const bool is_due = is_full() || (is_awaited() && now_us >= due_us);
+      const bool grows = waiting_us != max_u64 && waiting_us <= until_us && (is_due || !fits(until_us, instalment_));
+      if (grows) fill_take(take, waiting_us, until_us);
+      if (is_due && !take.ranges.empty()) break;
+      if (grows) {
+        lock.unlock();
+        bring(take);
+        lock.lock();
+        continue;
       }
       if (is_due || now_us < due_us)
         patience = std::min(patience, is_due ? 500us : 1us * static_cast<i64>(due_us - now_us));
     }
-    changed_.wait_for(lock, patience);
+    changed_.await(lock, patience);
   }
   take.first_number = std::exchange(packets_, packets_ + take.packets) + 1;
   take.clock = clock_;
   take.revision = std::exchange(revision_, {});
   ++batches_;
+  lanes_near_end_ = 0;
+  room_left_ = batch_room_;
   return take;
 }
 
 void Intake::fill_take(Take& take, u64 oldest_us, u64 until_us) {
-  if (!fits(until_us)) {
+  if (take.ranges.empty()) {
+    take.earliest_us = oldest_us;
+    take.clock = clock_ = greater(clock_, second_of(oldest_us));
+  }
+  if (!fits(until_us, room_left_)) {
     u64 too_late = lesser(until_us, oldest_us + max_u32);
     for (until_us = oldest_us; until_us + 1 < too_late;) {
       const u64 middle = until_us + (too_late - until_us) / 2;
-      (fits(middle) ? until_us : too_late) = middle;
+      (fits(middle, room_left_) ? until_us : too_late) = middle;
     }
   }
-  u32 bytes_left = batch_bytes_;
-  u32 packets_left = batch_packets_;
   for (Source& source : sources_) {
     Backlog& backlog = source.backlog;
     Range range{&source, backlog.first_waiting()};
     range.end = backlog.end_of_those([&](u64 number) {
-      return backlog[number].record.time_us <= until_us && number - range.first < packets_left &&
-             backlog.bytes_up_to(number + 1) <= bytes_left;
+      return backlog[number].record.time_us <= until_us && number - range.first < room_left_.packets &&
+             backlog.bytes_up_to(number + 1) <= room_left_.bytes;
     });
     if (range.end == range.first) continue;
     const bool may_have_filtered = source.counts.filtered + source.counts.bypassed != 0;
     for (u64 number = range.first; may_have_filtered && number < range.end; ++number)
       range.filtered += backlog[number].is_filtered ? 1 : 0;
-    bytes_left -= backlog.bytes_up_to(range.end);
-    packets_left -= range.end - range.first;
+    room_left_.bytes -= backlog.bytes_up_to(range.end);
+    room_left_.packets -= range.end - range.first;
     take.packets += range.end - range.first - range.filtered;
     take.latest_us = greater(take.latest_us, backlog[range.end - 1].record.time_us);
     take.ranges.push_back(range);
     backlog.take_up_to(range.end);
   }
-  take.earliest_us = oldest_us;
-  clock_ = greater(clock_, second_of(oldest_us));
+}
+
+void Intake::near_end(u64 batch) {
+  const std::scoped_lock lock{mutex_};
+  if (batch + 1 == batches_ && ++lanes_near_end_ == lanes_) changed_.tell();
 }
 
 // Loans that are over go on to later batches, since fresh pages would cost more than the copy into them.
@@ -230,7 +263,7 @@ void Intake::settle(const Take& take) {
     for (const Range& range : take.ranges) range.source->backlog.settle_oldest_batch();
     ++settled_;
   }
-  changed_.notify_one();
+  changed_.tell();
   for (const Range& range : take.ranges) eventfd_write(*range.source->bell, 1);
 }
 

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <any>
-#include <condition_variable>
+#include <functional>
 #include <mutex>
 
 #include "base/port_counts.hpp"
 #include "capture/ports/port.hpp"
 #include "engine/live/backlog.hpp"
 #include "engine/plan.hpp"
+#include "exec/news.hpp"
 
 namespace baleen {
 
@@ -32,7 +33,7 @@ class Intake {
     std::shared_ptr<QueueService> service;  // outlasts an engine that fails
   };
 
-  // Frames of one source.
+  // Frames of one source. A batch may have several of each, in their order.
   struct Range {
     Source* source;
     u64 first;
@@ -75,6 +76,8 @@ class Intake {
   Source& source(u32 queue) { return sources_[queue]; }
   // Whether frames of several queues are put in the order of their stamps. Inline, no answer can overtake its cause.
   bool merges() const { return !settings_.is_inline() && sources_.size() > 1; }
+  // How long the engine's threads wait for each other without sleeping.
+  News::Time awake_for() const { return awake_for_; }
 
   // Has the queues take frames, which wait there until the engine runs.
   void start() const;
@@ -91,7 +94,10 @@ class Intake {
   Orders report(Source& source, const Progress& progress);
 
   // For the fronts. It waits until a batch is due, and gives none after the last. Batches are settled in their order.
-  std::optional<Take> take();
+  // While one gathers, `bring` is shown what it has so far, so that little is left to copy once it is due.
+  std::optional<Take> take(const std::function<void(const Take&)>& bring);
+  // By each lane. The next batch is then made ready while they finish this one.
+  void near_end(u64 batch);
   void settle(const Take& take);
   // Memory that lasts until all the frames of a batch have been released.
   u8* lend(const Take& take, u64 size);
@@ -102,25 +108,37 @@ class Intake {
     std::vector<u8> bytes;
   };
 
+  struct Room {
+    u32 bytes;
+    u32 packets;
+  };
+
   u64 horizon_us() const;
+  u64 oldest_waiting_us() const;
+  bool is_awaited() const;
   bool is_full() const;
-  bool fits(u64 until_us) const;
+  bool fits(u64 until_us, Room room) const;
+  void follow(const Plan& plan);
   void fill_take(Take& take, u64 oldest_us, u64 until_us);
   void ring_all() const;
 
   const std::vector<Port>& ports_;
   LiveSettings settings_;
-  u32 batch_bytes_;
-  u32 batch_packets_;
+  News::Time awake_for_;
+  Room batch_room_{};
+  Room instalment_{};
+  u32 lanes_ = 0;
   std::deque<Source> sources_;
 
   std::mutex turn_;  // of the front that waits for the next batch
   mutable std::mutex mutex_;
-  std::condition_variable changed_;
+  News changed_;
   std::deque<Loan> loans_;
   std::any revision_;
   u64 batches_ = 0;
   u64 settled_ = 0;
+  u32 lanes_near_end_ = 0;  // of the latest batch
+  Room room_left_{};        // in the next
   u64 packets_ = 0;
   u32 clock_ = 0;
   bool is_stopping_ = false;

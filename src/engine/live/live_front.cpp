@@ -51,11 +51,15 @@ LiveFront::LiveFront(const Plan& plan, u32 seat, bool profile)
       work_{plan.backend, plan.front_arena, profile} {}
 
 void LiveFront::run(Intake& intake, const DecodeSettings& decoding, Handover& handover) {
-  while (const std::optional<Intake::Take> take = intake.take()) {
+  for (;;) {
+    begin_batch();
+    const std::optional<Intake::Take> take = intake.take([&](const Intake::Take& so_far) { bring(so_far); });
+    if (!take) return;
     Batch batch = take->packets == 0 ? Batch{std::vector<Share>(plan_.lanes)} : prepare(intake, *take, decoding);
     batch.clock = take->clock;
     batch.ends_input = take->ends_input;
     batch.revision = take->revision;
+    batch.nears_end = [&intake, number = take->number] { intake.near_end(number); };
     // By value: when a lane fails, this thread leaves at once, and the batch may still be being settled.
     batch.settle = [this, &intake, taken = *take](std::span<const Verdict> verdicts) {
       mark(intake, taken, verdicts);
@@ -65,50 +69,60 @@ void LiveFront::run(Intake& intake, const DecodeSettings& decoding, Handover& ha
   }
 }
 
-Batch LiveFront::prepare(const Intake& intake, const Intake::Take& take, const DecodeSettings& decoding) {
+void LiveFront::begin_batch() {
   work_.reset();
   stretches_.clear();
-  u32 count = 0;
-  for (const Intake::Range& range : take.ranges) {
+  order_ = {};
+  ranges_brought_ = frames_brought_ = bytes_brought_ = 0;
+  const u32 most = plan_.batch_packets;
+  arrivals_ = {work_.allocate<Record>(most), work_.allocate<const u8*>(most), work_.allocate<u64>(most),
+               work_.allocate<u32>(most)};
+}
+
+// Starts on the ranges that are new.
+void LiveFront::bring(const Intake::Take& take) {
+  const size_t known = stretches_.size();
+  const u32 first = frames_brought_;
+  for (; ranges_brought_ < take.ranges.size(); ++ranges_brought_) {
+    const Intake::Range& range = take.ranges[ranges_brought_];
     for (u64 next = range.first; next < range.end; next += stretches_.back().count) {
       const std::span<Held> frames = range.source->backlog.stretch(next, range.end);
-      stretches_.push_back({frames.data(), count, static_cast<u32>(frames.size())});
-      count += frames.size();
+      stretches_.push_back({frames.data(), frames_brought_, static_cast<u32>(frames.size())});
+      frames_brought_ += frames.size();
     }
   }
-  const bool fetches = plan_.backend == Backend::gpu && bring_bytes();
-  const Span<Stretch> stretches = work_.allocate<Stretch>(stretches_.size());
-  work_.copy(stretches.data(), stretches_.data(), stretches_.size() * sizeof(Stretch));
-
-  const bool merges = intake.merges() && take.ranges.size() > 1;
-  const u32 time_bits = merges ? lesser<u32>(std::bit_width(take.latest_us - take.earliest_us), 31) : 0;
-  const ListArrivals list{stretches,
-                          take.earliest_us,
-                          time_bits,
-                          take.clock,
-                          work_.allocate<Record>(count),
-                          work_.allocate<const u8*>(count),
-                          work_.allocate<u64>(count),
-                          work_.allocate<u32>(count)};
-  work_.for_each(count, list);
-  if (fetches) work_.for_each(count, FetchFrames{list.records, list.to_fetch});
-  Span<Record> records = list.records;
-  order_ = {};
-  if (merges || take.packets < count) {
-    order_ = work_.sort(list.labels, 32, 32 + time_bits + 1).first(take.packets);
-    records = work_.allocate<Record>(take.packets);
-    work_.for_each(take.packets, OrderRecords{order_, list.records, records});
+  const std::span<Stretch> fresh = std::span{stretches_}.subspan(known);
+  const bool fetches = plan_.backend == Backend::gpu && bring_bytes(fresh);
+  for (size_t i = 0; i < fresh.size(); i += ListArrivals::most_stretches) {
+    const std::span<Stretch> part = fresh.subspan(i, lesser<size_t>(fresh.size() - i, ListArrivals::most_stretches));
+    ListArrivals list{arrivals_, take.earliest_us, take.clock, static_cast<u32>(part.size())};
+    std::ranges::copy(part, list.stretches);
+    work_.for_each(part.back().first + part.back().count - part.front().first, list);
   }
-  return deal(work_, plan_, seat_, {records, list.clocks, take.first_number, intake.interface_count()}, decoding,
+  if (fetches)
+    work_.for_each(frames_brought_ - first, FetchFrames{arrivals_.records.from(first), arrivals_.to_fetch.from(first)});
+}
+
+Batch LiveFront::prepare(const Intake& intake, const Intake::Take& take, const DecodeSettings& decoding) {
+  bring(take);
+  Span<Record> records = arrivals_.records.first(frames_brought_);
+  const bool merges = intake.merges() && take.ranges.size() > 1;
+  if (merges || take.packets < frames_brought_) {
+    const u32 time_bits = merges ? lesser<u32>(std::bit_width(take.latest_us - take.earliest_us), 31) : 31;
+    order_ =
+        work_.sort(arrivals_.labels.first(frames_brought_), merges ? 32 : 63, 32 + time_bits + 1).first(take.packets);
+    records = work_.allocate<Record>(take.packets);
+    work_.for_each(take.packets, OrderRecords{order_, arrivals_.records, records});
+  }
+  return deal(work_, plan_, seat_, {records, arrivals_.clocks, take.first_number, intake.interface_count()}, decoding,
               work_.allocate<Packet>(take.packets));
 }
 
 // Chooses each stretch's route, and starts the copies. True if some frames are left to be fetched.
-bool LiveFront::bring_bytes() {
+bool LiveFront::bring_bytes(std::span<Stretch> stretches) {
   constexpr u64 least_worth_a_copy = 64 * kib;
   bool fetches = false;
-  u8* target = bytes_.data();
-  for (Stretch& stretch : stretches_) {
+  for (Stretch& stretch : stretches) {
     const Held& first = stretch.frames[0];
     const Held& last = stretch.frames[stretch.count - 1];
     const u64 packed = last.packed_at + packed_size(last.record.frame) - first.packed_at;
@@ -117,7 +131,7 @@ bool LiveFront::bring_bytes() {
     const bool is_dense = packed >= least_worth_a_copy && 100 * packed >= plan_.dense_percent * whole;
     stretch.route = is_dense ? Stretch::Route::whole : Stretch::Route::packed;
     stretch.packed_at = first.packed_at;
-    stretch.target = std::exchange(target, target + (is_dense ? whole : packed));
+    stretch.target = bytes_.data() + std::exchange(bytes_brought_, bytes_brought_ + (is_dense ? whole : packed));
     if (is_dense) work_.timed("arrive: copy", [&] { work_.copy(stretch.target, stretch.source, whole); });
     fetches = fetches || !is_dense;
   }

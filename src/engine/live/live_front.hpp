@@ -16,8 +16,10 @@ class LiveFront {
   void run(Intake& intake, const DecodeSettings& decoding, Handover& handover);
 
  private:
+  void begin_batch();
+  void bring(const Intake::Take& take);
   Batch prepare(const Intake& intake, const Intake::Take& take, const DecodeSettings& decoding);
-  bool bring_bytes();
+  bool bring_bytes(std::span<Stretch> stretches);
   void mark(Intake& intake, const Intake::Take& take, std::span<const Verdict> verdicts);
 
   Plan plan_;
@@ -27,6 +29,10 @@ class LiveFront {
 
   // Of the batch at hand.
   std::vector<Stretch> stretches_;
+  u32 ranges_brought_ = 0;
+  u32 frames_brought_ = 0;
+  u64 bytes_brought_ = 0;
+  ListedArrivals arrivals_;
   Span<const u64> order_;  // empty unless the frames were sorted
 };
 

@@ -119,6 +119,7 @@ struct FlowMemory {
   std::conditional_t<HasStreamHook<M>, StreamReach, NoFlow> streams[2] = {};
   bool was_seen = false;
   bool saw_last_packet = false;  // and so gets what the streams release at the end
+  BALEEN_FILL_TO(u64);
 };
 
 // One thread takes a flow's packets in order.

@@ -22,7 +22,7 @@ class ModuleInstance {
 
 struct ModuleKind {
   // It is raised whenever a struct that modules are compiled with changes.
-  static constexpr u32 interface_version = 4;
+  static constexpr u32 interface_version = 5;
   static constexpr u64 configured_depth = max_u64;
 
   const char* name = nullptr;

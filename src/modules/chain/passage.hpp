@@ -32,6 +32,7 @@ struct Passage {
   u32 class_key = 0;
   u8 position = 0;  // the first that it has yet to pass
   bool is_foreign = false;
+  BALEEN_FILL_TO(u64);
 };
 
 // Where a module stands. A position has one module, or several among which the class key chooses.

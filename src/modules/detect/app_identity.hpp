@@ -5,7 +5,7 @@
 namespace baleen {
 
 // Which application protocol a flow carries.
-struct AppIdentity {
+struct alignas(8) AppIdentity {
   enum class Course : u8 { fresh, going, over };  // of a dialogue; only one that is going has a memo
 
   AppProtocol protocol = AppProtocol::unknown;

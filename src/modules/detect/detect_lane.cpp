@@ -84,8 +84,7 @@ Span<const ScanTile> DetectLane::extract(Workspace& work, Span<const u64> messag
   const u32 tile_size = work.backend() == Backend::gpu ? 2 * kib - 16 : max_u32;
   const Heap heap = work.open_heap();
   const Extractor extractor{settings_.proto, rules_, units_, tile_size, heap, work.open_list<ScanTile>(), work.tally()};
-  work.for_each(messages.size(), ExtractMessages{extractor, messages});
-  work.for_each(units_.size(), ExtractPackets{extractor});
+  work.side_by_side(messages.size(), ExtractMessages{extractor, messages}, units_.size(), ExtractPackets{extractor});
   work.close(heap);
   return work.close(extractor.tiles);
 }
@@ -93,8 +92,7 @@ Span<const ScanTile> DetectLane::extract(Workspace& work, Span<const u64> messag
 Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile> tiles) {
   const Span<const PatternHit> hits = simd_scanner_.is_usable() ? scan_with_simd(work, tiles) : scan_tiles(work, tiles);
   const Candidates candidates{rules_, units_, unit_bits(), work.open_list<u64>()};
-  work.for_each(hits.size(), OfferHits{candidates, hits});
-  work.for_each(units_.size(), OfferUnfiltered{candidates});
+  work.side_by_side(hits.size(), OfferHits{candidates, hits}, units_.size(), OfferUnfiltered{candidates});
   return work.sort(work.close(candidates.list), 0, unit_bits() + std::bit_width(rules_.rules.count));
 }
 
@@ -110,9 +108,9 @@ Span<const PatternHit> DetectLane::scan_tiles(Workspace& work, Span<const ScanTi
   constexpr u32 teams = 8;
   const u32 tiles_per_crew = teams * std::clamp(long_count / wanted_crews / teams, 1U, 16U);
   const TileScanner scanner{rules_, tiles, work.open_list<PatternHit>()};
-  work.for_each(round_up(long_count, tiles_per_crew) / tiles_per_crew,
-                ScanLongTiles{scanner, labels.first(long_count), tiles_per_crew});
-  work.for_each(tiles.size() - long_count, ScanShortTiles{scanner, labels.from(long_count)});
+  work.side_by_side(tiles.size() - long_count, ScanShortTiles{scanner, labels.from(long_count)},
+                    round_up(long_count, tiles_per_crew) / tiles_per_crew,
+                    ScanLongTiles{scanner, labels.first(long_count), tiles_per_crew});
   return work.close(scanner.hits);
 }
 
@@ -127,9 +125,15 @@ Span<u64> DetectLane::evaluate(Workspace& work, Span<const u64> candidates) cons
   const Evaluator evaluator{rules_, units_, unit_bits(), work.open_list<u64>(candidates.size()), costs_, work.tally()};
   const List<u64> too_deep = work.open_list<u64>(candidates.size());
   const List<u64> too_long = work.open_list<u64>(candidates.size());
-  work.for_each(candidates.size(), EvaluateShort{evaluator, candidates, on_gpu ? kib : max_u32, too_long, too_deep});
-  const Span<const u64> long_ones = work.close(too_long);
-  work.for_each(long_ones.size(), EvaluateLong{evaluator, long_ones, too_deep});
+  const EvaluateShort short_ones{evaluator, candidates, on_gpu ? kib : max_u32, too_long, too_deep};
+  if (on_gpu && candidates.size() <= few_items) {
+    work.side_by_side(candidates.size(), EvaluateLong{evaluator, candidates, too_deep, short_ones.longest_buffer},
+                      candidates.size(), short_ones);
+  } else {
+    work.for_each(candidates.size(), short_ones);
+    const Span<const u64> long_ones = work.close(too_long);
+    work.for_each(long_ones.size(), EvaluateLong{evaluator, long_ones, too_deep});
+  }
 
   const Span<const u64> deep_ones = work.close(too_deep);
   const u32 workers = lesser(deep_ones.size(), on_gpu ? 256U : 1U);

@@ -7,23 +7,46 @@
 namespace baleen {
 
 // Walks on through the flows that ParseFlows left. It is a stage apart so that its parsers cost that one no registers.
+// Where flows are few it does the work of both, so that no dialogue waits for the longest of the other flows.
 struct ParseDialogues {
   static constexpr const char* name = "parse: dialogues";
   static constexpr bool diverges = true;
-  FlowParsing parsing;
-  Span<const HandedFlow> handed;
+  ParseFlows plain;
+  Span<const HandedFlow> handed;  // empty if the items are all flows
   Memos memos;
   Span<Bytes> fresh_memos;  // by flow
   List<Expectation> announced;
   Expectations expected;
-  Tally tally;
 
-  BALEEN_HD void operator()(u32 i) const {
-    const auto [index, first] = handed[i];
+  BALEEN_HD bool deserves_team(u32 i) const {
+    constexpr u32 many_bytes = 4 * kib;
+    const Stream* streams = plain.parsing.flows[handed.empty() ? i : handed[i].flow].streams;
+    if (streams == nullptr) return false;
+    return (handed.empty() && plain.deserves_team(i)) ||
+           streams[0].end - streams[0].begin + streams[1].end - streams[1].begin >= many_bytes;
+  }
+
+  BALEEN_HD void operator()(u32 i, Team team) const {
+    HandedFlow own{i, ParseFlows::not_handed};
+    if (!handed.empty()) {
+      own = handed[i];
+    } else if (const bool shares = plain.deserves_team(i); shares || team.leads()) {
+      own.step = plain.walk(i, shares ? team : Team{});
+    }
+    const Helpers helpers{team};
+    if (!team.leads()) return helpers.serve();
+    if (own.step != ParseFlows::not_handed) walk(own.flow, own.step, helpers);
+    helpers.dismiss();
+  }
+
+  BALEEN_HD void walk(u32 index, u32 first, Helpers helpers) const {
+    const FlowParsing& parsing = plain.parsing;
+    const Tally tally = plain.tally;
     const FlowWork& flow = parsing.flows[index];
     ParsedFlow& result = parsing.parsed[index];
     AppIdentity identity = result.identity;
-    FlowDialogue dialogue{parsing.settings.proto, flow, memos.of(flow.flow), parsing.heap, announced, expected, tally};
+    FlowDialogue dialogue{
+        parsing.settings.proto, flow, memos.of(flow.flow), parsing.heap, announced, expected, tally, helpers};
     if (flow.streams == nullptr) {
       parsing.walk_datagrams(index, first, identity, {}, dialogue);
     } else {

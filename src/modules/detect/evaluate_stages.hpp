@@ -20,6 +20,17 @@ struct Evaluator {
   BALEEN_HD u32 rule_of(u64 candidate) const { return static_cast<u32>(candidate >> unit_bits); }
   BALEEN_HD u32 unit_of(u64 candidate) const { return static_cast<u32>(candidate & ((u64{1} << unit_bits) - 1)); }
 
+  BALEEN_HD bool is_long(u64 candidate, u32 longest_buffer) const {
+    const Ref<Clause> clauses = rules.image[rules.rules][rule_of(candidate)].clauses;
+    for (const Text* text = units[unit_of(candidate)].texts; text != nullptr; text = text->next) {
+      if (text->size <= longest_buffer) continue;
+      for (const Clause& clause : rules.image[clauses]) {
+        if (clause.view == (text->view == View::stream ? View::payload : text->view)) return true;
+      }
+    }
+    return false;
+  }
+
   // False, with nothing done, if the frames are few and run out.
   BALEEN_HD BALEEN_OUTLINE bool evaluate(u64 candidate, Span<RegexFrame> frames, Team team) const {
     const u32 rule = rule_of(candidate);
@@ -50,21 +61,9 @@ struct EvaluateShort {
   BALEEN_HD void operator()(u32 i) const {
     const u64 candidate = candidates[i];
     if (i > 0 && candidate == candidates[i - 1]) return;
-    if (is_long(candidate)) return too_long.push(candidate);
+    if (evaluator.is_long(candidate, longest_buffer)) return too_long.push(candidate);
     RegexFrame frames[Evaluator::few_frames];
     if (!evaluator.evaluate(candidate, {frames, Evaluator::few_frames}, {})) too_deep.push(candidate);
-  }
-
-  BALEEN_HD bool is_long(u64 candidate) const {
-    const Image image = evaluator.rules.image;
-    const Ref<Clause> clauses = image[evaluator.rules.rules][evaluator.rule_of(candidate)].clauses;
-    for (const Text* text = evaluator.units[evaluator.unit_of(candidate)].texts; text != nullptr; text = text->next) {
-      if (text->size <= longest_buffer) continue;
-      for (const Clause& clause : image[clauses]) {
-        if (clause.view == (text->view == View::stream ? View::payload : text->view)) return true;
-      }
-    }
-    return false;
   }
 };
 
@@ -73,8 +72,12 @@ struct EvaluateLong {
   Evaluator evaluator;
   Span<const u64> candidates;
   List<u64> too_deep;
+  u32 longest_short = 0;  // if set, it has all candidates, and picks those that EvaluateShort puts off
 
   BALEEN_HD void operator()(u32 i, Team team) const {
+    if (longest_short != 0 &&
+        ((i > 0 && candidates[i] == candidates[i - 1]) || !evaluator.is_long(candidates[i], longest_short)))
+      return;
     RegexFrame frames[Evaluator::few_frames];
     if (!evaluator.evaluate(candidates[i], {frames, Evaluator::few_frames}, team) && team.leads())
       too_deep.push(candidates[i]);

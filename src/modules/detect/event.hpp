@@ -40,6 +40,7 @@ struct Event {
   bool on_message = false;
   bool on_stream = false;
   bool acts_on_flow = false;
+  BALEEN_FILL_TO(u64);
 
   BALEEN_HD bool has_flow() const { return totals.first_packet != 0; }
 

@@ -18,8 +18,8 @@ class FlowDialogue {
 
   // `saved` is the memo from the slice before, if the flow is still what it was then.
   BALEEN_HD FlowDialogue(const ProtoSettings& settings, const FlowWork& flow, Bytes saved, Heap heap,
-                         List<Expectation> announced, Expectations expected, Tally tally)
-      : runner_{settings, flow, heap, announced, tally}, flow_{flow}, saved_{saved}, expected_{expected} {}
+                         List<Expectation> announced, Expectations expected, Tally tally, Helpers helpers)
+      : runner_{settings, flow, heap, announced, tally, helpers}, flow_{flow}, saved_{saved}, expected_{expected} {}
 
   // The protocol that was announced for the flow, or else unknown.
   BALEEN_HD AppProtocol expected_at(const Step& step) {

@@ -30,6 +30,7 @@ struct FindRunCuts {
 struct ParseFlows {
   static constexpr const char* name = "parse";
   static constexpr bool diverges = true;
+  static constexpr u32 not_handed = max_u32;
   FlowParsing parsing;
   List<HandedFlow> dialogues;
   Tally tally;
@@ -44,7 +45,10 @@ struct ParseFlows {
     return parsing.flows[index].steps.size() >= 64 && parsing.flows[index].streams != nullptr;
   }
 
-  BALEEN_HD void operator()(u32 index, Team team) const {
+  BALEEN_HD void operator()(u32 index, Team team) const { walk(index, team); }
+
+  // Gives the leader the step from which a dialogue has to go on, or else `not_handed`.
+  BALEEN_HD u32 walk(u32 index, Team team) const {
     const FlowWork& flow = parsing.flows[index];
     ParsedFlow result;
     if (flow.was_live) result.identity = parsing.state.identities[flow.flow];
@@ -54,16 +58,17 @@ struct ParseFlows {
       walked = parsing.walk_datagrams(index, 0, result.identity, team, none);
     } else {
       result.stream = team.once([&] { return parsing.heap.allocate<StreamProgress>(1); });
-      if (result.stream == nullptr) return;
+      if (result.stream == nullptr) return not_handed;
       StreamProgress progress = flow.was_live ? parsing.state.streams[flow.flow] : StreamProgress{};
       walked = parsing.walk_stream(index, 0, result.identity, progress, team, tally, none);
-      if (!team.leads()) return;
+      if (!team.leads()) return not_handed;
       *result.stream = progress;
     }
     parsing.parsed[index] = result;
     // The streams of a dialogue have to keep its bodies, even if the slice has brought nothing for its parser.
-    if (walked < flow.steps.size() || (flow.streams != nullptr && result.identity.has_dialogue()))
-      dialogues.push({index, walked});
+    if (walked == flow.steps.size() && (flow.streams == nullptr || !result.identity.has_dialogue())) return not_handed;
+    dialogues.push({index, walked});
+    return walked;
   }
 };
 

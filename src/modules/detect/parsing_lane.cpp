@@ -60,9 +60,8 @@ Units ParsingLane::parse(Workspace& work, FlowBatch flows, const WalkSettings& s
   const Heap heap = work.open_heap();
   const FlowParsing parsing{
       settings, flows, {identities_.span(), progress_.span()}, parsed_, runs, heap, work.open_list<Unit>()};
-  work.for_each(flows.size(), ParseFlows{parsing, room.handed, work.tally()});
-  work.for_each(runs.size(), ParseRuns{settings, flows, runs, work.tally()});
-  parse_dialogues(work, parsing, room);
+  walk_flows(work, parsing, room);
+  learn(work, parsing, work.close(room.announced));
   const Span<const HandedFlow> rewound = parse_expected(work, parsing, room);
   const Span<const HandedFlow> handed = work.close(room.handed);
   work.close(heap);
@@ -75,17 +74,17 @@ Units ParsingLane::parse(Workspace& work, FlowBatch flows, const WalkSettings& s
   return units;
 }
 
-void ParsingLane::parse_dialogues(Workspace& work, const FlowParsing& parsing, const Room& room) {
-  const Span<const HandedFlow> handed = work.close(room.handed);
-  if (handed.empty()) return;
-  const Memos memos = parsing.flows.store->memos();
-  work.for_each(handed.size(),
-                ParseDialogues{parsing, handed, memos, room.fresh_memos, room.announced, {}, work.tally()});
+void ParsingLane::walk_flows(Workspace& work, const FlowParsing& parsing, const Room& room) {
+  ParseDialogues dialogues{
+      {parsing, room.handed, work.tally()}, {}, parsing.flows.store->memos(), room.fresh_memos, room.announced};
+  if (work.backend() == Backend::gpu && parsing.flows.size() <= few_items / 2) {
+    work.for_each(parsing.flows.size(), dialogues);
+  } else {
+    work.for_each(parsing.flows.size(), dialogues.plain);
+    dialogues.handed = work.close(room.handed);
+    work.for_each(dialogues.handed.size(), dialogues);
+  }
   work.for_each(parsing.runs.size(), ParseRuns{parsing.settings, parsing.flows, parsing.runs, work.tally()});
-  const Span<const Expectation> announced = work.close(room.announced);
-  if (announced.empty()) return;
-  if (work.read(parsing.heap.used) > parsing.heap.capacity) throw WorkspaceFull{};  // their texts may be missing
-  learn(work, announced);
 }
 
 // What is announced in a slice is known only once all its flows have been walked, so the few that it concerns go again.
@@ -109,12 +108,14 @@ Span<const HandedFlow> ParsingLane::parse_expected(Workspace& work, const FlowPa
   work.for_each(static_cast<u32>(unit_count), VoidRewoundUnits{parsing.units.room, room.is_rewound});
   // The first walk has counted all that these flows had to count, and a file that is merely passed on adds nothing.
   work.for_each(rewound.size(),
-                ParseDialogues{parsing, rewound, parsing.flows.store->memos(), room.fresh_memos, {}, expected, {}});
+                ParseDialogues{{parsing}, rewound, parsing.flows.store->memos(), room.fresh_memos, {}, expected});
   work.for_each(parsing.runs.size(), ParseRuns{parsing.settings, parsing.flows, parsing.runs, {}});
   return rewound;
 }
 
-void ParsingLane::learn(Workspace& work, Span<const Expectation> announced) {
+void ParsingLane::learn(Workspace& work, const FlowParsing& parsing, Span<const Expectation> announced) {
+  if (announced.empty()) return;
+  if (work.read(parsing.heap.used) > parsing.heap.capacity) throw WorkspaceFull{};  // their texts may be missing
   const auto known = static_cast<std::ptrdiff_t>(expected_.size());
   work.download(announced, expected_);
   std::ranges::sort(expected_.begin() + known, expected_.end(), {}, place_of);

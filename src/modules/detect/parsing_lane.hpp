@@ -23,9 +23,9 @@ class ParsingLane {
  private:
   struct Room;
 
-  void parse_dialogues(Workspace& work, const FlowParsing& parsing, const Room& room);
+  static void walk_flows(Workspace& work, const FlowParsing& parsing, const Room& room);
   Span<const HandedFlow> parse_expected(Workspace& work, const FlowParsing& parsing, const Room& room);
-  void learn(Workspace& work, Span<const Expectation> announced);
+  void learn(Workspace& work, const FlowParsing& parsing, Span<const Expectation> announced);
 
   Buffer<AppIdentity> identities_;
   Buffer<StreamProgress> progress_;

@@ -17,6 +17,7 @@ struct RunCuts {
   u64 peer_acknowledged = 0;
   bool forces_cuts = false;
   bool stream_ends = false;
+  BALEEN_FILL_TO(u64);
 
   // `room` has a place for each step.
   BALEEN_HD static RunCuts find(Span<const Step> steps, u8 side, u64 least_chunk, Span<Place> room) {

@@ -17,12 +17,14 @@ struct SideProgress {
   u64 raw_end = max_u64;  // where encryption began
   u32 origin = 0;         // the low bits of where the flow would start, if its gaps took up room
   bool finished = false;
+  BALEEN_FILL_TO(u64);
 };
 
 struct StreamProgress {
   SideProgress sides[2];
   StreamParser parser;
   bool encrypted = false;
+  BALEEN_FILL_TO(u64);
 };
 
 struct WalkSettings {

@@ -3,6 +3,7 @@
 #include "base/anomaly.hpp"
 #include "flow/event_place.hpp"
 #include "proto/dialogue/expectation.hpp"
+#include "proto/dialogue/helpers.hpp"
 #include "proto/dialogue/outbox.hpp"
 
 // A dialogue's parser is a small struct that starts as zeros, and has
@@ -23,11 +24,12 @@ class Dialogue {
   static constexpr u8 announcement_kind = 255;
 
   BALEEN_HD Dialogue(const ProtoSettings& settings, const FlowWork& flow, Heap heap, List<Expectation> announced,
-                     Tally tally)
+                     Tally tally, Helpers helpers)
       : settings_{settings},
         flow_{flow},
         announced_{announced},
         tally_{tally},
+        helpers_{helpers},
         memo_{heap},
         outbox_{settings, memo_, tally_} {}
   Dialogue(const Dialogue&) = delete;
@@ -54,6 +56,7 @@ class Dialogue {
   BALEEN_HD bool is_watched() const { return settings_.watched.has(protocol_); }
   BALEEN_HD bool is_logged() const { return settings_.logged.has(protocol_); }
   BALEEN_HD void count(Counter counter, u64 amount = 1) const { tally_.add(counter, amount); }
+  BALEEN_HD const Helpers& helpers() const { return helpers_; }
 
   // Values that the parser keeps, by kinds of its own from 1 on.
   BALEEN_HD Memo& memo() { return memo_; }
@@ -220,6 +223,7 @@ class Dialogue {
   const FlowWork& flow_;
   List<Expectation> announced_;
   Tally tally_;
+  Helpers helpers_;
   Memo memo_;
   Outbox outbox_;
   Lasting lasting_;

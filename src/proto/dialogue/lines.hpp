@@ -53,6 +53,7 @@ class LineReader {
  private:
   u32 searched_;  // so that a line which comes byte by byte is searched once
   bool is_passing_;
+  BALEEN_FILL_TO(u32);
 };
 
 // The code that starts a line of a reply in FTP or SMTP.

@@ -42,6 +42,7 @@ struct SideState {
   Phase phase = Phase::first_line;
   bool has_continued = false;
   bool has_had_gap = false;
+  BALEEN_FILL_TO(u64);
 };
 
 // Where the latest requests start, since the file in a response goes by its request's path.

@@ -22,6 +22,7 @@ constexpr u32 end_of_file = 0xc0000011;
 struct Name {
   Bytes bytes;
   bool is_wide = false;
+  BALEEN_FILL_TO(u64);
 
   // Takes one that a zero ends.
   BALEEN_HD static Name take(Cursor& in, bool is_wide) {

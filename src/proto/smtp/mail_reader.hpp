@@ -97,7 +97,8 @@ class MailReader {
       state_.is_gathering = !in_content || bytes[0] == '-';
       state_.line_size = 0;
     }
-    const u32 line_feed = state_.is_gathering ? find_byte(bytes, '\n') : find_line_feed_before(bytes, '-');
+    const u32 line_feed =
+        state_.is_gathering ? find_byte(bytes, '\n') : talk_.helpers().find_line_feed_before(bytes, '-');
     const Bytes taken = bytes.first(line_feed + 1);
     audit().read(taken, in_content && !state_.is_gathering);
     for (u64 key = file_key; in_content && key <= text_key; ++key) talk_.find_body(key).add(talk_.piece_of(taken));

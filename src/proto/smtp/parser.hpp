@@ -182,7 +182,7 @@ class Parser {
       is_within_line_ = true;
       return greater(end_size, 1U);
     }
-    const Bytes lines = unread.first(find_line_feed_before(unread, '.') + 1);
+    const Bytes lines = unread.first(talk.helpers().find_line_feed_before(unread, '.') + 1);
     is_within_line_ = lines.back() != '\n';
     pass_on(talk, lines);
     return lines.size();

@@ -57,6 +57,7 @@ struct SideState {
   bool ciphered = false;
   bool lost = false;
   bool speaks_ssl2 = false;
+  BALEEN_FILL_TO(u64);
 };
 
 struct State {

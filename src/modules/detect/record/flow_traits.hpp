@@ -55,6 +55,7 @@ struct FlowTraits {
   SideTraits sides[2];
   u16 vlans[most_vlans] = {};  // of the first packet, since the key need not have them
   u8 vlan_count = 0;
+  BALEEN_FILL_TO(u64);
 
   BALEEN_HD void add(const Step& step, bool with_addresses) {
     if (!step.has_flow()) return;

@@ -23,6 +23,7 @@ struct RecordedFlow {
   AppProtocol protocol = AppProtocol::unknown;
   u8 client_side = 0;
   AppProtocol first_protocol = AppProtocol::unknown;  // if another has followed it
+  BALEEN_FILL_TO(u64);
 };
 
 // A record whose details still lie where they were found.
