@@ -1,6 +1,8 @@
 """Installs the build, builds modules and a program against that alone, and runs them.
 
 BALEEN_PREFIX names an installation to use in its place, and CUDACXX the nvcc to go with that.
+BALEEN_MODULES names a folder in which to keep what is built. If it is there already nothing is built, so the folder can
+be taken to a machine with a GPU.
 """
 
 import os
@@ -14,7 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
-from application_case import DEMO, ApplicationCase
+from application_case import BACKEND, DEMO, ApplicationCase
 from demo_case import BALEEN, ROOT
 from frames import UDP, V6, demo, ethernet, ipv4, ipv6, pcap, recorded, session, udp
 
@@ -23,7 +25,7 @@ sys.path.append(str(ROOT / "bench"))
 import wires  # noqa: E402
 
 SCRATCH = tempfile.TemporaryDirectory()
-OUTSIDE = Path(SCRATCH.name)
+OUTSIDE = Path(os.environ.get("BALEEN_MODULES", SCRATCH.name)).absolute()
 PREFIX = Path(os.environ.get("BALEEN_PREFIX", OUTSIDE / "prefix")).absolute()
 EXAMPLES, PLAIN = OUTSIDE / "build/examples", OUTSIDE / "plain"
 
@@ -59,6 +61,8 @@ def build(source, folder, *settings):
 
 def setUpModule():
     unittest.addModuleCleanup(SCRATCH.cleanup)
+    if (OUTSIDE / "build/porter").exists():
+        return
     if "BALEEN_PREFIX" not in os.environ:
         cmake("--install", BALEEN.parent, "--prefix", PREFIX)
     examples = shutil.copytree(ROOT / "examples/modules", OUTSIDE / "examples")
@@ -113,7 +117,7 @@ class WithoutNvcc(ApplicationCase):
         shutil.copy(PLAIN / "no_udp.so", self.folder)
         text = self.baleen("run --module no_udp.so -r in.pcap -w out.pcap").text
         self.assertEqual(self.records(), DEMO[2:])
-        self.assertEqual("no_udp was not compiled by nvcc" in text, bool(NVCC))
+        self.assertEqual("no_udp was not compiled by nvcc" in text, bool(NVCC) or BACKEND == "gpu")
 
     def test_what_is_no_module(self):
         self.refuses(f"run --module {PLAIN}/stranger.so -r in.pcap", "stranger.so: it has no BALEEN_MODULE")

@@ -22,7 +22,6 @@ constexpr double overloaded = 0.75;
 
 // Only an operator who asks for so short a wait would give whole cores for it.
 News::Time time_awake(const LiveSettings& settings, const Plan& plan) {
-  if (getenv("X_AWAKE")) return 1us * atoi(getenv("X_AWAKE"));
   return plan.backend == Backend::gpu && settings.max_latency_us <= 1000 ? 2ms : 0ms;
 }
 

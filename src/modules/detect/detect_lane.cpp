@@ -80,8 +80,9 @@ Span<const u64> DetectLane::prepare_messages(Workspace& work) const {
 u32 DetectLane::unit_bits() const { return std::bit_width(units_.size()); }
 
 Span<const ScanTile> DetectLane::extract(Workspace& work, Span<const u64> messages) const {
-  // A warp scans 2 KiB in one round, less what alignment wastes.
-  const u32 tile_size = work.backend() == Backend::gpu ? 2 * kib - 16 : max_u32;
+  // A warp scans 2 KiB in one round, less what alignment wastes. Few units leave warps to spare for shorter chains.
+  const u32 round = units_.size() <= few_items / 8 ? kib / 2 : 2 * kib;
+  const u32 tile_size = work.backend() == Backend::gpu ? round - 16 : max_u32;
   const Heap heap = work.open_heap();
   const Extractor extractor{settings_.proto, rules_, units_, tile_size, heap, work.open_list<ScanTile>(), work.tally()};
   work.side_by_side(messages.size(), ExtractMessages{extractor, messages}, units_.size(), ExtractPackets{extractor});
@@ -97,6 +98,11 @@ Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile
 }
 
 Span<const PatternHit> DetectLane::scan_tiles(Workspace& work, Span<const ScanTile> tiles) const {
+  if (work.backend() == Backend::gpu && tiles.size() <= few_items) {
+    const TileScanner scanner{rules_, tiles, work.open_list<PatternHit>()};
+    work.for_each(tiles.size(), ScanFewTiles{scanner});
+    return work.close(scanner.hits);
+  }
   const u32 set_bits = std::bit_width(rules_.views.count * View::variants);
   const LabelTiles label{tiles, set_bits, work.allocate<u64>(tiles.size()), work.allocate_zeroed<u64>(1).data()};
   work.for_each(tiles.size(), label);

@@ -4,5 +4,6 @@
 BALEEN_KERNEL(baleen::LabelTiles);
 BALEEN_KERNEL(baleen::ScanShortTiles);
 BALEEN_KERNEL(baleen::ScanLongTiles);
+BALEEN_KERNEL(baleen::ScanFewTiles);
 BALEEN_KERNEL(baleen::OfferHits);
 BALEEN_KERNEL(baleen::OfferUnfiltered);

@@ -76,6 +76,14 @@ struct ScanLongTiles {
   }
 };
 
+// A team for each tile, where they are too few to repay sorting.
+struct ScanFewTiles {
+  static constexpr const char* name = "scan: few";
+  TileScanner scanner;
+
+  BALEEN_HD void operator()(u32 i, Team team) const { scanner.scan(scanner.tiles[i], nullptr, team); }
+};
+
 // Apart from the scan, where one thread's hit would hold up its whole team.
 struct OfferHits {
   static constexpr const char* name = "scan: rules of hits";
