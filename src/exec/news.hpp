@@ -17,6 +17,10 @@ class News {
 
   explicit News(Time awake_for = {}) : awake_for_{awake_for} {}
 
+  Time awake_for() const { return awake_for_; }
+  void stay_awake_for(Time time) { awake_for_ = time; }
+
+  // Under the waiters' lock, or one that is about to sleep could miss it.
   void tell() {
     ++count_;
     sleepers_.notify_all();

@@ -44,6 +44,7 @@ struct ListArrivals {
   static constexpr u32 most_stretches = 16;
   ListedArrivals out;
   u64 earliest_us;
+  u64 latest_us;  // a stamp is outside these only if the clock was set back
   u32 clock;
   u32 stretch_count;
   Stretch stretches[most_stretches];
@@ -57,7 +58,8 @@ struct ListArrivals {
     record.frame = {stretch.place_of(held), record.frame.size()};
     out.records[i] = record;
     out.to_fetch[i] = stretch.route == Stretch::Route::packed && !held.is_filtered ? held.record.frame.data() : nullptr;
-    const u64 rank = lesser<u64>(record.time_us - lesser(record.time_us, earliest_us), max_u32 / 2);
+    const u64 time_us = lesser(record.time_us, latest_us);
+    const u64 rank = lesser<u64>(time_us - lesser(time_us, earliest_us), max_u32 / 2);
     out.labels[i] = (held.is_filtered ? max_u32 : rank) << 32 | i;
     out.clocks[i] = clock;
   }

@@ -28,7 +28,7 @@ News::Time time_awake(const LiveSettings& settings, const Plan& plan) {
 }  // namespace
 
 Intake::Intake(const std::vector<Port>& ports, const LiveSettings& settings, const Plan& plan)
-    : ports_{ports}, settings_{settings}, awake_for_{time_awake(settings, plan)}, changed_{awake_for_} {
+    : ports_{ports}, settings_{settings} {
   follow(plan);
   for (u16 interface = 0; const Port& port : ports) {
     for (const auto& queue : port.queues) {
@@ -44,6 +44,7 @@ void Intake::follow(const Plan& plan) {
   room_left_ = batch_room_ = {plan.piece_size, plan.batch_packets};
   instalment_ = {plan.instalment_size, plan.batch_packets};
   lanes_ = plan.lanes;
+  changed_.stay_awake_for(time_awake(settings_, plan));
 }
 
 void Intake::start() const {
@@ -94,7 +95,7 @@ void Intake::ring_all() const {
 }
 
 Intake::Orders Intake::report(Source& source, const Progress& progress) {
-  std::unique_lock lock{mutex_};
+  const std::scoped_lock lock{mutex_};
   Backlog& backlog = source.backlog;
   const bool is_first = progress.received > 0 && backlog.waiting() == 0 && is_awaited();
   backlog.add(progress.received);
@@ -111,7 +112,6 @@ Intake::Orders Intake::report(Source& source, const Progress& progress) {
   const Orders orders{backlog.first_unsettled(), is_stopping_, is_aborted_};
   const bool is_news =
       is_first || is_stopping_ || (progress.received > 0 && (is_full() || !fits(max_u64, instalment_)));
-  lock.unlock();
   if (is_news) changed_.tell();
   return orders;
 }
@@ -159,7 +159,7 @@ u64 Intake::horizon_us() const {
 
 // Until the lanes near the end of their work only a full batch follows. So a batch is as large as the load makes it,
 // and no frame waits for more than the batch before its own.
-std::optional<Intake::Take> Intake::take(const std::function<void(const Take&)>& bring) {
+std::optional<Intake::Take> Intake::take(const Bring& bring) {
   const std::scoped_lock turn{turn_};
   std::unique_lock lock{mutex_};
   const auto idle_from = std::chrono::steady_clock::now() + idle_period;
@@ -185,9 +185,7 @@ std::optional<Intake::Take> Intake::take(const std::function<void(const Take&)>&
       if (grows) fill_take(take, waiting_us, until_us);
       if (is_due && !take.ranges.empty()) break;
       if (grows) {
-        lock.unlock();
-        bring(take);
-        lock.lock();
+        bring_unlocked(lock, bring, take);
         continue;
       }
       if (is_due || now_us < due_us)
@@ -202,6 +200,18 @@ std::optional<Intake::Take> Intake::take(const std::function<void(const Take&)>&
   lanes_near_end_ = 0;
   room_left_ = batch_room_;
   return take;
+}
+
+// No other front may go on from a batch that has failed half gathered, or its frames would be settled unseen.
+void Intake::bring_unlocked(std::unique_lock<std::mutex>& lock, const Bring& bring, const Take& take) {
+  lock.unlock();
+  try {
+    bring(take);
+  } catch (...) {
+    abort();
+    throw;
+  }
+  lock.lock();
 }
 
 void Intake::fill_take(Take& take, u64 oldest_us, u64 until_us) {
@@ -261,8 +271,8 @@ void Intake::settle(const Take& take) {
     const std::scoped_lock lock{mutex_};
     for (const Range& range : take.ranges) range.source->backlog.settle_oldest_batch();
     ++settled_;
+    changed_.tell();
   }
-  changed_.tell();
   for (const Range& range : take.ranges) eventfd_write(*range.source->bell, 1);
 }
 

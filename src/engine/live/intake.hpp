@@ -53,6 +53,8 @@ class Intake {
     std::any revision;
   };
 
+  using Bring = std::function<void(const Take&)>;
+
   // What a queue's thread has done since it last said so.
   struct Progress {
     u32 received = 0;
@@ -77,7 +79,7 @@ class Intake {
   // Whether frames of several queues are put in the order of their stamps. Inline, no answer can overtake its cause.
   bool merges() const { return !settings_.is_inline() && sources_.size() > 1; }
   // How long the engine's threads wait for each other without sleeping.
-  News::Time awake_for() const { return awake_for_; }
+  News::Time awake_for() const { return changed_.awake_for(); }
 
   // Has the queues take frames, which wait there until the engine runs.
   void start() const;
@@ -95,7 +97,7 @@ class Intake {
 
   // For the fronts. It waits until a batch is due, and gives none after the last. Batches are settled in their order.
   // While one gathers, `bring` is shown what it has so far, so that little is left to copy once it is due.
-  std::optional<Take> take(const std::function<void(const Take&)>& bring);
+  std::optional<Take> take(const Bring& bring);
   // By each lane. The next batch is then made ready while they finish this one.
   void near_end(u64 batch);
   void settle(const Take& take);
@@ -119,12 +121,12 @@ class Intake {
   bool is_full() const;
   bool fits(u64 until_us, Room room) const;
   void follow(const Plan& plan);
+  void bring_unlocked(std::unique_lock<std::mutex>& lock, const Bring& bring, const Take& take);
   void fill_take(Take& take, u64 oldest_us, u64 until_us);
   void ring_all() const;
 
   const std::vector<Port>& ports_;
   LiveSettings settings_;
-  News::Time awake_for_;
   Room batch_room_{};
   Room instalment_{};
   u32 lanes_ = 0;

@@ -55,6 +55,7 @@ void LiveFront::run(Intake& intake, const DecodeSettings& decoding, Handover& ha
     begin_batch();
     const std::optional<Intake::Take> take = intake.take([&](const Intake::Take& so_far) { bring(so_far); });
     if (!take) return;
+    if (take->packets == 0 && frames_brought_ > 0) work_.wait();  // all were filtered, and are still being listed
     Batch batch = take->packets == 0 ? Batch{std::vector<Share>(plan_.lanes)} : prepare(intake, *take, decoding);
     batch.clock = take->clock;
     batch.ends_input = take->ends_input;
@@ -95,7 +96,7 @@ void LiveFront::bring(const Intake::Take& take) {
   const bool fetches = plan_.backend == Backend::gpu && bring_bytes(fresh);
   for (size_t i = 0; i < fresh.size(); i += ListArrivals::most_stretches) {
     const std::span<Stretch> part = fresh.subspan(i, lesser<size_t>(fresh.size() - i, ListArrivals::most_stretches));
-    ListArrivals list{arrivals_, take.earliest_us, take.clock, static_cast<u32>(part.size())};
+    ListArrivals list{arrivals_, take.earliest_us, take.latest_us, take.clock, static_cast<u32>(part.size())};
     std::ranges::copy(part, list.stretches);
     work_.for_each(part.back().first + part.back().count - part.front().first, list);
   }
