@@ -67,8 +67,9 @@ def setUpModule():
         cmake("--install", BALEEN.parent, "--prefix", PREFIX)
     examples = shutil.copytree(ROOT / "examples/modules", OUTSIDE / "examples")
     sources = shutil.copytree(ROOT / "tests/cli/modules", OUTSIDE / "sources")
-    # PTX alone runs on any card, and saves assembling it.
-    cuda = [f"-DCMAKE_CUDA_COMPILER={NVCC or 'NOTFOUND'}", "-DCMAKE_CUDA_ARCHITECTURES=75-virtual"]
+    # PTX would do for any card, but not with a driver that is older than the compiler.
+    architectures = cached("CMAKE_CUDA_ARCHITECTURES", "native")
+    cuda = [f"-DCMAKE_CUDA_COMPILER={NVCC or 'NOTFOUND'}", f"-DCMAKE_CUDA_ARCHITECTURES={architectures}"]
     with ThreadPoolExecutor() as pool:
         plain = pool.submit(build, sources / "plain", PLAIN)
         build(sources, OUTSIDE / "build", f"-DEXAMPLES={examples}", *cuda)
