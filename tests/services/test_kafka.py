@@ -138,9 +138,9 @@ class WithBroker(KafkaCase):
         self.assertCountEqual(self.broker.read("spread"), run.lines())
         self.assertEqual(set(self.broker.read("spread", r"%p\n")), {"0", "1", "2"})
 
-    def test_a_record_that_no_message_holds_is_left_out_with_a_warning(self):
+    def test_a_record_that_no_message_holds_is_left_out_and_fails_the_run(self):
         run = self.start("long", "message.max.bytes=1000")
-        self.assertEqual(run.finish(capture([b"number 0", b"number" * 200, b"number 2"])), 0, run.messages())
+        self.assertEqual(run.finish(capture([b"number 0", b"number" * 200, b"number 2"])), 1, run.messages())
         self.assertIn("raise message.max.bytes", run.messages())
         self.assertEqual(self.broker.read("long"), run.lines()[::2])
 
