@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "exec/host_threads.hpp"
 #include "exec/loop.hpp"
 #include "exec/mailbox.hpp"
 
@@ -90,6 +91,7 @@ class Executor {
   void download(Span<T> source, std::vector<std::remove_const_t<T>>& appended_to) {
     const size_t start = appended_to.size();
     timed("download", [&] {
+      reserve_pages(appended_to, start + source.size());
       appended_to.resize(start + source.size());
       read(appended_to.data() + start, source.data(), u64{source.size()} * sizeof(T));
     });

@@ -71,4 +71,13 @@ void run_on_cores(size_t most, size_t count, const std::function<void(size_t)>& 
   shared->await_items();
 }
 
+void touch_pages(void* start, size_t size) {
+  constexpr size_t page = 4 * kib;
+  constexpr size_t part_size = 8 * mib;
+  if (size < 4 * part_size) return;  // it is likely to be memory that was freed before
+  run_on_all_cores(size / part_size, [&](size_t part) {
+    for (size_t at = 0; at < part_size; at += page) static_cast<volatile u8*>(start)[part * part_size + at] = 0;
+  });
+}
+
 }  // namespace baleen

@@ -27,5 +27,12 @@ TEST(HostThreads, PassAFailureOnWhenAllItemsAreDone) {
   EXPECT_EQ(calls, 100U);
 }
 
+TEST(HostThreads, GetPagesForAVectorAndLeaveItsItems) {
+  std::vector<u32> items(3000, 7);
+  reserve_pages(items, 10 * mib);
+  EXPECT_GE(items.capacity(), 10 * mib);
+  EXPECT_EQ(items, std::vector<u32>(3000, 7));
+}
+
 }  // namespace
 }  // namespace baleen::test

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include "support/harness.hpp"
 #include "support/random.hpp"
 
 namespace baleen::test {
@@ -27,6 +28,16 @@ TEST(EventOrder, IsThatOfOneStableSort) {
     std::ranges::stable_sort(wanted, {}, [](const Event* own) { return std::tie(own->place, own->rule); });
     EXPECT_TRUE(std::ranges::equal(order.sort(outputs), wanted, {}, &LogEntry::event)) << size;
   }
+}
+
+TEST(EventOrder, HoldsInAFloodThatIsWrittenWhileItIsJudged) {
+  constexpr u32 sids = 10;
+  std::string rules;
+  for (u32 sid = 1; sid <= sids; ++sid) rules += rule(sid, "alert udp", "dsize:>0;");
+  const Inspection seen = inspect(rules, pcap(traffic_of(std::vector(7000, udp_frame("x")))), Options{});
+  ASSERT_EQ(seen.alerts.size(), 7000 * sids);
+  for (u32 i = 0; i < seen.alerts.size(); ++i)
+    ASSERT_EQ(std::pair(seen.alerts[i].packet, seen.alerts[i].sid), std::pair(u64{i / sids + 1}, i % sids + 1));
 }
 
 }  // namespace

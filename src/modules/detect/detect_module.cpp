@@ -8,6 +8,8 @@
 namespace baleen {
 namespace {
 
+constexpr size_t entries_to_write_early = 32 * kib;
+
 // Inline, each packet of a dropped flow is an event, so one that brings none has timed out.
 u64 dropped_flow_lifetime_us(const DetectSettings& settings) {
   return settings.prevention.is_on ? longest_silence_us(settings.flow) : flow_state_lifetime_us;
@@ -83,8 +85,12 @@ void DetectModule::judge(std::span<std::any> outputs, Counts& counts, std::vecto
   const auto ordinal_of = [](const LogEntry& own) { return ordinal_in(own.event->place.number); };
   if (settings_.flow.separates_captures) std::ranges::stable_sort(events, {}, ordinal_of);
   entries_.clear();
-  entries_.reserve(events.size());
   for (auto first = events.begin(), unasked = first; first != events.end();) {
+    // The writing of a flood takes longest, so it starts early unless packets wait for their verdicts.
+    if (entries_.size() >= entries_to_write_early && !settings_.prevention.is_on) {
+      sink_.write(entries_);
+      entries_.clear();
+    }
     for (constexpr int ahead = 12; unasked != events.end() && unasked - first < ahead; ++unasked)
       prefetch(*unasked->event);
     const Event& event = *first->event;

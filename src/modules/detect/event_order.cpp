@@ -16,6 +16,8 @@ std::span<LogEntry> EventOrder::sort(std::span<const std::any> outputs) {
   std::vector<Chunk> chunks = cut(outputs);
   size_t count = 0;
   for (const Chunk& chunk : chunks) count += chunk.events.size();
+  reserve_pages(ranked_, count);
+  reserve_pages(entries_, count);
   ranked_.resize(greater(ranked_.size(), count));
   entries_.resize(ranked_.size());
   const std::vector<EventPlace> borders = choose_borders(chunks, count);
