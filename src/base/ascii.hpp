@@ -4,9 +4,21 @@
 
 namespace baleen {
 
+// A GPU searches and copies by aligned words, which would reach beyond a plain string literal.
 template <size_t N>
-BALEEN_HD Bytes literal(const char (&text)[N]) {
-  return {reinterpret_cast<const u8*>(text), N - 1};
+struct alignas(u64) PaddedText {
+  u8 bytes[round_up(N, sizeof(u64))] = {};
+
+  consteval PaddedText(const char (&text)[N]) {  // NOLINT(*-explicit-*): a literal has to convert
+    for (size_t i = 0; i < N; ++i) bytes[i] = static_cast<u8>(text[i]);
+  }
+  BALEEN_HD constexpr Bytes view() const { return {bytes, N - 1}; }
+};
+
+template <PaddedText Text>
+BALEEN_HD Bytes literal() {
+  static constexpr PaddedText stored = Text;
+  return stored.view();
 }
 
 BALEEN_HD constexpr bool is_digit(u8 c) { return c >= '0' && c <= '9'; }

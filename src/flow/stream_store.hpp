@@ -4,6 +4,7 @@
 
 #include "exec/workspace.hpp"
 #include "flow/assembler.hpp"
+#include "flow/copier.hpp"
 
 namespace baleen {
 
@@ -46,6 +47,7 @@ class StreamStore {
   Span<const Stream> fresh_memos_;
   Span<Carry> measured_memos_;
   u64 needed_ = 0;
+  Copier writer_;
 };
 
 }  // namespace baleen

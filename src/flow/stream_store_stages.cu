@@ -5,4 +5,5 @@ BALEEN_KERNEL(baleen::GatherStreams);
 BALEEN_KERNEL(baleen::MeasureCarries);
 BALEEN_KERNEL(baleen::WriteCarries);
 BALEEN_KERNEL(baleen::CompactCarries);
+BALEEN_KERNEL(baleen::FinishCopies);
 BALEEN_KERNEL(baleen::DropOrphanedMemos);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "flow/assembler.hpp"
+#include "flow/copier.hpp"
 #include "flow/flow_table.hpp"
 
 namespace baleen {
@@ -8,12 +9,13 @@ namespace baleen {
 struct GatherStreams {
   static constexpr const char* name = "gather";
   Span<const CopyOrder> orders;
+  Copier copier;
 
   void warm(u32 i) const { prefetch_start({orders[i].source, orders[i].size}); }
 
   BALEEN_HD void operator()(u32 i, Team team) const {
     const CopyOrder& order = orders[i];
-    if (order.size != 0) team.copy(order.stream->data + order.offset, {order.source, order.size});
+    if (order.size != 0) copier.copy(team, order.stream->data + order.offset, {order.source, order.size});
   }
 };
 
@@ -45,6 +47,7 @@ struct WriteCarries {
   u8* store;
   u64 free_from;
   Span<Carry> carries;
+  Copier copier;
 
   BALEEN_HD void operator()(u32 i, Team team) const {
     const Stream& stream = streams[i];
@@ -56,7 +59,7 @@ struct WriteCarries {
     auto* headers = reinterpret_cast<HeldSegment*>(store + carry.offset);
     for (u32 k = team.rank; k < carry.held_count; k += team.size) headers[k] = stream.held[k];
     u8* bytes = reinterpret_cast<u8*>(headers + carry.held_count);
-    team.copy(bytes, stream.between(stream.keep_from, stream.end));
+    copier.copy(team, bytes, stream.between(stream.keep_from, stream.end));
     bytes += carry.kept;
     for (const HeldSegment& segment : stream.held) {
       team.copy(bytes, {segment.data, segment.size});
@@ -84,6 +87,7 @@ struct CompactCarries {
   const u8* old_store;
   u8* new_store;
   u64* used;
+  Copier copier;
 
   u32 items() const { return round_up(carries.size(), slots_each) / slots_each; }
 
@@ -95,8 +99,8 @@ struct CompactCarries {
       if (own.size != 0) carries[slot].offset = offset;
       for (u32 left = team.votes(own.size != 0); left != 0; left &= left - 1) {
         const u32 member = lowest_bit(left);
-        team.copy(new_store + team.from_member(member, offset),
-                  {old_store + team.from_member(member, own.offset), team.from_member(member, own.size)});
+        copier.copy(team, new_store + team.from_member(member, offset),
+                    {old_store + team.from_member(member, own.offset), team.from_member(member, own.size)});
       }
     }
   }

@@ -93,10 +93,23 @@ struct Extraction {
   Heap heap;
   Tally tally;
   u64 time_us = 0;  // of a message
+  u32 piece = 0;    // requests smaller than this share so much of the heap, since each costs a GPU an atomic
+  mutable Span<u8> unused;
 
   template <class T = u8>
   BALEEN_HD Span<T> scratch(u32 count) const {
-    return scratch_in<T>(heap, count);
+    static_assert(alignof(T) <= 8);
+    const u64 size = round_up<u64>(u64{count} * sizeof(T), 8);
+    if (size >= piece / 2) return scratch_in<T>(heap, count);
+    u8* start = cut_from_piece(static_cast<u32>(size));
+    return {reinterpret_cast<T*>(start), start == nullptr ? 0 : count};
+  }
+
+  BALEEN_HD BALEEN_OUTLINE u8* cut_from_piece(u32 size) const {
+    if (size >= unused.size()) unused = scratch_in(heap, piece);
+    u8* start = unused.data();
+    unused = unused.from(size);
+    return start;
   }
 
   template <class Sink>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "flow/copier.hpp"
 #include "proto/dialogue/helpers.hpp"
 
 namespace baleen::test {
@@ -20,6 +21,18 @@ struct CopyEveryWay {
     const bool is_alone = item / 64 % 2 == 0;
     if (is_alone && !team.leads()) return;
     (is_alone ? Team{} : team).copy(targets + to(item), source.slice(from(item), sizes[item / ways]));
+  }
+};
+
+// An item copies the source from its own number on, to a place of its own.
+struct CopyLongRuns {
+  static constexpr const char* name = "test: copy long runs";
+  Copier copier;
+  Bytes source;
+  u8* targets;
+
+  BALEEN_HD void operator()(u32 item, Team team) const {
+    copier.copy(team, targets + item * source.size(), source.from(item));
   }
 };
 

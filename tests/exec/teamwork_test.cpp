@@ -33,6 +33,23 @@ TEST_P(Teamwork, ACopyTouchesOnlyItsBytesWhereverTheyLie) {
   EXPECT_TRUE(copied == wanted);
 }
 
+TEST_P(Teamwork, LongCopiesAreWholeHoweverManyOfTheirPiecesAreListed) {
+  constexpr u32 items = 9;
+  const std::string source = Random{2}.text(5 * Copier::piece_size + 4);
+  std::vector<u8> wanted(items * source.size());
+  for (u32 i = 0; i < items; ++i) std::ranges::copy(source.substr(i), &wanted[i * source.size()]);
+  for (const u32 room : {0, 1, 12, 100}) {
+    Workspace work{GetParam(), mib};
+    const Span<u8> targets = work.allocate_zeroed<u8>(wanted.size());
+    const FinishCopies finish{{work.open_list<Copier::Piece>(room)}};
+    work.for_each(items, CopyLongRuns{finish.copier, placed_in(work, bytes_of(source)), targets.data()});
+    work.for_each(finish.teams(), finish);
+    std::vector<u8> copied;
+    work.download(targets, copied);
+    EXPECT_TRUE(copied == wanted) << "with room for " << room;
+  }
+}
+
 TEST_P(Teamwork, HelpersFindTheLineThatALoneThreadWould) {
   Workspace work{GetParam(), mib};
   const std::string text = std::string(5000, 'a') + "\n." + std::string(700, '.') + "\n.\n." + std::string(900, '\n');

@@ -100,7 +100,7 @@ TEST_P(Files, AreMarkedForTheStoreByRules) {
 TEST(FileStore, NamesAFileByItsHash) {
   const ScratchFolder folder;
   Details details{{.body_size = 3}};
-  details[Part::body] = literal("abc");
+  details[Part::body] = literal<"abc">();
   std::vector<u64> packed_details(details.packed_size() / sizeof(u64));
   details.pack(reinterpret_cast<u8*>(packed_details.data()), {});
   const Event event{.kind = Event::Kind::file, .to_server = false};

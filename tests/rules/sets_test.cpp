@@ -142,7 +142,7 @@ TEST_P(Sets, JsonEntriesKeepTheirContext) {
 
   const Image image{rules.bytes.data()};
   const Rule& only = image[rules.layout.rules][0];
-  const Text name{literal("b.test").data(), nullptr, 6, image[only.clauses][0].view, 0};
+  const Text name{literal<"b.test">().data(), nullptr, 6, image[only.clauses][0].view, 0, 6};
   const AlertContext& context = rules.infos.at(0).contexts.at(0);
   std::vector<std::string> found;
   Evaluation::for_each_context(image, only, {.texts = &name},

@@ -34,8 +34,8 @@ void DetectLane::inspect(Workspace& work, FlowBatch flows) {
       parsing_.parse(work, flows,
                      {settings_.proto, flow.release, flow.midstream,
                       settings_.prevention.is_on && settings_.prevention.drops_sessionless, flow.separates_captures});
-  const Span<const u64> messages = prepare_messages(work);
-  order_matches(work, evaluate(work, find_candidates(work, extract(work, messages))));
+  order_matches(work, evaluate(work, find_candidates(work, extract(work, find_messages(work)))));
+  recorder_.list_visits(work, units_, matches_);
   recorder_.inspect(work, rules_, units_, parsing_.parsed(), matches_, collect_set_values(work));
   if (settings_.tagged_packets) tags_.inspect(work, rules_, units_, matches_, marks_.span());
   drops_.inspect(work, settings_.prevention, flows, marks_.span(), matches_.size());
@@ -59,7 +59,7 @@ void DetectLane::revise(Executor& executor, const std::any& revision, u32 flow_l
   std::swap(rule_state_, own.state);
 }
 
-Span<const u64> DetectLane::prepare_messages(Workspace& work) const {
+DetectLane::Messages DetectLane::find_messages(Workspace& work) const {
   const List<u64> labels = work.open_list<u64>(units_.size());
   const List<u32> found = work.open_list<u32>(units_.size());
   u64* in_dialogues = work.allocate_zeroed<u64>(1).data();
@@ -68,46 +68,50 @@ Span<const u64> DetectLane::prepare_messages(Workspace& work) const {
   work.for_each(units_.size(), FindMessages{units_.units, wanted, labels, found, in_dialogues});
   const Span<const u32> encoded = work.close(found);
   const bool joins = work.read(in_dialogues) != 0;
-  const Span<const u64> messages = work.sort(work.close(labels), 32, 32 + FindMessages::kind_bits);
-  if (encoded.empty()) return messages;
-  const Heap heap = work.open_heap();
-  if (joins) work.for_each(encoded.size(), JoinBodies{units_.units, encoded, heap});
-  work.for_each(encoded.size(), DecodeBodies{settings_.proto.http, units_.units, encoded, heap, work.tally()});
-  work.close(heap);
-  return messages;
+  return {work.sort(work.close(labels), 32, 32 + FindMessages::kind_bits), encoded, joins};
 }
 
 u32 DetectLane::unit_bits() const { return std::bit_width(units_.size()); }
 
-Span<const ScanTile> DetectLane::extract(Workspace& work, Span<const u64> messages) const {
+DetectLane::Tiles DetectLane::extract(Workspace& work, const Messages& messages) const {
+  const bool on_gpu = work.backend() == Backend::gpu;
   // A warp scans 2 KiB in one round, less what alignment wastes. Few units leave warps to spare for shorter chains.
   const u32 round = units_.size() <= few_items / 8 ? kib / 2 : 2 * kib;
-  const u32 tile_size = work.backend() == Backend::gpu ? round - 16 : max_u32;
+  // Many messages share their atomics within each warp, and could not spare the room.
+  const u32 heap_piece = on_gpu && messages.labels.size() <= 2 * few_items ? kib : 0;
+  u64* long_tiles = work.allocate_zeroed<u64>(1).data();
   const Heap heap = work.open_heap();
-  const Extractor extractor{settings_.proto, rules_, units_, tile_size, heap, work.open_list<ScanTile>(), work.tally()};
-  work.side_by_side(messages.size(), ExtractMessages{extractor, messages}, units_.size(), ExtractPackets{extractor});
+  const Span<const u32> encoded = messages.encoded;
+  if (messages.need_joining) work.for_each(encoded.size(), JoinBodies{units_.units, encoded, heap});
+  work.for_each(encoded.size(), DecodeBodies{settings_.proto.http, units_.units, encoded, heap, work.tally()});
+  const Extractor extractor{
+      settings_.proto, rules_,      units_, on_gpu ? round - 16 : max_u32, heap_piece, heap, work.open_list<ScanTile>(),
+      long_tiles,      work.tally()};
+  work.side_by_side(messages.labels.size(), ExtractMessages{extractor, messages.labels}, units_.size(),
+                    ExtractPackets{extractor});
   work.close(heap);
-  return work.close(extractor.tiles);
+  return {work.close(extractor.tiles), static_cast<u32>(work.read(long_tiles))};
 }
 
-Span<const u64> DetectLane::find_candidates(Workspace& work, Span<const ScanTile> tiles) {
-  const Span<const PatternHit> hits = simd_scanner_.is_usable() ? scan_with_simd(work, tiles) : scan_tiles(work, tiles);
+Span<const u64> DetectLane::find_candidates(Workspace& work, Tiles tiles) {
+  const Span<const PatternHit> hits =
+      simd_scanner_.is_usable() ? scan_with_simd(work, tiles.all) : scan_tiles(work, tiles);
   const Candidates candidates{rules_, units_, unit_bits(), work.open_list<u64>()};
   work.side_by_side(hits.size(), OfferHits{candidates, hits}, units_.size(), OfferUnfiltered{candidates});
   return work.sort(work.close(candidates.list), 0, unit_bits() + std::bit_width(rules_.rules.count));
 }
 
-Span<const PatternHit> DetectLane::scan_tiles(Workspace& work, Span<const ScanTile> tiles) const {
+Span<const PatternHit> DetectLane::scan_tiles(Workspace& work, Tiles listed) const {
+  const auto [tiles, long_count] = listed;
   if (work.backend() == Backend::gpu && tiles.size() <= few_items) {
     const TileScanner scanner{rules_, tiles, work.open_list<PatternHit>()};
     work.for_each(tiles.size(), ScanFewTiles{scanner});
     return work.close(scanner.hits);
   }
   const u32 set_bits = std::bit_width(rules_.views.count * View::variants);
-  const LabelTiles label{tiles, set_bits, work.allocate<u64>(tiles.size()), work.allocate_zeroed<u64>(1).data()};
+  const LabelTiles label{tiles, set_bits, work.allocate<u64>(tiles.size())};
   work.for_each(tiles.size(), label);
   const Span<const u64> labels = work.sort(label.labels, 32, 32 + set_bits + 1);
-  const auto long_count = static_cast<u32>(work.read(label.long_count));
 
   // Many tiles repay a crew's copy of the filter, but they are a long chain unless there are crews to fill the card.
   constexpr u32 wanted_crews = 2048;

@@ -32,10 +32,20 @@ class DetectLane final : public ModuleLane {
   Span<const u64> matches() const { return matches_; }
 
  private:
-  Span<const u64> prepare_messages(Workspace& work) const;
-  Span<const ScanTile> extract(Workspace& work, Span<const u64> messages) const;
-  Span<const u64> find_candidates(Workspace& work, Span<const ScanTile> tiles);
-  Span<const PatternHit> scan_tiles(Workspace& work, Span<const ScanTile> tiles) const;
+  struct Messages {
+    Span<const u64> labels;   // sorted by kind
+    Span<const u32> encoded;  // the units whose bodies have to be decoded
+    bool need_joining;
+  };
+  struct Tiles {
+    Span<const ScanTile> all;
+    u32 long_count;
+  };
+
+  Messages find_messages(Workspace& work) const;
+  Tiles extract(Workspace& work, const Messages& messages) const;
+  Span<const u64> find_candidates(Workspace& work, Tiles tiles);
+  Span<const PatternHit> scan_tiles(Workspace& work, Tiles listed) const;
   Span<const PatternHit> scan_with_simd(Workspace& work, Span<const ScanTile> tiles);
   Span<u64> evaluate(Workspace& work, Span<const u64> candidates) const;
   void order_matches(Workspace& work, Span<u64> matches);

@@ -11,11 +11,24 @@ namespace baleen {
 template <bool ForMessages>
 class TextSink {
  public:
-  BALEEN_HD TextSink(const RuleImage& rules, const Extraction& job, List<ScanTile> tiles, u32 tile_size, u32 unit,
-                     u32 variant)
-      : rules_{rules}, job_{job}, tiles_{tiles}, tile_size_{tile_size}, unit_{unit}, variant_{variant} {}
+  BALEEN_HD TextSink(const RuleImage& rules, const Extraction& job, u32 tile_size, u32 variant)
+      : rules_{rules}, job_{job}, tile_size_{tile_size}, variant_{variant} {}
 
   BALEEN_HD const Text* texts() const { return texts_; }
+
+  // Once, for all texts, since each addition to a list costs a GPU an atomic.
+  BALEEN_HD void list_tiles(List<ScanTile> list, u64* long_count, u32 unit) const {
+    ScanTile* next = tile_count_ == 0 ? nullptr : list.reserve(tile_count_);
+    u32 long_ones = 0;
+    for (const Text* text = texts_; text != nullptr && next != nullptr; text = text->next) {
+      for (u32 from = 0, size = 0; from < text->scanned; from += size) {
+        size = lesser(tile_size_, text->scanned - from);
+        *next++ = {text, unit, text->view * View::variants + variant_, from, from + size};
+        long_ones += size >= ScanTile::shortest_for_team ? 1 : 0;
+      }
+    }
+    if (long_ones != 0) add_to(long_count, long_ones);
+  }
 
   BALEEN_HD void add(Field field, FieldValue value) { add(field, value.bytes, -static_cast<i32>(value.base)); }
   BALEEN_HD void add(Field field, Bytes bytes, i32 origin) {
@@ -58,11 +71,12 @@ class TextSink {
     for (const u32 id : image[image[rules_.views_of_field][static_cast<u32>(field)]]) {
       const View& view = image[rules_.views][id];
       const Bytes seen = transformed(bytes, image[view.transforms]);
-      auto* text = job_.heap.allocate<Text>(1);
+      Text* text = job_.scratch<Text>(1).data();
       if (text == nullptr) return;
-      *text = {seen.data(), texts_, seen.size(), id, origin};
+      const u32 scanned = ScanText{seen, origin}.size_within(view.literals[variant_].reach);
+      *text = {seen.data(), texts_, seen.size(), id, origin, scanned};
       texts_ = text;
-      list_tiles(ScanText{seen, origin}.size_within(view.literals[variant_].reach));
+      if (scanned != 0) tile_count_ += (scanned - 1) / tile_size_ + 1;
     }
   }
 
@@ -81,22 +95,11 @@ class TextSink {
     return bytes;
   }
 
-  BALEEN_HD void list_tiles(u32 size) const {
-    if (size == 0) return;
-    const u32 count = (size - 1) / tile_size_ + 1;
-    ScanTile* tiles = tiles_.reserve(count);
-    for (u32 i = 0; tiles != nullptr && i < count; ++i) {
-      tiles[i] = {texts_, unit_, texts_->view * View::variants + variant_, i * tile_size_,
-                  lesser(size, (i + 1) * tile_size_)};
-    }
-  }
-
   const RuleImage& rules_;
   const Extraction& job_;
-  List<ScanTile> tiles_;
   u32 tile_size_;
-  u32 unit_;
   u32 variant_;
+  u32 tile_count_ = 0;
   const Text* texts_ = nullptr;
 };
 
@@ -105,22 +108,30 @@ struct Extractor {
   RuleImage rules;
   Units units;
   u32 tile_size;
+  u32 heap_piece;  // for each message
   Heap heap;
   List<ScanTile> tiles;
+  u64* long_tiles;
   Tally tally;
 
   // Calls add_fields(unit, job, sink).
   template <bool ForMessages, class AddFields>
   BALEEN_HD void extract(u32 index, const AddFields& add_fields) const {
     Unit& unit = units[index];
-    const Extraction job{settings, rules.fields, heap, tally, ForMessages ? unit.step->totals.latest_us : 0};
-    TextSink<ForMessages> sink{rules, job, tiles, tile_size, index, View::variant(unit.to_server, unit.step->is_tcp())};
+    const Extraction job{settings,
+                         rules.fields,
+                         heap,
+                         tally,
+                         ForMessages ? unit.step->totals.latest_us : 0,
+                         ForMessages ? heap_piece : 0};
+    TextSink<ForMessages> sink{rules, job, tile_size, View::variant(unit.to_server, unit.step->is_tcp())};
     add_fields(unit, job, sink);
     if (job.wanted.has(Field::source_address) || job.wanted.has(Field::destination_address))
       sink.add_addresses(units.ends(unit));
     if (ForMessages ? audits_message(unit) : audits_packet(unit.step->packet))
       sink.add_anomalies(unit, units.flows[unit.flow]);
     unit.texts = sink.texts();
+    sink.list_tiles(tiles, long_tiles, index);
   }
 
   // A dialogue's parser raises its own events, but does not inflate.

@@ -8,16 +8,13 @@ namespace baleen {
 // A tile's label has its set of literals above its index, and above both a bit that puts short tiles last.
 struct LabelTiles {
   static constexpr const char* name = "scan: label";
-  static constexpr u32 shortest_for_team = 160;
   Span<const ScanTile> tiles;
   u32 set_bits;
   Span<u64> labels;
-  u64* long_count;
 
   BALEEN_HD void operator()(u32 i) const {
     const ScanTile& tile = tiles[i];
-    const bool is_long = tile.to - tile.from >= shortest_for_team;
-    if (is_long) add_to(long_count, 1);
+    const bool is_long = tile.to - tile.from >= ScanTile::shortest_for_team;
     labels[i] = u64{(is_long ? 0 : 1U << set_bits) | tile.set} << 32 | i;
   }
 };

@@ -11,13 +11,16 @@ struct Text {
   const Text* next;
   u32 size;
   u32 view;
-  i32 origin;  // where in the bytes the field starts: after a look-back, or before a later window
+  i32 origin;   // where in the bytes the field starts: after a look-back, or before a later window
+  u32 scanned;  // no fast pattern can end later
 
   BALEEN_HD Bytes bytes() const { return {data, size}; }
 };
 
 // A stretch of one text that is to be scanned.
 struct ScanTile {
+  static constexpr u32 shortest_for_team = 160;
+
   const Text* text;
   u32 unit;
   u32 set;  // of literals: a view's index times View::variants, plus the variant

@@ -12,7 +12,7 @@ void put_header_value(JsonWriter& out, std::string_view key, const HttpHead& hea
 
 void put_host(JsonWriter& out, const HttpExchange& exchange) {
   const http::RequestLine& line = exchange.request_line;
-  Bytes authority = equal(line.method, literal("CONNECT")) ? line.target : http::split_target(line.target).authority;
+  Bytes authority = equal(line.method, literal<"CONNECT">()) ? line.target : http::split_target(line.target).authority;
   if (authority.empty() || authority[0] == '/') authority = exchange.request.find("host").value_or(Bytes{});
   const Bytes host = http::without_port(authority);
   if (host.empty()) return;

@@ -10,7 +10,7 @@ void RangedFiles::mark(std::span<LogEntry> entries) {
       continue;
     const Details details = Details::unpack(entry.packed_details);
     Bytes head = details[Part::response];
-    if (details.facts.body_has_gap || !equal(http::split_status_line(http::take_line(head)).code, literal("206")))
+    if (details.facts.body_has_gap || !equal(http::split_status_line(http::take_line(head)).code, literal<"206">()))
       continue;
     exchange_.read(details);
     const std::optional<ContentRange> range = exchange_.content_range();

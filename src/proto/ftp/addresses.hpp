@@ -45,7 +45,7 @@ BALEEN_HD inline DataAddress read_extended_address(Bytes text) {
   const Bytes host = text.from(find_byte(text, text[0], 1) + 1);
   Bytes digits = host.from(find_byte(host, text[0]) + 1);
   const u32 port = take_number(digits, 0xffff);
-  const u64 ipv4 = starts_with(text.from(1), literal("1")) ? take_bytes(host, 4) : max_u64;
+  const u64 ipv4 = starts_with(text.from(1), literal<"1">()) ? take_bytes(host, 4) : max_u64;
   return {ipv4 == max_u64 ? 0 : static_cast<u32>(ipv4), port == max_u32 ? u16{0} : static_cast<u16>(port)};
 }
 

@@ -34,7 +34,7 @@ class Parser {
   };
 
   BALEEN_HD static Transfer transfer_of(Bytes command) {
-    const Bytes names = literal("RETRSTORAPPESTOUNLSTLISTMLSD");
+    const Bytes names = literal<"RETRSTORAPPESTOUNLSTLISTMLSD">();
     u32 index = 0;
     while (4 * index < names.size() && !equal(command, names.slice(4 * index, 4))) ++index;
     return static_cast<Transfer>(index);
@@ -61,9 +61,9 @@ class Parser {
       talk.raise(own, Event::request_command_too_long);
     }
     own.reach(milestone::opening, direction::to_server);
-    if (equal(command, literal("PORT"))) go_active(talk, own, read_plain_address(argument));
-    if (equal(command, literal("EPRT"))) go_active(talk, own, read_extended_address(argument));
-    asks_for_tls_ = equal(command, literal("AUTH"));
+    if (equal(command, literal<"PORT">())) go_active(talk, own, read_plain_address(argument));
+    if (equal(command, literal<"EPRT">())) go_active(talk, own, read_extended_address(argument));
+    asks_for_tls_ = equal(command, literal<"AUTH">());
     if (const Transfer transfer = transfer_of(command); transfer != Transfer::none)
       announce(talk, own, transfer, argument);
   }
@@ -80,7 +80,7 @@ class Parser {
     if (data_port_ == 0) return talk.raise(own, Event::file_before_port);
     Writer text{talk.memo().scratch(Expectation::longest_text)};
     text.put(static_cast<u8>(transfer));
-    if (name.empty() && transfer == Transfer::stou) name = literal("<stou>");
+    if (name.empty() && transfer == Transfer::stou) name = literal<"<stou>">();
     // Of a long path, the end says most about the file.
     text.put(name.from(name.size() - lesser(name.size(), Expectation::longest_text - 1)));
     talk.expect(AppProtocol::ftp_data, data_port_, text.written());

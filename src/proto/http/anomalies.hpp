@@ -48,10 +48,10 @@ class Audit {
     for (const u8* at = request.target.end(); !request.protocol.empty() && at < request.protocol.data(); ++at)
       found_.note(http_uri_delim_non_compliant, *at != ' ');
     found_.note(http_request_line_missing_protocol, request.protocol.empty());
-    is_version_1_1_ = equal(request.protocol, literal("HTTP/1.1"));
-    is_connect_ = equal(request.method, literal("CONNECT"));
+    is_version_1_1_ = equal(request.protocol, literal<"HTTP/1.1">());
+    is_connect_ = equal(request.method, literal<"CONNECT">());
     const Target target = split_target(request.target);
-    authority_ = is_connect_ && !starts_with(request.target, literal("/")) ? request.target : target.authority;
+    authority_ = is_connect_ && !starts_with(request.target, literal<"/">()) ? request.target : target.authority;
     carrier_ = {true, request.method};
     path_size_ = target.path.size();
     found_.note(http_double_encoded_uri, (settings_.double_decode_path && is_encoded_twice(target.path)) ||
@@ -69,9 +69,9 @@ class Audit {
 
   BALEEN_HD void check_status_line(Bytes line) {
     const StatusLine status = split_status_line(line);
-    is_version_1_1_ = equal(status.protocol, literal("HTTP/1.1"));
-    found_.note(http_response_invalid_protocol, !is_version_1_1_ && !equal(status.protocol, literal("HTTP/1.0")) &&
-                                                    !equal(status.protocol, literal("HTTP/0.9")));
+    is_version_1_1_ = equal(status.protocol, literal<"HTTP/1.1">());
+    found_.note(http_response_invalid_protocol, !is_version_1_1_ && !equal(status.protocol, literal<"HTTP/1.0">()) &&
+                                                    !equal(status.protocol, literal<"HTTP/0.9">()));
     const u64 code = first_number(status.code, 10);
     found_.note(http_response_invalid_status, status.code.size() != 3 || code < 100 || code > 999);
   }
@@ -96,32 +96,32 @@ class Audit {
   BALEEN_HD void check_header(const Header& header) {
     const auto is_named = [&](Bytes name) { return equal_nocase(header.name, name); };
     const auto is_led_by = [&](Bytes word) { return starts_with_nocase(header.value, word); };
-    if (is_named(literal("content-length"))) {
+    if (is_named(literal<"content-length">())) {
       const u64 length = first_number(header.value, 10);
       note(http_duplicate_content_length_field_in_request, http_duplicate_content_length_field_in_response,
            has_length_ && length != length_);
       if (!has_length_) length_ = length;
       has_length_ = true;
-    } else if (is_named(literal("transfer-encoding"))) {
-      is_chunked_ = is_chunked_ || contains_nocase(header.value, literal("chunked"));
+    } else if (is_named(literal<"transfer-encoding">())) {
+      is_chunked_ = is_chunked_ || contains_nocase(header.value, literal<"chunked">());
       found_.note(http_invalid_transfer_encoding_value_in_request, to_server_ && !is_chunked_);
       found_.note(http_response_abnormal_transfer_encoding,
-                  !to_server_ && is_chunked_ && !equal_nocase(header.value, literal("chunked")));
+                  !to_server_ && is_chunked_ && !equal_nocase(header.value, literal<"chunked">()));
       count_codings(header.value);
-    } else if (is_named(literal("content-encoding"))) {
+    } else if (is_named(literal<"content-encoding">())) {
       count_codings(header.value);
       found_.note(http_abnormal_ce_header, !are_usual_codings(header.value));
-    } else if (is_named(literal("content-range"))) {
+    } else if (is_named(literal<"content-range">())) {
       found_.note(http_range_invalid, !to_server_ && !is_content_range(header.value));
-    } else if (is_named(literal("content-disposition"))) {
+    } else if (is_named(literal<"content-disposition">())) {
       carrier_.disposition = header.value;
-    } else if (is_named(literal("content-type"))) {
+    } else if (is_named(literal<"content-type">())) {
       carrier_.content_type = header.value;
-      found_.note(http_response_multipart_byteranges, !to_server_ && is_led_by(literal("multipart/byteranges")));
-    } else if (to_server_ && is_named(literal("authorization"))) {
+      found_.note(http_response_multipart_byteranges, !to_server_ && is_led_by(literal<"multipart/byteranges">()));
+    } else if (to_server_ && is_named(literal<"authorization">())) {
       found_.note(http_request_auth_unrecognized,
-                  !is_led_by(literal("basic")) && !is_led_by(literal("digest")) && !is_led_by(literal("bearer")));
-    } else if (to_server_ && is_named(literal("host"))) {
+                  !is_led_by(literal<"basic">()) && !is_led_by(literal<"digest">()) && !is_led_by(literal<"bearer">()));
+    } else if (to_server_ && is_named(literal<"host">())) {
       if (!found_.note(http_request_header_host_invalid, has_host_)) host_ = header.value;
       has_host_ = true;
     }
@@ -134,7 +134,7 @@ class Audit {
 
   // Suricata also decodes br and lzma. Here the event says why such a body is not inspected.
   BALEEN_HD static bool are_usual_codings(Bytes list) {
-    const Bytes usual = literal(" gzip x-gzip deflate x-deflate inflate identity none ");
+    const Bytes usual = literal<" gzip x-gzip deflate x-deflate inflate identity none ">();
     for (u32 comma = 0; !list.empty(); list = list.from(comma + 1)) {
       comma = find_byte(list, ',');
       const Bytes coding = trim(list.first(comma));
@@ -165,7 +165,7 @@ class Audit {
   }
 
   BALEEN_HD static bool is_token_byte(u8 byte) {  // RFC 9110, section 5.6.2
-    const Bytes delimiters = literal("\"(),/:;<=>?@[\\]{}");
+    const Bytes delimiters = literal<"\"(),/:;<=>?@[\\]{}">();
     return byte > ' ' && byte < 0x7f &&
            (is_upper(byte & ~0x20) || byte == '-' || find_byte(delimiters, byte) == delimiters.size());
   }

@@ -7,21 +7,21 @@ namespace baleen::http {
 
 // Field::count if it has none.
 BALEEN_HD inline Field field_of_header(Bytes name, bool to_server) {
-  if (equal_nocase(name, literal("connection"))) return Field::http_connection;
-  if (equal_nocase(name, literal("content-type"))) return Field::http_content_type;
-  if (equal_nocase(name, literal("content-length"))) return Field::http_content_length;
+  if (equal_nocase(name, literal<"connection">())) return Field::http_connection;
+  if (equal_nocase(name, literal<"content-type">())) return Field::http_content_type;
+  if (equal_nocase(name, literal<"content-length">())) return Field::http_content_length;
   if (!to_server) {
-    if (equal_nocase(name, literal("set-cookie"))) return Field::http_cookie;
-    if (equal_nocase(name, literal("location"))) return Field::http_location;
-    return equal_nocase(name, literal("server")) ? Field::http_server : Field::count;
+    if (equal_nocase(name, literal<"set-cookie">())) return Field::http_cookie;
+    if (equal_nocase(name, literal<"location">())) return Field::http_location;
+    return equal_nocase(name, literal<"server">()) ? Field::http_server : Field::count;
   }
-  if (equal_nocase(name, literal("host"))) return Field::http_host_raw;
-  if (equal_nocase(name, literal("user-agent"))) return Field::http_user_agent;
-  if (equal_nocase(name, literal("cookie"))) return Field::http_cookie;
-  if (equal_nocase(name, literal("referer"))) return Field::http_referer;
-  if (equal_nocase(name, literal("accept"))) return Field::http_accept;
-  if (equal_nocase(name, literal("accept-encoding"))) return Field::http_accept_encoding;
-  return equal_nocase(name, literal("accept-language")) ? Field::http_accept_language : Field::count;
+  if (equal_nocase(name, literal<"host">())) return Field::http_host_raw;
+  if (equal_nocase(name, literal<"user-agent">())) return Field::http_user_agent;
+  if (equal_nocase(name, literal<"cookie">())) return Field::http_cookie;
+  if (equal_nocase(name, literal<"referer">())) return Field::http_referer;
+  if (equal_nocase(name, literal<"accept">())) return Field::http_accept;
+  if (equal_nocase(name, literal<"accept-encoding">())) return Field::http_accept_encoding;
+  return equal_nocase(name, literal<"accept-language">()) ? Field::http_accept_language : Field::count;
 }
 
 template <class Sink>
@@ -53,7 +53,7 @@ class FieldExtractor {
   BALEEN_HD void add_request_line(Bytes line) {
     const RequestLine request = split_request_line(line);
     Target target = split_target(request.target);
-    if (equal(request.method, literal("CONNECT")) && !starts_with(request.target, literal("/")))
+    if (equal(request.method, literal<"CONNECT">()) && !starts_with(request.target, literal<"/">()))
       target = {request.target};
     add(Field::http_request_line, line);
     add(Field::http_method, request.method);
@@ -81,10 +81,10 @@ class FieldExtractor {
     Writer start{job_.scratch(first_line.size() + text_size + 4)};
     if (start.buffer.empty()) return;
     start.put(first_line);
-    start.put(literal("\r\n"));
+    start.put(literal<"\r\n">());
     const HeaderTable table{block, job_.scratch<Header>(lines), start};
     const Bytes text = start.written().from(first_line.size() + 2);
-    start.put(literal("\r\n"));
+    start.put(literal<"\r\n">());
     add(Field::http_headers_raw, block);
 
     const Header* cookie = nullptr;
@@ -94,7 +94,7 @@ class FieldExtractor {
       const Field field = field_of_header(header.name, to_server_);
       if (field == Field::http_cookie) cookie = &header;
       if (field == Field::http_content_type) carrier_.content_type = header.value;
-      if (job_.settings.http.names_files && equal_nocase(header.name, literal("content-disposition")))
+      if (job_.settings.http.names_files && equal_nocase(header.name, literal<"content-disposition">()))
         carrier_.disposition = header.value;
       if (field == Field::http_host_raw && !host_.empty()) continue;
       if (field != Field::count) add(field, header.value);
@@ -132,10 +132,10 @@ class FieldExtractor {
     for (const Header& header : headers) size += header.name.size() + 2;
     Writer out{job_.scratch(size)};
     for (const Header& header : headers) {
-      out.put(literal("\r\n"));
+      out.put(literal<"\r\n">());
       out.put(header.name);
     }
-    out.put(literal("\r\n\r\n"));
+    out.put(literal<"\r\n\r\n">());
     add(Field::http_header_names, out.written());
   }
 

@@ -30,10 +30,10 @@ struct FileCarrier {
   // Calls visit(file). A body that is no form is one file, even if it is empty.
   template <class Visit>
   BALEEN_HD void for_each_file(Bytes body, const Visit& visit) const {
-    if (is_request && !equal(method, literal("POST")) && !equal(method, literal("PUT"))) return;
+    if (is_request && !equal(method, literal<"POST">()) && !equal(method, literal<"PUT">())) return;
     const Bytes boundary = is_request ? multipart_boundary(content_type) : Bytes{};
     if (boundary.empty())
-      return visit(File{is_request ? Bytes{} : parameter_of(disposition, literal("filename")), 0, body.size(), true});
+      return visit(File{is_request ? Bytes{} : parameter_of(disposition, literal<"filename">()), 0, body.size(), true});
     for_each_uploaded_file(body, boundary, [&](Bytes name, u32 offset, u32 size) {
       visit(File{name, offset, size, offset + size == body.size()});
     });

@@ -47,19 +47,19 @@ class HeaderTable {
     const Bytes name = list[0].name;
     const u32 name_at = out.size;
     out.put(name);
-    out.put(literal(": "));
+    out.put(literal<": ">());
     const u32 value_at = out.size;
     put_unfolded(list[0].value, out);
     for (Header& repeat : list.from(1)) {
       if (repeat.value.data() == nullptr || !equal_nocase(repeat.name, name)) continue;
-      if (!equal_nocase(name, literal("content-length"))) {
-        out.put(literal(", "));
+      if (!equal_nocase(name, literal<"content-length">())) {
+        out.put(literal<", ">());
         put_unfolded(repeat.value, out);
       }
       repeat.value = {};
     }
     const Header written{out.written().slice(name_at, name.size()), out.written().from(value_at)};
-    out.put(literal("\r\n"));
+    out.put(literal<"\r\n">());
     return written;
   }
 

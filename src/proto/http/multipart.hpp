@@ -13,7 +13,7 @@ BALEEN_HD BALEEN_OUTLINE inline Bytes parameter_of(Bytes header, Bytes name) {
     const bool is_wanted = equal_nocase(trim(rest.first(equals)), name);
     rest = trim_front(rest.from(equals + 1));
     Bytes value = trim(rest.first(find_byte(rest, ';')));
-    if (starts_with(rest, literal("\""))) {
+    if (starts_with(rest, literal<"\"">())) {
       u32 end = 1;
       while (end < rest.size() && rest[end] != '"') end += rest[end] == '\\' ? 2 : 1;
       value = rest.first(end).from(1);
@@ -26,14 +26,14 @@ BALEEN_HD BALEEN_OUTLINE inline Bytes parameter_of(Bytes header, Bytes name) {
 
 // The boundary that a Content-Type value names, or nothing (RFC 7578). Some clients put a comma before it.
 BALEEN_HD inline Bytes multipart_boundary(Bytes content_type) {
-  const Bytes name = literal("boundary");
+  const Bytes name = literal<"boundary">();
   const Bytes proper = parameter_of(content_type, name);
   return proper.empty() ? parameter_of(content_type.from(find_bytes(content_type, name, true)), name) : proper;
 }
 
 // Where the next line that opens or closes a part begins.
 BALEEN_HD inline u32 find_delimiter(Bytes body, Bytes boundary, u32 from) {
-  for (u32 at = from; (at = find_bytes(body, literal("--"), false, at)) < body.size(); ++at) {
+  for (u32 at = from; (at = find_bytes(body, literal<"--">(), false, at)) < body.size(); ++at) {
     if ((at == 0 || body[at - 1] == '\n') && starts_with(body.from(at + 2), boundary)) return at;
   }
   return body.size();
@@ -54,11 +54,11 @@ BALEEN_HD void for_each_part(Bytes body, Bytes boundary, const Visit& visit) {
     take_line(part.content);
     for (Bytes line; !(line = take_line(part.content)).empty();) {
       const u32 colon = find_byte(line, ':');
-      const bool is_disposition = equal_nocase(trim(line.first(colon)), literal("content-disposition"));
+      const bool is_disposition = equal_nocase(trim(line.first(colon)), literal<"content-disposition">());
       const bool is_folded = line[0] == ' ' || line[0] == '\t';
       part.has_stray_line = part.has_stray_line || (colon == line.size() && !is_folded && part.is_closed);
       if (part.file_name.empty() && (is_disposition || is_folded))
-        part.file_name = parameter_of(is_disposition ? line.from(colon + 1) : line, literal("filename"));
+        part.file_name = parameter_of(is_disposition ? line.from(colon + 1) : line, literal<"filename">());
     }
     part.content = body.slice(next - part.content.size(), part.content.size());
     visit(part);

@@ -141,9 +141,9 @@ class Parser {
     if (in_.to_server) {
       const Bytes method = first_word(trim_front(line));
       state_.head_requests =
-          (state_.head_requests & ~request_bit()) | (equal(method, literal("HEAD")) ? request_bit() : 0);
+          (state_.head_requests & ~request_bit()) | (equal(method, literal<"HEAD">()) ? request_bit() : 0);
       state_.connect_requests =
-          (state_.connect_requests & ~request_bit()) | (equal(method, literal("CONNECT")) ? request_bit() : 0);
+          (state_.connect_requests & ~request_bit()) | (equal(method, literal<"CONNECT">()) ? request_bit() : 0);
       if (in_.settings.http.names_files && in_.stream.between(side_.start, side_.cursor).back() == '\n')
         state_.request_starts.add(side_.transaction, side_.start);
     } else {
@@ -205,14 +205,14 @@ class Parser {
     }
     if (!may_frame_message(line)) return;
     const Header header = split_header(line);
-    if (equal_nocase(header.name, literal("content-length"))) {
+    if (equal_nocase(header.name, literal<"content-length">())) {
       if (message_.remaining == not_a_number) message_.remaining = first_number(header.value, 10);
-    } else if (equal_nocase(header.name, literal("transfer-encoding"))) {
-      message_.body.chunked = message_.body.chunked || contains_nocase(header.value, literal("chunked"));
+    } else if (equal_nocase(header.name, literal<"transfer-encoding">())) {
+      message_.body.chunked = message_.body.chunked || contains_nocase(header.value, literal<"chunked">());
       take_codings(header.value);
-    } else if (equal_nocase(header.name, literal("content-encoding"))) {
+    } else if (equal_nocase(header.name, literal<"content-encoding">())) {
       take_codings(header.value);
-    } else if (equal_nocase(header.name, literal("expect"))) {
+    } else if (equal_nocase(header.name, literal<"expect">())) {
       message_.expects_continue = true;
     }
   }
@@ -237,7 +237,7 @@ class Parser {
     const bool answers_connect = !in_.to_server && (state_.connect_requests & request_bit()) != 0;
     if ((status == 101 && !framed) || (answers_connect && status / 100 == 2)) {
       const bool upgrades_to_http2 = status == 101 && in_.settings.of(AppProtocol::http2).over_tcp &&
-                                     contains_nocase(in_.stream.between(side_.start, side_.cursor), literal("h2c"));
+                                     contains_nocase(in_.stream.between(side_.start, side_.cursor), literal<"h2c">());
       end_message(Phase::tunnel);
       state_.sides[0].phase = Phase::tunnel;
       in_.starts_tunnel = status != 101 || upgrades_to_http2;

@@ -16,11 +16,11 @@ BALEEN_HD inline bool may_frame_message(Bytes text) {
   if (text.empty()) return true;
   switch (to_lower(text[0])) {
     case 'c':
-      return starts_with_nocase(text, literal("content-l")) || starts_with_nocase(text, literal("content-e"));
+      return starts_with_nocase(text, literal<"content-l">()) || starts_with_nocase(text, literal<"content-e">());
     case 't':
-      return starts_with_nocase(text, literal("transfer-"));
+      return starts_with_nocase(text, literal<"transfer-">());
     case 'e':
-      return starts_with_nocase(text, literal("expect"));
+      return starts_with_nocase(text, literal<"expect">());
     default:
       return text[0] == '\r' || text[0] == '\n';
   }

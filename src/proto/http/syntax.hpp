@@ -82,10 +82,10 @@ BALEEN_HD inline u64 chunk_size_of(Bytes line) {
 }
 
 BALEEN_HD inline ContentCoding coding_of(Bytes token) {
-  if (contains_nocase(token, literal("gzip"))) return ContentCoding::gzip;
-  if (contains_nocase(token, literal("deflate"))) return ContentCoding::deflate;
-  const bool compressed = equal_nocase(token, literal("br")) || equal_nocase(token, literal("zstd")) ||
-                          equal_nocase(token, literal("lzma")) || equal_nocase(token, literal("compress"));
+  if (contains_nocase(token, literal<"gzip">())) return ContentCoding::gzip;
+  if (contains_nocase(token, literal<"deflate">())) return ContentCoding::deflate;
+  const bool compressed = equal_nocase(token, literal<"br">()) || equal_nocase(token, literal<"zstd">()) ||
+                          equal_nocase(token, literal<"lzma">()) || equal_nocase(token, literal<"compress">());
   return compressed ? ContentCoding::unknown : ContentCoding::identity;
 }
 
@@ -105,15 +105,16 @@ BALEEN_HD BALEEN_OUTLINE inline bool is_content_range(Bytes value) {
   const Bytes range = numbers.first(find_byte(numbers, '/'));
   const Bytes whole = numbers.from(range.size() + 1);
   const u64 size = first_number(whole, 10);
-  if (size == not_a_number && !equal(whole, literal("*"))) return false;
+  if (size == not_a_number && !equal(whole, literal<"*">())) return false;
   const u64 last = first_number(range.from(find_byte(range, '-') + 1), 10);
-  return equal(range, literal("*")) || (first_number(range, 10) <= last && last < size);
+  return equal(range, literal<"*">()) || (first_number(range, 10) <= last && last < size);
 }
 
 BALEEN_HD inline Probe probe_request(Bytes start) {
-  Bytes methods = literal(
+  Bytes methods = literal<
       "GET PUT POST HEAD TRACE OPTIONS CONNECT DELETE PATCH PROPFIND PROPPATCH MKCOL COPY MOVE LOCK UNLOCK CHECKOUT "
-      "UNCHECKOUT CHECKIN UPDATE LABEL REPORT MKWORKSPACE MKACTIVITY MERGE INVALID VERSION-CONTROL BASELINE-CONTROL ");
+      "UNCHECKOUT CHECKIN UPDATE LABEL REPORT MKWORKSPACE MKACTIVITY MERGE INVALID VERSION-CONTROL "
+      "BASELINE-CONTROL ">();
   const Bytes word = first_word(start.first(17));
   if (word.empty()) return start.empty() ? Probe::unsure : Probe::no;
   // Going through the list takes a GPU's thread some ten microseconds.
@@ -130,9 +131,9 @@ BALEEN_HD inline Probe probe_request(Bytes start) {
 
 BALEEN_HD inline Probe probe_response(Bytes start) {
   const Bytes version = start.first(8);
-  const bool fits = starts_with_nocase(literal("HTTP/1.1"), version) ||
-                    starts_with_nocase(literal("HTTP/1.0"), version) ||
-                    starts_with_nocase(literal("HTTP/0.9"), version);
+  const bool fits = starts_with_nocase(literal<"HTTP/1.1">(), version) ||
+                    starts_with_nocase(literal<"HTTP/1.0">(), version) ||
+                    starts_with_nocase(literal<"HTTP/0.9">(), version);
   if (!fits) return Probe::no;
   return version.size() == 8 ? Probe::yes : Probe::unsure;
 }
@@ -144,7 +145,7 @@ BALEEN_HD inline Probe probe(Bytes start, bool to_server) {
 // More lenient than a probe, for a flow that is known to be HTTP: any method in capitals will do.
 BALEEN_HD inline bool may_start_message(Bytes start, bool to_server) {
   start = trim_front(start);
-  if (!to_server) return starts_with_nocase(literal("HTTP"), start.first(4));
+  if (!to_server) return starts_with_nocase(literal<"HTTP">(), start.first(4));
   u32 size = 0;
   while (size < start.size() && (is_upper(start[size]) || start[size] == '-' || start[size] == '_')) ++size;
   return size == start.size() || is_blank(start[size]) || probe_request(start) != Probe::no;
@@ -152,8 +153,8 @@ BALEEN_HD inline bool may_start_message(Bytes start, bool to_server) {
 
 // Of a line end with nothing before it, or 0.
 BALEEN_HD inline u32 blank_line_size(Bytes bytes) {
-  if (starts_with(bytes, literal("\r\n"))) return 2;
-  return starts_with(bytes, literal("\n")) ? 1 : 0;
+  if (starts_with(bytes, literal<"\r\n">())) return 2;
+  return starts_with(bytes, literal<"\n">()) ? 1 : 0;
 }
 
 // How many bytes come before the next line that starts a message, where one was due at once.

@@ -15,7 +15,7 @@ struct Target {
 BALEEN_HD inline Target split_target(Bytes target) {  // RFC 3986, section 3
   Target parts;
   const u32 colon = target.empty() || target[0] == '/' ? target.size() : find_byte(target, ':');
-  if (starts_with(target.from(colon), literal("://"))) {
+  if (starts_with(target.from(colon), literal<"://">())) {
     target = target.from(colon + 3);
     u32 end = 0;
     while (end < target.size() && target[end] != '/' && target[end] != '?' && target[end] != '#') ++end;
@@ -30,7 +30,7 @@ BALEEN_HD inline Target split_target(Bytes target) {  // RFC 3986, section 3
 }
 
 BALEEN_HD inline Bytes without_port(Bytes authority) {
-  if (starts_with(authority, literal("["))) return authority.first(find_byte(authority, ']') + 1);
+  if (starts_with(authority, literal<"[">())) return authority.first(find_byte(authority, ']') + 1);
   return trim_back(authority.first(find_byte(authority, ':')));
 }
 
@@ -71,8 +71,8 @@ BALEEN_HD inline u32 resolve_path(Span<u8> path) {
     u32 end = at;
     while (end < path.size() && !is_separator(path[end])) ++end;
     const Bytes segment = path.slice(at, end - at);
-    const bool parent = equal(segment, literal(".."));
-    if (parent || equal(segment, literal("."))) {
+    const bool parent = equal(segment, literal<"..">());
+    if (parent || equal(segment, literal<".">())) {
       while (parent && size > 0 && path[size - 1] != '/') --size;
       if (parent && size > 0) --size;
       if (separated && end == path.size()) path[size++] = '/';

@@ -14,7 +14,7 @@ class FieldExtractor {
 
   BALEEN_HD BALEEN_OUTLINE void extract(const Message& message, Bytes body) {
     notes_ = {message.wire};
-    add(Field::http_protocol, literal("HTTP/2"));
+    add(Field::http_protocol, literal<"HTTP/2">());
     if (!to_server_) add(Field::http_status_message, {});
     if (to_server_ && message.body_field == Field::file_data && !body.empty()) {
       const u32 from = message.body.window_from;
@@ -38,7 +38,7 @@ class FieldExtractor {
       const Field field = http::field_of_header(header.name, to_server_);
       add(to_server_ ? Field::http_each_request_header : Field::http_each_response_header, line);
       add(field::header_name, header.name);
-      names.put(literal("\r\n"));
+      names.put(literal<"\r\n">());
       names.put(header.name);
       if (field != Field::count && field != Field::http_host_raw && !seen.has(field)) {
         seen.add(field);
@@ -46,16 +46,16 @@ class FieldExtractor {
       }
       if (field == Field::http_cookie) return;
       text.put(line);
-      text.put(literal("\r\n"));
+      text.put(literal<"\r\n">());
     });
-    names.put(literal("\r\n\r\n"));
+    names.put(literal<"\r\n\r\n">());
     add(Field::http_header_names, names.written());
     add(Field::http_headers, text.written());
     if (!job_.wanted.has(Field::http_headers_raw)) return;
     Writer raw{job_.scratch(notes_.bytes.size())};
     notes_.for_each(field::header, way_, [&](Bytes line) {
       raw.put(line);
-      raw.put(literal("\r\n"));
+      raw.put(literal<"\r\n">());
     });
     add(Field::http_headers_raw, raw.written());
   }
@@ -67,21 +67,21 @@ class FieldExtractor {
     notes_.for_each(field::header, way_, [&](Bytes line) {
       const http::Header header = split_header(line);
       if (http::field_of_header(header.name, to_server_) != wanted) return;
-      if (values.size > 0) values.put(literal(", "));
+      if (values.size > 0) values.put(literal<", ">());
       values.put(header.value);
     });
     add(wanted, values.written());
   }
 
   BALEEN_HD void add_request() {
-    const Bytes method = value_of(literal(":method"));
-    const Bytes path = value_of(literal(":path"));
+    const Bytes method = value_of(literal<":method">());
+    const Bytes path = value_of(literal<":path">());
     add(Field::http_method, method);
     add(Field::http_uri_raw, path);
     add(Field::http_uri, path);  // Suricata does not normalise it
-    add_line(Field::http_request_line, method, path, literal(" HTTP/2\r\n"));
-    Bytes host = value_of(literal(":authority"));
-    if (host.empty()) host = value_of(literal("host"));
+    add_line(Field::http_request_line, method, path, literal<" HTTP/2\r\n">());
+    Bytes host = value_of(literal<":authority">());
+    if (host.empty()) host = value_of(literal<"host">());
     if (host.empty()) return;
     add(Field::http_host_raw, host);
     if (const u32 at_sign = find_byte(host, '@'); at_sign < host.size()) host = host.from(at_sign + 1);
@@ -91,9 +91,9 @@ class FieldExtractor {
   }
 
   BALEEN_HD void add_response() {
-    const Bytes status = value_of(literal(":status"));
+    const Bytes status = value_of(literal<":status">());
     add(Field::http_status_code, status);
-    add_line(Field::http_response_line, literal("HTTP/2"), status, literal("\r\n"));
+    add_line(Field::http_response_line, literal<"HTTP/2">(), status, literal<"\r\n">());
   }
 
   BALEEN_HD void add_line(Field field, Bytes first, Bytes second, Bytes end) {

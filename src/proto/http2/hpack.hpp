@@ -141,7 +141,7 @@ class HeaderDecoder {
     };
     put(name);
     const u32 name_size = line.size;
-    line.put(literal(": "));
+    line.put(literal<": ">());
     put(value);
     if (fault_ == Fault::malformed || fault_ == Fault::integer_overflow) return {};
     if (is_indexed) insert({line.written(), name_size});

@@ -46,7 +46,7 @@ constexpr u32 largest_table = 1;
 
 // A name may start with a colon.
 BALEEN_HD inline http::Header split_header(Bytes line) {
-  const u32 end = find_bytes(line, literal(": "), false, 1);
+  const u32 end = find_bytes(line, literal<": ">(), false, 1);
   return {line.first(end), line.from(end + 2)};
 }
 
@@ -54,7 +54,7 @@ BALEEN_HD inline http::Header split_header(Bytes line) {
 BALEEN_HD BALEEN_OUTLINE inline Bytes find_header(Notes notes, u8 way, Bytes name) {
   Bytes found;
   notes.for_each(field::header, way, [&](Bytes line) {
-    if (starts_with_nocase(line, name) && starts_with(line.from(name.size()), literal(": ")))
+    if (starts_with_nocase(line, name) && starts_with(line.from(name.size()), literal<": ">()))
       found = line.from(name.size() + 2);
   });
   return found;

@@ -53,10 +53,10 @@ class Streams {
         [&](Bytes line) {
           own.note(field::header, line, way);
           ++headers;
-          if (way == direction::to_client && starts_with(line, literal("content-range: ")) &&
+          if (way == direction::to_client && starts_with(line, literal<"content-range: ">()) &&
               !http::is_content_range(split_header(line).value))
             talk_.raise(own, Event::invalid_range);
-          is_interim = is_interim || starts_with(line, literal(":status: 1"));
+          is_interim = is_interim || starts_with(line, literal<":status: 1">());
         },
         [&](u32 size) { own.note_number(field::table_size, size, 4, way); });
     using Fault = HeaderDecoder::Fault;
@@ -76,7 +76,7 @@ class Streams {
     const Body open = talk_.find_body(id);
     if (open.exists() || !own.exists()) return open;
     const ContentCoding coding =
-        http::coding_of(find_header(own.notes(), talk_.direction(), literal("content-encoding")));
+        http::coding_of(find_header(own.notes(), talk_.direction(), literal<"content-encoding">()));
     const bool inflates = coding == ContentCoding::gzip || coding == ContentCoding::deflate;
     if (coding == ContentCoding::unknown) talk_.count(Counter::http_body_undecodable);
     return talk_.open_body(own, id, Field::file_data, inflates ? coding : ContentCoding::identity);
@@ -102,8 +102,8 @@ class Streams {
   };
 
   BALEEN_HD void audit_request(const Transaction& own) {
-    const Bytes authority = find_header(own.notes(), direction::to_server, literal(":authority"));
-    const Bytes host = find_header(own.notes(), direction::to_server, literal("host"));
+    const Bytes authority = find_header(own.notes(), direction::to_server, literal<":authority">());
+    const Bytes host = find_header(own.notes(), direction::to_server, literal<"host">());
     if (!authority.empty() && !host.empty() && !equal_nocase(authority, host))
       talk_.raise(own, Event::authority_host_mismatch);
     if (find_byte(authority, '@') < authority.size()) talk_.raise(own, Event::userinfo_in_uri);

@@ -30,7 +30,7 @@ BALEEN_HD BALEEN_OUTLINE inline Secret expand_label(const Secret& secret, Bytes 
   Writer info{{bytes, sizeof bytes}};
   info.put_big_endian(size, 2);
   info.put(static_cast<u8>(6 + prefix.size() + label.size()));
-  info.put(literal("tls13 "));
+  info.put(literal<"tls13 ">());
   info.put(prefix);
   info.put(label);
   info.put_big_endian(1, 2);  // no context, and HKDF's first block
@@ -45,15 +45,15 @@ struct InitialKeys {
 
   BALEEN_HD BALEEN_OUTLINE static InitialKeys of(u32 version, Bytes connection_id, bool of_client) {
     const Secret secret = expand_label(hmac_sha256(initial_salt(version), connection_id),
-                                       of_client ? literal("client") : literal("server"), literal(" in"), 32);
-    const Bytes prefix = version == version_2 ? literal("quicv2") : literal("quic");
+                                       of_client ? literal<"client">() : literal<"server">(), literal<" in">(), 32);
+    const Bytes prefix = version == version_2 ? literal<"quicv2">() : literal<"quic">();
     InitialKeys keys{};
     const auto derive = [&](Span<u8> part, Bytes label) {
       Writer{part}.put({expand_label(secret, prefix, label, static_cast<u8>(part.size())).data(), 32});
     };
-    derive({keys.key, sizeof keys.key}, literal(" key"));
-    derive({keys.header_key, sizeof keys.header_key}, literal(" hp"));
-    derive({keys.nonce, sizeof keys.nonce}, literal(" iv"));
+    derive({keys.key, sizeof keys.key}, literal<" key">());
+    derive({keys.header_key, sizeof keys.header_key}, literal<" hp">());
+    derive({keys.nonce, sizeof keys.nonce}, literal<" iv">());
     return keys;
   }
 

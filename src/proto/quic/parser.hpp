@@ -133,16 +133,16 @@ class Parser {
     constexpr u32 longest_frame_header = 15;
     const Transaction own = begin(talk, packet.version);
     const Bytes frames = packet.whole.from(packet.header_size);
-    const u32 at = find_bytes(frames.first(longest_frame_header + 4), literal("CHLO"), false);
-    if (!talk.to_server() || !starts_with(frames.from(at), literal("CHLO"))) return;
+    const u32 at = find_bytes(frames.first(longest_frame_header + 4), literal<"CHLO">(), false);
+    if (!talk.to_server() || !starts_with(frames.from(at), literal<"CHLO">())) return;
     Writer tags{talk.memo().scratch(frames.size())};
     tags.put(static_cast<u8>(packet.version >> 8));
     tags.put(static_cast<u8>(packet.version));
     for_each_tag(frames.from(at), [&](Bytes tag, Bytes value) {
       tags.put(tags.size == 2 ? ',' : '-');
       tags.put(tag.first(find_byte(tag, 0)));
-      if (equal(tag, literal("SNI\0"))) own.note(field::server_name, value);
-      if (equal(tag, literal("UAID"))) own.note(field::user_agent, value);
+      if (equal(tag, literal<"SNI\0">())) own.note(field::server_name, value);
+      if (equal(tag, literal<"UAID">())) own.note(field::user_agent, value);
     });
     u8 digits[32];
     Writer hash{{digits, sizeof digits}};

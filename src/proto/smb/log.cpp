@@ -124,8 +124,8 @@ class TransactionFormat {
   // A Kerberos ticket is found by its start, since the message that holds it may have been noted only in part.
   void put_ticket() const {
     const Bytes security = request_.security;
-    const u32 at = find_bytes(security, literal("\xa0\x03\x02\x01\x05\xa1"), false,
-                              find_bytes(security, literal("\xa1\x03\x02\x01\x0e"), false));
+    const u32 at = find_bytes(security, literal<"\xa0\x03\x02\x01\x05\xa1">(), false,
+                              find_bytes(security, literal<"\xa1\x03\x02\x01\x0e">(), false));
     Cursor in{security.from(at)};
     read_der(in);
     const Bytes realm = krb5::contents_of(read_der(in).contents);

@@ -18,7 +18,7 @@ struct NtlmLogon {
   BALEEN_HD BALEEN_OUTLINE static NtlmLogon in(Bytes security) {
     constexpr u32 wide_names = 1;
     constexpr u32 has_version = 0x02000000;
-    const Bytes message = security.from(find_bytes(security, literal("NTLMSSP\0\3\0\0\0"), false));
+    const Bytes message = security.from(find_bytes(security, literal<"NTLMSSP\0\3\0\0\0">(), false));
     if (message.size() < 64) return {.is_cut = !message.empty()};
     const u32 flags = Cursor{message.from(60)}.le32();
     const auto name_at = [&](u32 at) {

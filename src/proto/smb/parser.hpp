@@ -68,7 +68,7 @@ class Parser {
   };
 
   BALEEN_HD static bool has_marker(Bytes message) {
-    return message.size() >= 4 && message[0] >= first_marker && equal(message.slice(1, 3), literal("SMB"));
+    return message.size() >= 4 && message[0] >= first_marker && equal(message.slice(1, 3), literal<"SMB">());
   }
 
   BALEEN_HD static bool wants_frames(const Dialogue& talk) {

@@ -9,7 +9,7 @@ namespace baleen::smb {
 // The start of the first frame that has a message, or else the end of the bytes.
 BALEEN_HD BALEEN_OUTLINE inline u32 find_frame(Bytes bytes) {
   constexpr u32 lead = frame_header_size + 1;
-  for (u32 at = lead; (at = find_bytes(bytes, literal("SMB"), false, at)) < bytes.size(); ++at) {
+  for (u32 at = lead; (at = find_bytes(bytes, literal<"SMB">(), false, at)) < bytes.size(); ++at) {
     if (bytes[at - 1] >= first_marker && bytes[at - lead] == 0) return at - lead;
   }
   return bytes.size();
@@ -24,7 +24,7 @@ BALEEN_HD inline Probe probe(const Probing& in) {
   if (const u32 at = in.on_own_port ? find_frame(in.start) : 0; at > 0 && at < in.start.size()) return Probe::yes;
   if (in.start[0] != 0) return Probe::no;
   const Bytes message = in.start.from(frame_header_size);
-  if (!message.empty() && (message[0] < first_marker || !starts_with(literal("SMB"), message.slice(1, 3))))
+  if (!message.empty() && (message[0] < first_marker || !starts_with(literal<"SMB">(), message.slice(1, 3))))
     return Probe::no;
   if (message.size() < 20) return Probe::unsure;
   if (message[0] < smb2_marker) return Probe::yes;

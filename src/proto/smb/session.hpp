@@ -278,7 +278,7 @@ class Session {
     if (!own.exists()) {
       own = begin(Transfer::key_of(request.file, talk_.side()));
       Memo::Entry& file = talk_.recall(kept::file, request.file);
-      own.note(Field::file_name, file.exists() ? file.bytes() : literal("<unknown>"));
+      own.note(Field::file_name, file.exists() ? file.bytes() : literal<"<unknown>">());
       own.note(field::share_of_file, share);
       own.note(field::file_id, asked.bytes());
     }

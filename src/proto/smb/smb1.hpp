@@ -114,7 +114,7 @@ class Smb1Reader {
         rest.skip(asks ? word(6) : 0);
         if (asks) own_.name = take_name(rest);
         own_.new_name = Name::take(rest, false);  // the service
-        own_.is_pipe = equal(own_.new_name.bytes, literal("IPC"));
+        own_.is_pipe = equal(own_.new_name.bytes, literal<"IPC">());
         break;
       default:
         return;

@@ -125,7 +125,7 @@ class MailReader {
   BALEEN_HD BALEEN_OUTLINE void end_line(Bytes line) {
     state_.is_gathering = false;
     line = http::without_line_end(line);
-    if (starts_with(line, literal("--")) && take_delimiter(line.from(2))) return;
+    if (starts_with(line, literal<"--">()) && take_delimiter(line.from(2))) return;
     if (state_.phase == State::Phase::content) return;
     if (!line.empty() && is_blank(line[0])) return add_to_header(trim_front(line));
     end_header();
@@ -141,7 +141,7 @@ class MailReader {
   }
 
   BALEEN_HD static Field field_of(Bytes name) {
-    Bytes names = literal("from to cc subject date message-id x-mailer received ");
+    Bytes names = literal<"from to cc subject date message-id x-mailer received ">();
     for (auto field = static_cast<u32>(field::from); !names.empty(); ++field) {
       if (equal_nocase(name, first_word(names))) return static_cast<Field>(field);
       names = names.from(first_word(names).size() + 1);
@@ -160,20 +160,21 @@ class MailReader {
       if (talk_.is_logged()) mail_.note(field::header, text);
       if (const Field field = field_of(header.name); field != Field::count) mail_.note(field, header.value);
     }
-    if (equal_nocase(header.name, literal("content-type"))) take_type(header.value);
-    if (equal_nocase(header.name, literal("content-disposition"))) take_name(header.value, literal("filename"), true);
-    if (!equal_nocase(header.name, literal("content-transfer-encoding"))) return;
-    if (starts_with_nocase(header.value, literal("base64")) && talk_.option(option::decodes_base64) != 0)
+    if (equal_nocase(header.name, literal<"content-type">())) take_type(header.value);
+    if (equal_nocase(header.name, literal<"content-disposition">()))
+      take_name(header.value, literal<"filename">(), true);
+    if (!equal_nocase(header.name, literal<"content-transfer-encoding">())) return;
+    if (starts_with_nocase(header.value, literal<"base64">()) && talk_.option(option::decodes_base64) != 0)
       state_.coding = ContentCoding::base64;
-    if (starts_with_nocase(header.value, literal("quoted-printable")) &&
+    if (starts_with_nocase(header.value, literal<"quoted-printable">()) &&
         talk_.option(option::decodes_quoted_printable) != 0) {
       state_.coding = ContentCoding::quoted_printable;
     }
   }
 
   BALEEN_HD void take_type(Bytes value) {
-    take_name(value, literal("name"), false);
-    state_.holds_mail = starts_with_nocase(value, literal("message/rfc822"));
+    take_name(value, literal<"name">(), false);
+    state_.holds_mail = starts_with_nocase(value, literal<"message/rfc822">());
     const Bytes boundary = http::multipart_boundary(value);
     if (boundary.empty()) return;
     Memo::Entry& open = talk_.value(kept::boundaries);
@@ -257,7 +258,7 @@ class MailReader {
       end = open.size() - in.rest.size();
     }
     if (size == 0) return false;
-    const bool closes = starts_with(text.from(size), literal("--"));
+    const bool closes = starts_with(text.from(size), literal<"--">());
     if (state_.phase == State::Phase::headers) end_header();
     end_part(state_.line_size + state_.line_end_size, true);
     if (closes || end < open.size()) talk_.remember(kept::boundaries, 0, open.first(closes ? end - size - 1 : end));
@@ -285,7 +286,7 @@ class MailReader {
     }
     const u32 listed_at = talk_.option(option::url_schemes);
     const Bytes words{talk_.settings().words.data(), static_cast<u32>(talk_.settings().words.size())};
-    for_each_url(text, listed_at == 0 ? literal("http ") : words.from(listed_at - 1), [&](Bytes whole, Bytes rest) {
+    for_each_url(text, listed_at == 0 ? literal<"http ">() : words.from(listed_at - 1), [&](Bytes whole, Bytes rest) {
       note_url(talk_.option(option::keeps_url_scheme) != 0 ? whole : rest);
     });
   }

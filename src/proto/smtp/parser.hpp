@@ -94,24 +94,25 @@ class Parser {
       is_challenged_ = false;
       return await(talk, Awaited::other);
     }
-    if ((is(literal("QUIT")) || (is(literal("RSET")) && !has_current_)) && talk.transactions_begun() > 0)
+    if ((is(literal<"QUIT">()) || (is(literal<"RSET">()) && !has_current_)) && talk.transactions_begun() > 0)
       return await(talk, Awaited::other);
-    if (is(literal("BDAT"))) return begin_chunk(talk, line.from(4));
-    if (is_in_mail_ && (is(literal("MAIL")) || is(literal("RSET")))) end_transaction(talk, false);
+    if (is(literal<"BDAT">())) return begin_chunk(talk, line.from(4));
+    if (is_in_mail_ && (is(literal<"MAIL">()) || is(literal<"RSET">()))) end_transaction(talk, false);
     const Transaction own = current_or_new(talk);
-    if (is(literal("EHLO")) || is(literal("HELO"))) return read_hello(talk, own, first_word(trim_front(line.from(4))));
-    if (is(literal("STARTTLS"))) return await(talk, Awaited::tls);
-    if (is(literal("DATA"))) {
+    if (is(literal<"EHLO">()) || is(literal<"HELO">()))
+      return read_hello(talk, own, first_word(trim_front(line.from(4))));
+    if (is(literal<"STARTTLS">())) return await(talk, Awaited::tls);
+    if (is(literal<"DATA">())) {
       mode_ = Mode::data;
       is_within_line_ = has_data_ = false;
       begin_mail(talk);
       return await(talk, Awaited::data);
     }
-    if (is(literal("RSET"))) {
+    if (is(literal<"RSET">())) {
       own.close();
       has_current_ = false;
-    } else if (is(literal("MAIL FROM")) || is(literal("RCPT TO"))) {
-      const Field field = is(literal("MAIL")) ? field::mail_from : field::recipient;
+    } else if (is(literal<"MAIL FROM">()) || is(literal<"RCPT TO">())) {
+      const Field field = is(literal<"MAIL">()) ? field::mail_from : field::recipient;
       if (field == field::mail_from && own.notes().has(field)) talk.raise(own, Event::duplicate_fields);
       const Bytes address = first_word(trim_front(line.from(find_byte(line, ':') + 1)));
       note(own, field, address);
@@ -175,8 +176,8 @@ class Parser {
     has_data_ = true;
     if (!is_within_line_ && unread[0] == '.') {
       const Bytes start = unread.first(3);
-      if (start.size() < 3 && starts_with(literal(".\r"), start)) return 0;
-      const u32 end_size = start[1] == '\n' ? 2 : (equal(start, literal(".\r\n")) ? 3 : 0);
+      if (start.size() < 3 && starts_with(literal<".\r">(), start)) return 0;
+      const u32 end_size = start[1] == '\n' ? 2 : (equal(start, literal<".\r\n">()) ? 3 : 0);
       if (end_size != 0) submit(talk);
       if (end_size == 0 && reads_mime(talk)) reader(talk).add_to_digest(start.first(1));
       is_within_line_ = true;
@@ -193,7 +194,7 @@ class Parser {
     const Bytes digits = first_word(trim_front(arguments));
     const u64 size = http::first_number(digits, 10);
     const Bytes marker = trim(trim_front(arguments).from(digits.size()));
-    is_last_chunk_ = equal_nocase(marker, literal("LAST"));
+    is_last_chunk_ = equal_nocase(marker, literal<"LAST">());
     const bool is_malformed =
         size == http::not_a_number || !is_digit(digits[0]) || (!marker.empty() && !is_last_chunk_);
     if (is_malformed || size > max_u32) {

@@ -10,7 +10,7 @@ BALEEN_HD void for_each_url(Bytes text, Bytes schemes, const Visit& visit) {
   const auto ends_url = [](u8 byte) {
     return byte <= ' ' || byte == '"' || byte == '\'' || byte == '<' || byte == '>' || byte == ']';
   };
-  for (u32 at = 0; (at = find_bytes(text, literal("://"), false, at)) < text.size();) {
+  for (u32 at = 0; (at = find_bytes(text, literal<"://">(), false, at)) < text.size();) {
     u32 end = at + 3;
     for (Bytes rest = schemes; !rest.empty() && rest[0] != 0; rest = rest.from(first_word(rest).size() + 1)) {
       const Bytes scheme = first_word(rest);

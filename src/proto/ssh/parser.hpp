@@ -52,9 +52,9 @@ class Parser {
     Bytes line = unread.first(lesser(line_feed, longest_banner));
     if (!line.empty() && line.back() == '\r') line = line.first(line.size() - 1);
     const u32 dash = find_byte(line, '-', 4);
-    if (!starts_with(line, literal("SSH-")) || dash == line.size()) {
+    if (!starts_with(line, literal<"SSH-">()) || dash == line.size()) {
       // A server may say other things first.
-      if (talk.to_server() || starts_with(line, literal("SSH-")) || ++other_lines_ == 0) {
+      if (talk.to_server() || starts_with(line, literal<"SSH-">()) || ++other_lines_ == 0) {
         talk.raise(own, Event::invalid_banner);
         end_side(talk, Phase::lost);
       }

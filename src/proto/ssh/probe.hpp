@@ -5,7 +5,7 @@
 namespace baleen::ssh {
 
 BALEEN_HD inline Probe probe(const Probing& in) {
-  return in.is_datagram ? Probe::no : probe_prefix(in.start, literal("SSH-"));
+  return in.is_datagram ? Probe::no : probe_prefix(in.start, literal<"SSH-">());
 }
 
 }  // namespace baleen::ssh

@@ -8,59 +8,59 @@ namespace baleen::tls {
 BALEEN_HD inline Bytes x520_attribute_name(u8 number) {
   switch (number) {
     case 3:
-      return literal("CN");
+      return literal<"CN">();
     case 4:
-      return literal("surname");
+      return literal<"surname">();
     case 5:
-      return literal("serialNumber");
+      return literal<"serialNumber">();
     case 6:
-      return literal("C");
+      return literal<"C">();
     case 7:
-      return literal("L");
+      return literal<"L">();
     case 8:
-      return literal("ST");
+      return literal<"ST">();
     case 9:
-      return literal("streetAddress");
+      return literal<"streetAddress">();
     case 10:
-      return literal("O");
+      return literal<"O">();
     case 11:
-      return literal("OU");
+      return literal<"OU">();
     case 12:
-      return literal("title");
+      return literal<"title">();
     case 13:
-      return literal("description");
+      return literal<"description">();
     case 15:
-      return literal("businessCategory");
+      return literal<"businessCategory">();
     case 17:
-      return literal("postalCode");
+      return literal<"postalCode">();
     case 41:
-      return literal("name");
+      return literal<"name">();
     case 42:
-      return literal("givenName");
+      return literal<"givenName">();
     case 43:
-      return literal("initials");
+      return literal<"initials">();
     case 46:
-      return literal("dnQualifier");
+      return literal<"dnQualifier">();
     default:
       return {};
   }
 }
 
 BALEEN_HD inline Bytes attribute_name(Bytes oid) {
-  if (oid.size() == 3 && starts_with(oid, literal("\x55\x04"))) return x520_attribute_name(oid[2]);
-  if (equal(oid, literal("\x2a\x86\x48\x86\xf7\x0d\x01\x09\x01"))) return literal("Email");
-  if (equal(oid, literal("\x2a\x86\x48\x86\xf7\x0d\x01\x09\x02"))) return literal("unstructuredName");
-  if (equal(oid, literal("\x09\x92\x26\x89\x93\xf2\x2c\x64\x01\x19"))) return literal("DC");
-  if (equal(oid, literal("\x09\x92\x26\x89\x93\xf2\x2c\x64\x01\x01"))) return literal("uid");
-  if (equal(oid, literal("\x2b\x06\x01\x04\x01\x82\x37\x3c\x02\x01\x01"))) return literal("msJurisdictionLocality");
-  if (equal(oid, literal("\x2b\x06\x01\x04\x01\x82\x37\x3c\x02\x01\x02")))
-    return literal("msJurisdictionStateOrProvince");
-  if (equal(oid, literal("\x2b\x06\x01\x04\x01\x82\x37\x3c\x02\x01\x03"))) return literal("msJurisdictionCountry");
+  if (oid.size() == 3 && starts_with(oid, literal<"\x55\x04">())) return x520_attribute_name(oid[2]);
+  if (equal(oid, literal<"\x2a\x86\x48\x86\xf7\x0d\x01\x09\x01">())) return literal<"Email">();
+  if (equal(oid, literal<"\x2a\x86\x48\x86\xf7\x0d\x01\x09\x02">())) return literal<"unstructuredName">();
+  if (equal(oid, literal<"\x09\x92\x26\x89\x93\xf2\x2c\x64\x01\x19">())) return literal<"DC">();
+  if (equal(oid, literal<"\x09\x92\x26\x89\x93\xf2\x2c\x64\x01\x01">())) return literal<"uid">();
+  if (equal(oid, literal<"\x2b\x06\x01\x04\x01\x82\x37\x3c\x02\x01\x01">())) return literal<"msJurisdictionLocality">();
+  if (equal(oid, literal<"\x2b\x06\x01\x04\x01\x82\x37\x3c\x02\x01\x02">()))
+    return literal<"msJurisdictionStateOrProvince">();
+  if (equal(oid, literal<"\x2b\x06\x01\x04\x01\x82\x37\x3c\x02\x01\x03">())) return literal<"msJurisdictionCountry">();
   return {};
 }
 
 BALEEN_HD inline void put_oid(Bytes oid, Writer& out) {  // X.690, section 8.19
-  out.put(literal("OID("));
+  out.put(literal<"OID(">());
   bool first = true;
   u64 arc = 0;
   for (const u8 byte : oid) {
@@ -106,8 +106,8 @@ constexpr u32 name_growth = 5;
 
 BALEEN_HD inline void put_distinguished_name(Bytes name, Writer& out) {
   for (Cursor sets{name}; !sets.rest.empty();) {
-    Bytes separator = out.size > 0 ? literal(", ") : Bytes{};
-    for (Cursor set{read_der(sets).contents}; !set.rest.empty(); separator = literal(" + ")) {
+    Bytes separator = out.size > 0 ? literal<", ">() : Bytes{};
+    for (Cursor set{read_der(sets).contents}; !set.rest.empty(); separator = literal<" + ">()) {
       out.put(separator);
       put_attribute(read_der(set).contents, out);
     }

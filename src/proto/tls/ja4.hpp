@@ -54,8 +54,8 @@ class Ja4Writer {
     for (Cursor in{hello_.find(extension::supported_versions).sized(1)}; in.rest.size() >= 2;) {
       if (const u16 listed = in.be16(); !is_grease(listed)) highest = greater(highest, listed);
     }
-    if (highest >= 0x300 && highest <= 0x304) return literal("s310111213").slice(2 * (highest - 0x300U), 2);
-    return highest == 2 ? literal("s2") : literal("00");
+    if (highest >= 0x300 && highest <= 0x304) return literal<"s310111213">().slice(2 * (highest - 0x300U), 2);
+    return highest == 2 ? literal<"s2">() : literal<"00">();
   }
 
   BALEEN_HD void put_count(u32 count) {
@@ -65,14 +65,14 @@ class Ja4Writer {
 
   BALEEN_HD void put_protocol() {
     const Bytes name = hello_.application_protocols().sized(1);
-    if (name.empty()) return out_.put(literal("00"));
+    if (name.empty()) return out_.put(literal<"00">());
     const auto is_plain = [](u8 c) { return is_digit(c) || is_lower(to_lower(c)); };
     const bool as_it_is = is_plain(name[0]) && is_plain(name.back());
     out_.put(as_it_is ? name[0] : hex_digit(name[0] >> 4));
     out_.put(as_it_is ? name.back() : hex_digit(name.back()));
   }
 
-  BALEEN_HD static u8 hex_digit(u32 bits) { return literal("0123456789abcdef")[bits & 0x0f]; }
+  BALEEN_HD static u8 hex_digit(u32 bits) { return literal<"0123456789abcdef">()[bits & 0x0f]; }
 
   BALEEN_HD u32 listed() const { return list_.size / item_size; }
 

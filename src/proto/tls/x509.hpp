@@ -45,7 +45,7 @@ BALEEN_HD inline Certificate read_certificate(Bytes der) {
 // An IP address is spelt as Suricata spells it: [192, 0, 2, 1].
 BALEEN_HD inline Bytes spell_address(Bytes address, Writer out) {
   for (const u8 byte : address) {
-    out.put(out.size == 0 ? literal("[") : literal(", "));
+    out.put(out.size == 0 ? literal<"[">() : literal<", ">());
     out.put_decimal(u32{byte});
   }
   out.put(']');
@@ -58,7 +58,7 @@ template <class Scratch, class Visit>
 BALEEN_HD void for_each_alternative_name(Bytes extensions, const Scratch& scratch, const Visit& visit) {
   for (Cursor list{extensions}; !list.rest.empty();) {
     Cursor extension{read_der(list).contents};
-    if (!equal(read_der(extension).contents, literal("\x55\x1d\x11"))) continue;
+    if (!equal(read_der(extension).contents, literal<"\x55\x1d\x11">())) continue;
     Cursor value{read_der(extension).contents};
     if (!extension.rest.empty()) value = {read_der(extension).contents};  // the first was the critical flag
     for (Cursor names{read_der(value).contents}; !names.rest.empty();) {

@@ -41,10 +41,10 @@ struct NumberFormat {
  private:
   BALEEN_HD Reading read_text(Bytes field) const {
     Bytes rest = trim_front(field);
-    const bool negative = starts_with(rest, literal("-"));
-    if (negative || starts_with(rest, literal("+"))) rest = rest.from(1);
-    const bool marked_hex = starts_with_nocase(rest, literal("0x")) && rest.size() > 2 && digit_value(rest[2]) < 16;
-    const u32 radix = base != 0 ? base : (marked_hex ? 16 : (starts_with(rest, literal("0")) ? 8 : 10));
+    const bool negative = starts_with(rest, literal<"-">());
+    if (negative || starts_with(rest, literal<"+">())) rest = rest.from(1);
+    const bool marked_hex = starts_with_nocase(rest, literal<"0x">()) && rest.size() > 2 && digit_value(rest[2]) < 16;
+    const u32 radix = base != 0 ? base : (marked_hex ? 16 : (starts_with(rest, literal<"0">()) ? 8 : 10));
     if (radix == 16 && marked_hex) rest = rest.from(2);
     Reading reading;
     for (; !rest.empty() && digit_value(rest[0]) < radix; rest = rest.from(1)) {

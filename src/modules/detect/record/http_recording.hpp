@@ -89,7 +89,7 @@ struct HttpRecording {
     details[Part::response] = message.wire.first(message.head_size);
     // Suricata does not count the empty line after the last chunk.
     const bool ends_chunks =
-        message.body.chunked && equal(message.wire.from(message.wire.size() - 5), literal("0\r\n\r\n"));
+        message.body.chunked && equal(message.wire.from(message.wire.size() - 5), literal<"0\r\n\r\n">());
     details.facts.response_size = message.wire.size() - (ends_chunks ? 2 : 0);
     return details;
   }

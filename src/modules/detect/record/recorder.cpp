@@ -14,16 +14,22 @@ Recorder::Recorder(Backend backend, u32 flow_capacity, const RecordSettings& set
       flows_{backend, settings.walks_flows() ? flow_capacity : 0},
       traits_{backend, settings.needs_traits() ? flow_capacity : 0} {}
 
+void Recorder::list_visits(Workspace& work, Units units, Span<const u64> matches) {
+  visits_ = {};
+  if (!walks(units)) return;
+  const Span<u8> matched = work.allocate_zeroed<u8>(units.size());
+  work.for_each(matches.size(), MarkMatchedUnits{matches, matched});
+  visits_ = {static_cast<u32>(std::bit_width(units.size())), {}, matched};
+  unsorted_visits_ = work.open_list<u64>(units.size());
+  work.for_each(units.size(), ListVisits{settings_, units, visits_, unsorted_visits_});
+}
+
 void Recorder::inspect(Workspace& work, const RuleImage& rules, Units units, Span<const ParsedFlow> parsed,
                        Span<const u64> matches, SetValues set_values) {
   set_values_ = set_values;
-  visits_ = {};
   updated_ = {};
   drafts_ = {};
-  if (settings_.walks_flows() && (units.flows.has_streams || settings_.visits_datagrams())) {
-    visits_ = list_visits(work, units, matches);
-    walk_flows(work, units, parsed);
-  }
+  if (walks(units)) walk_flows(work, units, parsed);
   if (!settings_.has_details() || (matches.empty() && drafts_.empty())) return;
   const MeasureDetails measure{
       {settings_, rules, units, visits_, set_values_}, matches, drafts_, work.allocate_zeroed<u64>(1).data()};
@@ -34,20 +40,10 @@ void Recorder::inspect(Workspace& work, const RuleImage& rules, Units units, Spa
   bytes_ = work.open_list<u8>(static_cast<u32>(room));
 }
 
-Visits Recorder::list_visits(Workspace& work, Units units, Span<const u64> matches) const {
-  Visits visits{static_cast<u32>(std::bit_width(units.size()))};
-  const Span<u8> matched = work.allocate_zeroed<u8>(units.size());
-  work.for_each(matches.size(), MarkMatchedUnits{matches, matched});
-  visits.matched = matched;
-  const List<u64> labels = work.open_list<u64>(units.size());
-  work.for_each(units.size(), ListVisits{settings_, units, visits, labels});
-  visits.labels = work.sort(work.close(labels), 0, visits.unit_bits + std::bit_width(units.flows.size()));
-  visits.details = work.allocate<Details>(visits.labels.size());
-  return visits;
-}
-
 void Recorder::walk_flows(Workspace& work, Units units, Span<const ParsedFlow> parsed) {
   const FlowBatch flows = units.flows;
+  visits_.labels = work.sort(work.close(unsorted_visits_), 0, visits_.unit_bits + std::bit_width(flows.size()));
+  visits_.details = work.allocate<Details>(visits_.labels.size());
   const bool with_traits = settings_.needs_traits();
   const Span<FlowTraits> run_traits = work.allocate<FlowTraits>(with_traits ? flows.steady_runs.size() : 0);
   work.for_each(run_traits.size(), FindRunTraits{flows.steady_runs, settings_.ethernet, run_traits});
@@ -74,7 +70,7 @@ void Recorder::commit(Workspace& work, const CommitMatches& committed, Span<Even
             committed, {settings_, committed.rules, units, visits_, set_values_}, matches, drafts_, records_, bytes_});
     work.download(work.close(bytes_), parcel.details);
   }
-  parcel.events.reserve(size_t{matches.size()} + drafts_.size());
+  reserve_pages(parcel.events, size_t{matches.size()} + drafts_.size());
   for (const Span<Event> events : {matches, records_}) {
     if (!events.empty()) work.download(events, parcel.events);
   }

@@ -19,13 +19,17 @@ class Recorder {
     limits_ = limits;
   }
 
+  // It goes before `inspect`, which can then share a wait for the device with whatever comes between.
+  void list_visits(Workspace& work, Units units, Span<const u64> matches);
   // These two follow the contract of a ModuleLane. The matches are sorted by unit.
   void inspect(Workspace& work, const RuleImage& rules, Units units, Span<const ParsedFlow> parsed,
                Span<const u64> matches, SetValues set_values);
   void commit(Workspace& work, const CommitMatches& committed, Span<Event> matches, std::vector<EventParcel>& parcels);
 
  private:
-  Visits list_visits(Workspace& work, Units units, Span<const u64> matches) const;
+  bool walks(Units units) const {
+    return settings_.walks_flows() && (units.flows.has_streams || settings_.visits_datagrams());
+  }
   void walk_flows(Workspace& work, Units units, Span<const ParsedFlow> parsed);
   RecordState lasting() const { return {flows_.span(), traits_.span()}; }
 
@@ -36,6 +40,7 @@ class Recorder {
 
   // From the last inspection, in the workspace.
   Visits visits_;
+  List<u64> unsorted_visits_;
   SetValues set_values_;
   RecordState updated_;
   Span<const DraftRecord> drafts_;
