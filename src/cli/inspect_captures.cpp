@@ -91,6 +91,7 @@ bool run_hunt(const Command& command, const RuleSet& rules, const Placement& pla
   const PlacedRules placed{rules, placement.backend, placement.cards};
   DetectSettings detection = detect_settings_of(settings);
   detection.lists_candidates = command.hunt.shares_flows() || !command.hunt.evidence.empty();
+  detection.writes_while_judging = true;
   std::optional<Ladder> ladder;
   std::optional<ExplainModule> explainer;
   if (command.explained_sid != 0) {

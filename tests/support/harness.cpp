@@ -93,7 +93,9 @@ Inspection inspect(const PlacedRules& rules, const std::string& capture, const O
                    const RuleFacts& facts) {
   Inspection seen;
   LogsInMemory logs{options.output.eve.front(), facts, seen};
-  DetectModule detect{rules, detect_settings_of(options), logs};
+  DetectSettings detection = detect_settings_of(options);
+  detection.writes_while_judging = true;
+  DetectModule detect{rules, detection, logs};
   SliceCounter slices{seen};
   std::vector<Module*> modules = options.other_modules;
   modules.insert(modules.end(), {&detect, &slices});

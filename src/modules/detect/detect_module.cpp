@@ -86,8 +86,8 @@ void DetectModule::judge(std::span<std::any> outputs, Counts& counts, std::vecto
   if (settings_.flow.separates_captures) std::ranges::stable_sort(events, {}, ordinal_of);
   entries_.clear();
   for (auto first = events.begin(), unasked = first; first != events.end();) {
-    // The writing of a flood takes longest, so it starts early unless packets wait for their verdicts.
-    if (entries_.size() >= entries_to_write_early && !settings_.prevention.is_on) {
+    // The writing of a flood takes longest, so it starts early.
+    if (entries_.size() >= entries_to_write_early && settings_.writes_while_judging) {
       sink_.write(entries_);
       entries_.clear();
     }

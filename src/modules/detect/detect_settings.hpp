@@ -17,6 +17,7 @@ struct DetectSettings {
   bool profile = false;
   bool tagged_packets = false;  // some log wants them
   bool lists_candidates = false;
+  bool writes_while_judging = false;  // only if no frame waits for its verdict
 
   // Turns on what is done only for some rules.
   void provide(const RuleSet& rules) {
