@@ -14,8 +14,9 @@ using namespace std::chrono_literals;
 // With no packets a batch still goes this often, to end idle flows and to let the reporting thread do its chores.
 constexpr auto idle_period = 100ms;
 
-// Shares of a queue's room. From the first a batch is due, from the second it waits for no other queue, and from the
-// third a sensor that fails open gives up on what is waiting.
+// Shares of a queue's room. From the first a batch does not wait for its deadline, from the second neither for the
+// lanes nor for another queue, and from the third a sensor that fails open gives up on what is waiting. Batches that
+// queue for the lanes hold their frames several times as long, which alone could keep a ring at the first.
 constexpr double crowded = 0.25;
 constexpr double pressed = 0.5;
 constexpr double overloaded = 0.75;
@@ -111,14 +112,19 @@ Intake::Orders Intake::report(Source& source, const Progress& progress) {
   }
   const Orders orders{backlog.first_unsettled(), is_stopping_, is_aborted_};
   const bool is_news =
-      is_first || is_stopping_ || (progress.received > 0 && (is_full() || !fits(max_u64, instalment_)));
+      is_first || is_stopping_ || (progress.received > 0 && (is_due(false) || !fits(max_u64, instalment_)));
   if (is_news) changed_.tell();
   return orders;
 }
 
-bool Intake::is_full() const {
-  const auto is_crowded = [](const Source& source) { return source.backlog.waiting() > 0 && source.fill >= crowded; };
-  return std::ranges::any_of(sources_, is_crowded) || !fits(max_u64, room_left_);
+bool Intake::waits_in_ring_filled_to(double share) const {
+  return std::ranges::any_of(
+      sources_, [&](const Source& source) { return source.backlog.waiting() > 0 && source.fill >= share; });
+}
+
+bool Intake::is_due(bool is_late) const {
+  return waits_in_ring_filled_to(pressed) || !fits(max_u64, room_left_) ||
+         (is_awaited() && (is_late || waits_in_ring_filled_to(crowded)));
 }
 
 bool Intake::is_awaited() const { return settled_ == batches_ || lanes_near_end_ >= lanes_; }
@@ -180,16 +186,16 @@ std::optional<Intake::Take> Intake::take(const Bring& bring) {
       const bool clock_was_set_back = oldest_us > now_us + microseconds_per_second / 10;
       const u64 until_us = clock_was_set_back ? max_u64 : horizon_us();
       const u64 due_us = clock_was_set_back || is_stopping_ ? 0 : oldest_us + settings_.max_latency_us;
-      const bool is_due = is_full() || (is_awaited() && now_us >= due_us);
-      const bool grows = waiting_us != max_u64 && waiting_us <= until_us && (is_due || !fits(until_us, instalment_));
+      const bool closes = is_due(now_us >= due_us);
+      const bool grows = waiting_us != max_u64 && waiting_us <= until_us && (closes || !fits(until_us, instalment_));
       if (grows) fill_take(take, waiting_us, until_us);
-      if (is_due && !take.ranges.empty()) break;
+      if (closes && !take.ranges.empty()) break;
       if (grows) {
         bring_unlocked(lock, bring, take);
         continue;
       }
-      if (is_due || now_us < due_us)
-        patience = std::min(patience, is_due ? 500us : 1us * static_cast<i64>(due_us - now_us));
+      if (closes || now_us < due_us)
+        patience = std::min(patience, closes ? 500us : 1us * static_cast<i64>(due_us - now_us));
     }
     changed_.await(lock, patience);
   }

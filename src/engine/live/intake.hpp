@@ -118,7 +118,8 @@ class Intake {
   u64 horizon_us() const;
   u64 oldest_waiting_us() const;
   bool is_awaited() const;
-  bool is_full() const;
+  bool waits_in_ring_filled_to(double share) const;
+  bool is_due(bool is_late) const;
   bool fits(u64 until_us, Room room) const;
   void follow(const Plan& plan);
   void bring_unlocked(std::unique_lock<std::mutex>& lock, const Bring& bring, const Take& take);
