@@ -37,7 +37,9 @@ void plan_fronts(Plan& plan, const EngineSettings& settings, u64 budget, u64 cap
   // Frames come back into pinned memory, which only the chains of flows repay.
   const bool grows = on_gpu && !plan.is_live && (has_flows || !settings.returns_frames);
   const u64 largest_usual = (grows && settings.returns_frames ? 384 : 512) * u64{mib};
-  const u64 usual_size = on_gpu ? std::clamp(capture_size / 8, 64 * u64{mib}, largest_usual) : plan.lanes * u64{mib};
+  // A few dozen megabytes can bring gigabytes of logs, whose writing should not wait for the last packet.
+  const u64 least_usual = std::clamp(capture_size / 6, 8 * u64{mib}, 64 * u64{mib});
+  const u64 usual_size = on_gpu ? std::clamp(capture_size / 8, least_usual, largest_usual) : plan.lanes * u64{mib};
   const auto fitted = [&](u64 size) {
     const u64 wanted = settings.batch_size != 0 ? settings.batch_size : std::min(size, most);
     return static_cast<u32>(std::max(std::min(wanted, capture_size), EngineSettings::smallest_batch));

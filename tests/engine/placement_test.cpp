@@ -48,5 +48,16 @@ TEST(Plan, LetsPiecesGrowOnAGpuUnlessSomethingLimitsThem) {
   EXPECT_EQ(sizes({.threads = 2}, Backend::cpu), std::pair(2U, 2U));
 }
 
+TEST(Plan, CutsASmallCaptureIntoSeveralPiecesOnAGpu) {
+  const auto usual_mib = [](u64 capture_mib) {
+    return make_plan({}, {Backend::gpu, "", 80 * gib, {0}}, capture_mib * mib, 200).usual_piece_size / mib;
+  };
+  EXPECT_EQ(usual_mib(5), 5);
+  EXPECT_EQ(usual_mib(24), 8);
+  EXPECT_EQ(usual_mib(60), 10);
+  EXPECT_EQ(usual_mib(400), 64);
+  EXPECT_EQ(usual_mib(800), 100);
+}
+
 }  // namespace
 }  // namespace baleen::test
