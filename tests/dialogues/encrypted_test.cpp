@@ -48,6 +48,25 @@ TEST_P(Quic, OpensShuffledInitialPackets) {
   }
 }
 
+TEST_P(Quic, SaysWhenItGivesUpOnAHello) {
+  const std::string hello = tls_client_hello("a.test").substr(5);
+  const auto unparsed_with = [&](const std::string& start) {
+    Traffic traffic;
+    traffic.add(udp_frame(quic_initial(QuicSender::client, 0, quic_crypto_frame(0, start))));
+    for (u32 i = 0; i < 130; ++i) traffic.add(udp_frame('\x40' + std::string(29, 'x')));
+    return run(rule(1, "alert quic", is("quic.sni", "a.test")), traffic).counts[Counter::dialogue_unparsed];
+  };
+  EXPECT_EQ(unparsed_with(hello), 0);
+  EXPECT_EQ(unparsed_with(hello.substr(0, 10)), 30);
+
+  for (const u32 pieces : {200, 300}) {
+    std::string backwards;
+    for (u32 i = pieces; i-- > 0;) backwards += quic_crypto_frame(i, "x");
+    expect_alerts(traffic_of({udp_frame(quic_initial(QuicSender::client, 0, backwards))}), "alert quic",
+                  {{pieces == 300 ? 1U : 0U, "app-layer-event:quic.crypto_frag_too_long;"}});
+  }
+}
+
 TEST_P(Quic, WaitsOutAVersionThatIsNotKnown) {
   const Traffic traffic = traffic_of({udp_frame(hex("c0 1a2a3a4a") + std::string(1200, '\0'), to_port(443)),
       udp_frame(quic_initial(QuicSender::client, 0, quic_crypto_frame(0, tls_client_hello("a.test").substr(5))), to_port(443))});

@@ -50,6 +50,11 @@ TEST_P(Http2, JoinsABlockAndKeepsStreamsApart) {
             "1 404 -, 3 - CANCEL");
 }
 
+TEST_P(Http2, CountsTheSettingsThatItDoesNotRead) {
+  const Traffic traffic = talk({opening(http2_frame(4, 0, 0, std::string(258 * 6, '\1')))});
+  EXPECT_EQ(run(rule(1, "alert http2", "http2.settings:SETTINGS_ENABLE_PUSH;"), traffic).counts[Counter::dialogue_unparsed], 12);
+}
+
 TEST_P(Http2, TestsASettingWithItsOwnValue) {
   expect_alerts(talk({opening(http2_frame(4, 0, 0, hex("0001 00000005 0003 00000064")))}), "alert http2", {
       {1, "http2.settings:SETTINGS_MAX_CONCURRENT_STREAMS>99;"},

@@ -160,6 +160,7 @@ class Parser {
     if (frame.type == reset || frame.type == go_away) note_once(stream, field::error, value, 4, way);
     for (u32 i = 0; frame.type == settings && i < most_settings && !in.rest.empty(); ++i)
       note_once(stream, field::setting, in.big_endian(6), 6, way);
+    if (frame.type == settings) talk.count(Counter::dialogue_unparsed, in.rest.size());
     for (u32 side = 0; side < 2 && frame.type == reset && frame.stream != 0; ++side)
       Streams{talk, streams_}.end_side(stream, frame.stream, side, false);
   }

@@ -11,11 +11,13 @@ class Parser {
  public:
   BALEEN_HD BALEEN_OUTLINE u32 read(Dialogue& talk, Bytes unread) {
     const LongPacket packet = LongPacket::at(unread);
-    if (++packets_ == most_packets) talk.end_parsing();
     if (packet.kind == LongPacket::Kind::retry && !talk.to_server()) start_again(talk, packet);
     if (packet.kind == LongPacket::Kind::google) read_google(talk, packet);
     if (packet.kind == LongPacket::Kind::initial && !has_hello_[talk.side()]) read_initial(talk, packet);
-    if (has_hello_[0] && has_hello_[1]) talk.end_parsing();
+    is_googles_ = is_googles_ || packet.kind == LongPacket::Kind::google;
+    if (++packets_ == most_packets || (has_hello_[0] && has_hello_[1])) talk.end_parsing();
+    if (packets_ == most_packets && !has_hello_[0] && !is_googles_)
+      talk.count(Counter::dialogue_unparsed, unread.size());
     return packet.whole.size();
   }
 
@@ -72,7 +74,7 @@ class Parser {
     Memo::Entry& fragments = talk.value(fragments_kind, talk.side());
     const u32 size_before = fragments.size;
     read_frames(talk, own, {frames}, fragments);
-    const Bytes body = fragments.size == size_before ? Bytes{} : whole_hello(talk, fragments.bytes());
+    const Bytes body = fragments.size == size_before ? Bytes{} : whole_hello(talk, own, fragments.bytes());
     if (body.empty()) return;
     has_hello_[talk.side()] = true;
     talk.memo().erase(fragments);
@@ -111,10 +113,14 @@ class Parser {
   }
 
   // Its body, once the fragments cover it. Clients shuffle them on purpose.
-  BALEEN_HD BALEEN_OUTLINE static Bytes whole_hello(Dialogue& talk, Bytes fragments) {
+  BALEEN_HD BALEEN_OUTLINE static Bytes whole_hello(Dialogue& talk, const Transaction& own, Bytes fragments) {
     constexpr u32 most_rounds = 256;
     Writer joined{talk.memo().scratch(fragments.size())};
-    for (u32 round = 0, before = max_u32; round < most_rounds && joined.size != before; ++round) {
+    for (u32 round = 0, before = max_u32; joined.size != before; ++round) {
+      if (round == most_rounds) {
+        talk.raise(own, Event::crypto_frag_too_long);
+        break;
+      }
       before = joined.size;
       for (Cursor in{fragments}; !in.rest.empty();) {
         const u32 offset = in.be16();
@@ -156,6 +162,7 @@ class Parser {
   u8 packets_;
   bool has_hello_[2];
   bool has_retried_;
+  bool is_googles_;
 };
 
 }  // namespace baleen::quic
