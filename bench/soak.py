@@ -24,13 +24,13 @@ def resident_mib(pid: int) -> int:
     return int(re.findall(r"VmRSS:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[0]) // 1024
 
 
-def card_mib() -> int:
-    """On all cards, by any process. 0 without a driver."""
+def card_mib(pid: int) -> int:
+    """On all cards. 0 without a driver."""
     try:
-        listed = subprocess.check_output(["nvidia-smi", "--query-gpu=memory.used", "--format=csv,noheader,nounits"])
+        listed = subprocess.check_output(["nvidia-smi", "--query-compute-apps=pid,used_memory", "--format=csv"])
     except (OSError, subprocess.CalledProcessError):
         return 0
-    return sum(map(int, listed.split()))
+    return sum(map(int, re.findall(rb"(?m)^%d, (\d+) MiB" % pid, listed)))
 
 
 def send_and_reload(sender: wires.Namespace, sensor: wires.Sensor, trace: Trace, gbps: float) -> None:
@@ -55,7 +55,7 @@ def soak(args: argparse.Namespace, work: Path, cleanup: ExitStack) -> bool:
     while len(memory) < 2 or time.monotonic() - start < 60 * args.minutes:
         trace = Trace.make(args.source, args.mb, work / "trace.pcap", "--seed", args.seed, "--round", len(memory))
         send_and_reload(sender, sensor, trace, args.gbps)
-        memory.append((resident_mib(sensor.process.pid), card_mib()))
+        memory.append((resident_mib(sensor.process.pid), card_mib(sensor.process.pid)))
         row = {"seconds": round(time.monotonic() - start), "host_mib": memory[-1][0], "card_mib": memory[-1][1]}
         print(json.dumps(row | {"flows": sensor.ask("dump-counters")["flow"]["active"]}), flush=True)
     arrived = receiver.frames_received("in")
