@@ -52,6 +52,7 @@ bool read_headers(Bytes start, ListedCapture& capture) {
   } catch (const CorruptCapture&) {
     return false;
   }
+  capture.headers = headers;
   return true;
 }
 

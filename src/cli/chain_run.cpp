@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
 #include <iostream>
 
 #include "capture/ports/tap.hpp"
@@ -15,6 +14,11 @@ chain::ChainSettings chain_settings_of(const ChainRequest& request, const Settin
   return {request.scheduling, {!request.outputs.leaving.empty(), settings.live.is_inline()}, settings.prevention.is_on};
 }
 
+// Such a run has more to do than to write frames.
+bool guards_links(const Command& command) {
+  return command.kind == Command::Kind::watch_links && (command.settings.live.is_inline() || command.detects());
+}
+
 }  // namespace
 
 ChainRun::ChainRun(const Command& command, const Placement& placement, Module& detection, Descriptor tap,
@@ -22,8 +26,12 @@ ChainRun::ChainRun(const Command& command, const Placement& placement, Module& d
     : request_{*command.chain},
       log_folder_{command.settings.output.folder},
       chain_{request_.layout, placement.backend, placement.cards, request_.options, request_.interfaces},
-      outputs_{request_.outputs, log_folder_, input, std::move(tap),
-               command.kind == Command::Kind::watch_links ? console::warn : nullptr},
+      outputs_{request_.outputs,
+               log_folder_,
+               input,
+               std::move(tap),
+               command.kind == Command::Kind::watch_links ? console::warn : nullptr,
+               guards_links(command)},
       module_{chain_, chain_settings_of(request_, command.settings), request_.layout.detects() ? &detection : nullptr,
               outputs_} {}
 
@@ -33,12 +41,10 @@ Descriptor ChainRun::open_requested_tap(const Command& command) {
 
 CaptureShape ChainRun::shape_of(const CaptureList& captures) {
   if (captures.captures.empty()) return {};
-  const ListedCapture& first = captures.captures.front();
-  if (first.is_stream || first.path.empty()) return {};
-  std::array<u32, 6> header{};
-  std::ifstream{first.path, std::ios::binary}.read(reinterpret_cast<char*>(header.data()), sizeof header);
-  const bool is_pcap = header[0] == FileFormat::pcap_microseconds || header[0] == FileFormat::pcap_nanoseconds;
-  return is_pcap && header[4] != 0 ? CaptureShape{static_cast<u16>(header[5]), header[4]} : CaptureShape{};
+  const FileHeaders& headers = captures.captures.front().headers;
+  if (headers.interfaces().empty() || headers.format({}).pcapng) return {};
+  const Interface& only = headers.interfaces().front();
+  return only.snap_length != 0 ? CaptureShape{only.link_type, only.snap_length} : CaptureShape{};
 }
 
 Counts ChainRun::relevant(Counts counts) const {
@@ -64,8 +70,9 @@ bool ChainRun::summarise() {
   if (const std::filesystem::path& events = request_.outputs.events; !events.empty() && events != "-")
     console::say("The modules' events are in " + (log_folder_ / events).lexically_normal().string());
   if (outputs_.lost_lines() != 0) console::error(fmt::format("{} events could not be logged", outputs_.lost_lines()));
+  for (const std::string& fault : outputs_.faults()) console::error(fault);
   chain_.finish(request_.uses_standard_output ? std::cerr : std::cout);
-  return is_faultless && outputs_.lost_lines() == 0;
+  return is_faultless && outputs_.lost_lines() == 0 && outputs_.faults().empty();
 }
 
 }  // namespace baleen

@@ -3,10 +3,10 @@
 #include <event2/util.h>
 #include <sys/signalfd.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 
 #include <csignal>
 
+#include "base/unix_address.hpp"
 #include "capture/ports/sockets.hpp"
 
 namespace baleen {
@@ -20,9 +20,7 @@ Descriptor stream_socket(int family, const std::string& action) {
 
 CommandListener::CommandListener(std::filesystem::path path, uid_t owner) : path_{std::move(path)} {
   const std::string action = "take commands at " + path_.string();
-  sockaddr_un address{.sun_family = AF_UNIX};
-  if (path_.native().copy(address.sun_path, sizeof address.sun_path) == sizeof address.sun_path)
-    throw Error("cannot " + action + ": the path is too long");
+  const sockaddr_un address = unix_address(path_, action);
   std::error_code ignored;  // binding says why
   create_directories(path_.parent_path(), ignored);
   const bool is_refused =

@@ -164,17 +164,27 @@ Checkpoint Hunt::checkpoint_at(const RunResult& so_far, u64 alerts) const {
   return checkpoint;
 }
 
-u64 Hunt::finish(RunResult& result, u64 alerts) {
+u64 Hunt::finish(RunResult& result, u64 alerts, StagedFiles sets) {
   if (resumed_ && entries_ < resumed_->entries) diverge();
   Checkpoint last = checkpoint_at(result, alerts);
   logs_->finish(last.stats);
   if (journal_) journal_->finish(last.stats, last.faults);
   const u64 packets = evidence_ ? evidence_->write(timeline_, last.faults) : 0;
+  // A hunt that is resumed has to start from the same sets, so it is finished with all of them saved, or with none.
+  if (sets.faults.empty() || !can_be_resumed()) close(last, sets);
+  add_new(sets.faults, last.faults);
   result.faults = last.faults;
   result.cut_captures = last.cut_captures;
-  last.is_finished = true;
-  if (progress_) progress_->save(last);
   return packets;
+}
+
+void Hunt::close(Checkpoint& last, StagedFiles& sets) {
+  last.is_finished = true;
+  for (const StagedFile& set : sets.files) last.renames.emplace_back(absolute(set.staged_path()), absolute(set.path()));
+  if (progress_) progress_->save(last);
+  sets.put_in_place();
+  add_new(sets.faults, last.faults);
+  if (progress_ && !sets.faults.empty()) progress_->save(last);
 }
 
 }  // namespace baleen

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <fstream>
 
+#include "base/staged_file.hpp"
 #include "hunt/stored_json.hpp"
 
 namespace baleen {
@@ -43,9 +44,10 @@ std::optional<Checkpoint> ProgressFile::take_up() try {
   }
   starts_ = stored.at("starts").get<std::vector<u64>>();
   std::vector<u64> sizes = stored.at("sizes");
-  Checkpoint checkpoint{stored.at("entries"),           stored.at("digest"), stored.at("captures_done"),
-                        read_stats(stored.at("stats")), stored.at("faults"), stored.at("cut_captures"),
-                        stored.at("is_finished")};
+  Checkpoint checkpoint{stored.at("entries"),       stored.at("digest"),
+                        stored.at("captures_done"), read_stats(stored.at("stats")),
+                        stored.at("faults"),        stored.at("cut_captures"),
+                        stored.at("is_finished"),   stored.value("renames", decltype(Checkpoint::renames){})};
   const std::vector<u64> now = log_sizes();
   // A machine that lost power may not have stored all that was written.
   if (!std::ranges::equal(sizes, now, std::less_equal{})) {
@@ -56,6 +58,9 @@ std::optional<Checkpoint> ProgressFile::take_up() try {
     starts_->at(i) = std::min(starts_->at(i), now[i]);
     if (now[i] > sizes.at(i))
       checked(truncate(logs_[i].c_str(), static_cast<off_t>(sizes[i])), "cut " + logs_[i].string());
+  }
+  for (const auto& [from, to] : checkpoint.renames) {
+    if (std::filesystem::exists(from)) checked(rename(from.c_str(), to.c_str()), "write to " + to);
   }
   return checkpoint;
 } catch (const nlohmann::json::exception&) {
@@ -69,21 +74,18 @@ void ProgressFile::save(const Checkpoint& checkpoint) {
 }
 
 void ProgressFile::write(const Checkpoint& checkpoint, const std::vector<u64>& sizes) const {
-  const std::string fresh = path_.string() + '.' + std::to_string(getpid());
-  std::ofstream out{fresh};
-  out << stored_line({{"version", progress_version},
-                      {"identity", identity_},
-                      {"starts", *starts_},
-                      {"sizes", sizes},
-                      {"entries", checkpoint.entries},
-                      {"digest", checkpoint.digest},
-                      {"captures_done", checkpoint.captures_done},
-                      {"stats", stored_stats(checkpoint.stats)},
-                      {"faults", checkpoint.faults},
-                      {"cut_captures", checkpoint.cut_captures},
-                      {"is_finished", checkpoint.is_finished}});
-  out.close();
-  checked(out ? rename(fresh.c_str(), path_.c_str()) : -1, "write " + path_.string());
+  replace_file(path_, stored_line({{"version", progress_version},
+                                   {"identity", identity_},
+                                   {"starts", *starts_},
+                                   {"sizes", sizes},
+                                   {"entries", checkpoint.entries},
+                                   {"digest", checkpoint.digest},
+                                   {"captures_done", checkpoint.captures_done},
+                                   {"stats", stored_stats(checkpoint.stats)},
+                                   {"faults", checkpoint.faults},
+                                   {"cut_captures", checkpoint.cut_captures},
+                                   {"is_finished", checkpoint.is_finished},
+                                   {"renames", checkpoint.renames}}));
 }
 
 std::vector<u64> ProgressFile::log_sizes() const {

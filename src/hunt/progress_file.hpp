@@ -19,6 +19,7 @@ struct Checkpoint {
   std::vector<std::string> faults;
   std::vector<std::string> cut_captures;
   bool is_finished = false;
+  std::vector<std::pair<std::string, std::string>> renames;  // that follow its being finished
 };
 
 // Keeps a hunt's latest checkpoint in its log folder, with the size of each log at that point. Throws Error.
@@ -36,7 +37,8 @@ class ProgressFile {
   bool has_checkpoint() const;
   // Makes the start the checkpoint.
   void start_over() const { write({}, *starts_); }
-  // Cuts the logs back to the checkpoint, and gives it. Nothing if no hunt was begun here.
+  // Cuts the logs back to the checkpoint, makes any renames that are left, and gives it. Nothing if no hunt was begun
+  // here.
   std::optional<Checkpoint> take_up();
   // The logs have to be flushed. The first call also notes where this hunt's part of them starts.
   void save(const Checkpoint& checkpoint);

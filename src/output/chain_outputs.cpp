@@ -9,8 +9,12 @@
 namespace baleen {
 
 ChainOutputs::ChainOutputs(const ChainOutputSettings& settings, const std::filesystem::path& log_folder,
-                           CaptureShape input, Descriptor tap, LogFile::Warn warn)
-    : tap_{std::move(tap)}, texts_(usable_cores()) {
+                           CaptureShape input, Descriptor tap, LogFile::Warn warn, bool outlasts_frames)
+    : printed_{&std::cout},
+      tap_{std::move(tap)},
+      warn_{warn},
+      outlasts_frames_{outlasts_frames},
+      texts_(usable_cores()) {
   if (!settings.events.empty())
     events_.emplace(log_folder, LogFileSettings{settings.events == "-" ? "/dev/stdout" : settings.events}, warn);
   if (!settings.leaving.empty()) leaving_.emplace(settings.leaving, input);
@@ -34,17 +38,28 @@ void ChainOutputs::write_events(std::span<const chain::Emitted* const> events, c
   });
 }
 
+// A capture may then end inside a record, after which nothing could be read.
+template <class Output, class Write>
+void ChainOutputs::attempt(Output& output, const Write& write) try {
+  if (output) write(*output);
+} catch (const Error& error) {
+  if (!outlasts_frames_) throw;
+  warn_(faults_.emplace_back(error.what()) + "; the sensor goes on without it");
+  output = Output{};
+}
+
 void ChainOutputs::write_frames(const chain::Leavers& frames, Counts& counts) {
   namespace mark = chain::mark;
-  if (leaving_) leaving_->write_leaving(frames);
+  attempt(leaving_, [&](CaptureWriter& file) { file.write_leaving(frames); });
   frames.for_each_with(mark::dumped | mark::for_kernel, [&](const chain::Leaver& frame) {
-    if (dump_ && frame.has(mark::dumped)) dump_->add(frame);
+    if (frame.has(mark::dumped)) attempt(dump_, [&](CaptureWriter& file) { file.add(frame); });
     if ((frame.has(mark::dumped) && !dump_) || (frame.has(mark::for_kernel) && !send_to_kernel(frame)))
       ++counts[Counter::not_handed_out];
   });
-  if (dump_) dump_->flush();
-  // What callbacks have printed.
-  if (frames.parts() > 0 && !std::cout.flush()) throw Error("cannot write to standard output");
+  attempt(dump_, std::mem_fn(&CaptureWriter::flush));
+  attempt(printed_, [&](std::ostream& out) {
+    if (frames.parts() > 0 && !out.flush()) throw Error("cannot write to standard output");
+  });
 }
 
 bool ChainOutputs::send_to_kernel(const chain::Leaver& frame) const {
@@ -60,8 +75,8 @@ void ChainOutputs::reopen() {
 void ChainOutputs::finish() {
   writer_.flush();
   if (events_) events_->finish();
-  if (leaving_) leaving_->finish();
-  if (dump_) dump_->finish();
+  attempt(leaving_, std::mem_fn(&CaptureWriter::finish));
+  attempt(dump_, std::mem_fn(&CaptureWriter::finish));
 }
 
 }  // namespace baleen

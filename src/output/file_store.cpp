@@ -1,11 +1,7 @@
 #include "output/file_store.hpp"
 
-#include <fmt/format.h>
-#include <unistd.h>
-
-#include <fstream>
-
 #include "base/error.hpp"
+#include "base/staged_file.hpp"
 
 namespace baleen {
 
@@ -13,28 +9,29 @@ bool FileStore::offer(const LogEntry& entry, bool is_requested) {
   if (entry.event->kind != Event::Kind::file || !(is_requested || stores_all_)) return false;
   const Details details = Details::unpack(entry.packed_details);
   if (!is_dialogue(entry.event->protocol)) exchange_.read(details);
-  for (const SeenFile& file : files_of(entry, details, exchange_)) {
-    if (!file.contents.empty()) write(file.contents);
-  }
-  return true;
+  bool has_all = true;
+  for (const SeenFile& file : files_of(entry, details, exchange_))
+    has_all = (file.contents.empty() || write(file.contents)) && has_all;
+  return has_all;
 }
 
 // A file gets its name only once it is all there, so one that has the name need not be written again.
-void FileStore::write(Bytes contents) const try {
-  namespace fs = std::filesystem;
+bool FileStore::write(Bytes contents) try {
   const std::string name = file_digest("sha256", contents);
-  const fs::path path = folder_ / name.substr(0, 2) / name;
-  if (fs::exists(path)) return;
-  const fs::path unfinished = folder_ / "tmp" / fmt::format("file.{}", getpid());
-  fs::create_directories(path.parent_path());
-  fs::create_directories(unfinished.parent_path());
-  std::ofstream file{unfinished, std::ios::binary};
-  file << text_of(contents);
-  file.close();
-  if (!file) throw std::system_error{errno, std::generic_category()};
-  fs::rename(unfinished, path);
-} catch (const std::system_error& error) {
-  throw Error(fmt::format("cannot write to the file store {}: {}", folder_.string(), error.code().message()));
+  const std::filesystem::path path = folder_ / name.substr(0, 2) / name;
+  std::error_code fault;
+  if (exists(path, fault)) return true;
+  for (const std::filesystem::path& folder : {path.parent_path(), folder_ / "tmp"}) {
+    create_directories(folder, fault);
+    if (fault) throw Error("cannot write to the file store " + folder_.string() + ": " + fault.message());
+  }
+  StagedFile{path, text_of(contents), folder_ / "tmp"}.put_in_place();
+  return true;
+} catch (const Error& error) {
+  if (!warning_.is_possible()) throw;
+  warning_.give(error.what());
+  ++lost_files_;
+  return false;
 }
 
 }  // namespace baleen

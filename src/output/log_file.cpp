@@ -2,13 +2,13 @@
 
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/un.h>
 
 #include <algorithm>
 #include <climits>
+#include <map>
 
+#include "base/unix_address.hpp"
 #include "output/cut_record.hpp"
 
 namespace baleen {
@@ -17,10 +17,8 @@ namespace {
 using namespace std::chrono_literals;
 
 Descriptor connect_to(const std::filesystem::path& path, int type) {
-  sockaddr_un address{.sun_family = AF_UNIX};
-  if (path.native().copy(address.sun_path, sizeof address.sun_path) == sizeof address.sun_path)
-    throw Error("the path of the socket " + path.string() + " is too long");
   const std::string action = "write " + path.string();
+  const sockaddr_un address = unix_address(path, action);
   Descriptor connection{checked(socket(AF_UNIX, type | SOCK_CLOEXEC, 0), action)};
   checked(connect(*connection, reinterpret_cast<const sockaddr*>(&address), sizeof address), action);
   return connection;
@@ -31,7 +29,7 @@ size_t end_of_line(std::string_view text, size_t from) { return std::min(text.fi
 }  // namespace
 
 LogFile::LogFile(const std::filesystem::path& folder, const LogFileSettings& settings, Warn warn)
-    : path_{folder / settings.path}, settings_{settings}, warn_{warn} {
+    : path_{folder / settings.path}, settings_{settings}, warning_{warn} {
   if (settings.kind == LogFileSettings::Kind::kafka) {
     kafka_ = std::make_unique<KafkaProducer>(settings.kafka, warn, *lost_lines_);
     return;
@@ -42,26 +40,44 @@ LogFile::LogFile(const std::filesystem::path& folder, const LogFileSettings& set
   try {
     open_anew(settings.append);
   } catch (const Error& error) {
-    if (warn_ == nullptr || !is_socket()) throw;
-    note_fault(error);
+    if (!warning_.is_possible() || !(is_socket() || is_fifo(path_, fault))) throw;
+    warning_.give(error.what());
   }
 }
 
+std::shared_ptr<LogFile::OpenLine> LogFile::OpenLine::of_file(u64 device, u64 inode) {
+  static std::mutex guard;
+  static std::map<std::pair<u64, u64>, std::weak_ptr<OpenLine>> lines;
+  const std::scoped_lock lock{guard};
+  std::erase_if(lines, [](const auto& entry) { return entry.second.expired(); });
+  std::weak_ptr<OpenLine>& known = lines[{device, inode}];
+  std::shared_ptr<OpenLine> line = known.lock();
+  if (!line) known = line = std::make_shared<OpenLine>();
+  return line;
+}
+
+// The start of an open line is still in a pipe that stays the same. In a named file it has been set aside.
 void LogFile::reopen() {
   if (kafka_) return;
+  const std::shared_ptr<OpenLine> before = line_;
   open_anew(true);
-  if (!settings_.is_standard_output() && !std::exchange(unfinished_, {}).empty()) ++*lost_lines_;
+  if (line_ != before || !(has_reader_ || settings_.is_standard_output())) give_up(*before);
 }
 
 void LogFile::finish() {
   if (kafka_) return kafka_->finish();
-  if (!unfinished_.empty()) write({});
-  if (!std::exchange(unfinished_, {}).empty()) ++*lost_lines_;
+  if (descriptor_.is_open()) write({});
+  give_up(*line_);
+}
+
+void LogFile::give_up(OpenLine& line) {
+  const std::scoped_lock lock{line.mutex};
+  if (!std::exchange(line.rest, {}).empty()) ++*lost_lines_;
 }
 
 void LogFile::open_anew(bool appends) {
   const std::string action = "write " + path_.string();
-  const bool waits = warn_ == nullptr;
+  const bool waits = !warning_.is_possible();
   if (is_socket()) {
     const int type = settings_.kind == LogFileSettings::Kind::stream_socket ? SOCK_STREAM : SOCK_DGRAM;
     descriptor_ = connect_to(path_, type | (waits ? 0 : SOCK_NONBLOCK));
@@ -75,6 +91,7 @@ void LogFile::open_anew(bool appends) {
   struct stat status{};
   checked(fstat(*descriptor_, &status), action);
   has_reader_ = !S_ISREG(status.st_mode);
+  line_ = is_socket() ? std::make_shared<OpenLine>() : OpenLine::of_file(status.st_dev, status.st_ino);
 }
 
 // A reader that has used up its tenth of a second is not waited for in the next second.
@@ -86,9 +103,9 @@ void LogFile::write(std::string_view lines) {
       if (!descriptor_.is_open()) reopen();
       return write_all(lines, now < impatient_until_ ? now : now + 100ms);
     } catch (const Error& error) {
-      if (warn_ == nullptr) throw;
+      if (!warning_.is_possible()) throw;
       if (!is_retry && !descriptor_.is_open()) continue;  // the reader may have been restarted
-      note_fault(error);
+      warning_.give(error.what());
       if (now >= impatient_until_) impatient_until_ = Clock::now() + 1s;
       *lost_lines_ += std::ranges::count(lines, '\n');
       return;
@@ -96,19 +113,15 @@ void LogFile::write(std::string_view lines) {
   }
 }
 
-void LogFile::note_fault(const Error& error) {
-  if (Clock::now() < silent_until_) return;
-  silent_until_ = Clock::now() + 1min;
-  warn_(error.what());
-}
-
 void LogFile::write_all(std::string_view& lines, Clock::time_point deadline) {
-  while (!unfinished_.empty() || !lines.empty()) {
-    if (!unfinished_.empty()) {
-      unfinished_.erase(0, write_some(unfinished_, deadline));
+  const std::scoped_lock lock{line_->mutex};
+  std::string& rest = line_->rest;
+  while (!rest.empty() || !lines.empty()) {
+    if (!rest.empty()) {
+      rest.erase(0, write_some(rest, deadline));
     } else if (const size_t written = write_some(lines, deadline); written > 0) {
       const size_t end = end_of_line(lines, written - 1);
-      unfinished_ = lines.substr(written, end - written);
+      rest = lines.substr(written, end - written);
       lines.remove_prefix(end);
     }
   }
@@ -116,7 +129,7 @@ void LogFile::write_all(std::string_view& lines, Clock::time_point deadline) {
 
 size_t LogFile::write_some(std::string_view text, Clock::time_point deadline) {
   if (settings_.kind == LogFileSettings::Kind::datagram_socket) text = text.substr(0, end_of_line(text, 0));
-  if (warn_ != nullptr && has_reader_) {
+  if (warning_.is_possible() && has_reader_) {
     pollfd room{*descriptor_, POLLOUT};
     const auto patience = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
     if (poll(&room, 1, static_cast<int>(std::max(patience, 0ms).count())) == 0)

@@ -4,17 +4,19 @@
 #include <chrono>
 #include <filesystem>
 #include <memory>
+#include <mutex>
 
 #include "base/descriptor.hpp"
 #include "output/kafka_producer.hpp"
 #include "output/output_settings.hpp"
+#include "output/rare_warning.hpp"
 
 namespace baleen {
 
 // A file, a Unix socket on which something listens, or a Kafka topic. Throws Error when it cannot be opened or written.
 class LogFile {
  public:
-  using Warn = void (*)(std::string_view);
+  using Warn = RareWarning::Warn;
 
   // Given a way to warn, it loses lines and counts them in place of failing or waiting long, since neither a full disk
   // nor a reader that is slow or away may stop a sensor.
@@ -32,22 +34,29 @@ class LogFile {
  private:
   using Clock = std::chrono::steady_clock;
 
+  // The rest of a line, which would otherwise spoil the next. Logs that share a file or a pipe share this too.
+  struct OpenLine {
+    static std::shared_ptr<OpenLine> of_file(u64 device, u64 inode);
+
+    std::mutex mutex;
+    std::string rest;
+  };
+
   bool is_socket() const { return settings_.kind != LogFileSettings::Kind::regular; }
   void open_anew(bool appends);
   void write_all(std::string_view& lines, Clock::time_point deadline);
   size_t write_some(std::string_view text, Clock::time_point deadline);
-  void note_fault(const Error& error);
+  void give_up(OpenLine& line);
 
   std::filesystem::path path_;
   LogFileSettings settings_;
-  Warn warn_;
-  Descriptor descriptor_;  // none while a socket's reader is away
+  RareWarning warning_;
+  Descriptor descriptor_;  // none while a reader is away
   bool has_reader_ = false;
-  std::string unfinished_;  // the rest of a line, which would otherwise spoil the next
+  std::shared_ptr<OpenLine> line_ = std::make_shared<OpenLine>();
   std::unique_ptr<std::atomic<u64>> lost_lines_ = std::make_unique<std::atomic<u64>>();
   std::unique_ptr<KafkaProducer> kafka_;  // if there is one, it does all the work
   Clock::time_point impatient_until_;
-  Clock::time_point silent_until_;
 };
 
 }  // namespace baleen

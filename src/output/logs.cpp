@@ -15,7 +15,7 @@ Logs::Logs(const OutputSettings& settings, const RuleFacts& rules, LogFile::Warn
   for (const LogFileSettings& fast : settings.fast) fast_.emplace_back(settings.folder, fast, warn);
   for (EveLog& eve : eve_) files_.push_back(&eve.file);
   for (LogFile& file : fast_) files_.push_back(&file);
-  if (settings.file_store) file_store_.emplace(settings.folder, *settings.file_store);
+  if (settings.file_store) file_store_.emplace(settings.folder, *settings.file_store, warn);
 }
 
 // A part is large enough to repay a thread, and small enough to stay in its core's cache.

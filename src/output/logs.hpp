@@ -28,6 +28,7 @@ class Logs final : public LogSink {
   // These are as for a LogFile. A log that cannot be opened again does not keep the others from it.
   void reopen();
   u64 lost_lines() const;
+  u64 lost_files() const { return file_store_ ? file_store_->lost_files() : 0; }
 
  private:
   struct EveLog {

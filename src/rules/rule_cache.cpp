@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <sstream>
 
+#include "base/staged_file.hpp"
 #include "rules/text_file.hpp"
 
 namespace baleen {

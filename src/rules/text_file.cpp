@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <random>
 
 #include "rules/snort/free_layout.hpp"
 #include "rules/text.hpp"
@@ -45,20 +44,6 @@ std::string read_file(const std::filesystem::path& path, std::string_view role, 
 void require_text(std::string_view bytes, const std::filesystem::path& path, std::string_view role) {
   if (bytes.find('\0') == std::string::npos) return;
   refuse("cannot read the {} {}: it is not UTF-8 text (is it a zip file, or UTF-16?)", role, path.string());
-}
-
-void replace_file(const std::filesystem::path& path, std::string_view bytes) {
-  const std::filesystem::path partial = fmt::format("{}.{:x}", path.string(), std::random_device{}());
-  std::error_code error;
-  std::ofstream file{partial, std::ios::binary};
-  file << bytes << std::flush;
-  if (!file) error = {errno, std::generic_category()};
-  if (!error) std::filesystem::rename(partial, path, error);
-  if (!error) return;
-
-  const std::string cause = error.message();
-  std::filesystem::remove(partial, error);
-  throw Error(fmt::format("cannot write to {}: {}", path.string(), cause));
 }
 
 std::string read_text_file(const std::filesystem::path& path, std::string_view role) {

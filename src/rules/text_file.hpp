@@ -21,9 +21,6 @@ std::string read_file(const std::filesystem::path& path, std::string_view role, 
 std::string read_text_file(const std::filesystem::path& path, std::string_view role);
 void require_text(std::string_view bytes, const std::filesystem::path& path, std::string_view role);
 
-// A reader sees the old bytes or all of the new. Throws Error.
-void replace_file(const std::filesystem::path& path, std::string_view bytes);
-
 // It stops at one more than most_text_lines.
 size_t count_lines(std::string_view text);
 // Trimmed, without blank lines and comments, and with a line that ends in a backslash joined to the next.

@@ -68,6 +68,7 @@ bool Sensor::run() {
   console::summarise_ports(totals.ports);
   if (command_.settings.engine.profile) console::show_profile(result.times, rules(), detect_.rule_costs());
   if (totals.lost_lines != 0) faults.push_back(std::to_string(totals.lost_lines) + " lines could not be logged");
+  if (logs_.lost_files() != 0) faults.push_back(std::to_string(logs_.lost_files()) + " files could not be stored");
   for (const std::string& fault : faults) console::error(fault);
   return faults.empty() && modules_succeeded;
 }

@@ -163,6 +163,25 @@ class Resuming(HuntCase):
         self.assertEqual(len(self.sids(self.read("logs/eve.json").decode())), len(self.read("datasets/u").split()))
         self.assertIn("already finished", self.baleen(self.hunt_line("logs", "-r in --evidence found --resume")).text)
 
+    def test_a_hunt_is_not_finished_until_its_datasets_are_saved(self):
+        self.write("in.pcap", pcap(traffic(6, 40)))
+        rule = "alert http any any -> any any (http.uri; dataset:set,{0},type string,save {0}/set; sid:{1};)\n"
+        self.write("hunt.rules", rule.format("a", 1) + rule.format("b", 2))
+        self.write("datasets/b", "no folder")
+        line = self.hunt_line("logs", "-r in.pcap --resume")
+        for _ in range(2):
+            self.refuses(line, "cannot write to .*b/set")
+            self.assertEqual(list((self.folder / "datasets/a").iterdir()), [])
+        (self.folder / "datasets/b").unlink()
+        self.baleen(line)
+        saved = self.read("datasets/b/set")
+        self.assertEqual(len(self.sids(self.read("logs/eve.json").decode())), 2 * len(saved.split()))
+
+        staged, path = json.loads(self.read(f"logs/{PROGRESS}"))["renames"][1]
+        os.rename(path, staged)  # as after a kill just before the end
+        self.assertIn("already finished", self.baleen(line).text)
+        self.assertEqual(self.read("datasets/b/set"), saved)
+
     def test_other_thresholds_make_another_hunt(self):
         line = self.hunt_line("logs", "-r in.pcap --set threshold-file=limits --resume")
         self.write("limits", "suppress gen_id 1, sig_id 1")

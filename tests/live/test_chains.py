@@ -29,6 +29,19 @@ class Passive(WireCase):
         self.stop(sensor)
         self.assertEqual(frames_in(taken), frames[1::2])
 
+    def test_only_a_chain_that_detects_outlasts_its_capture_file(self):
+        flags = ("-i", "m0", "-w", "/dev/full")
+        sensor = application(self.middle, self.logs, "run", "--chain", "detect", "-S", self.rules, *flags)
+        self.replay(demo_sessions(1))
+        self.eventually(lambda: "No space left on device; the sensor goes on" in sensor.messages())
+        self.replay(demo_sessions(2)[1::2])
+        self.assertEqual(sensor.stop(), 1)
+        self.assertIn("10 alerts", sensor.messages())
+
+        sensor = application(self.middle, self.logs, "filter", *flags)
+        self.replay([datagram(b"one")])
+        self.assertEqual(sensor.process.wait(30), 1)
+
     def test_classify_names_the_flows_that_end_with_the_run_too(self):
         sensor = application(self.middle, self.logs, "classify", "-i", "m0")
         self.replay(demo_sessions(2))

@@ -124,6 +124,17 @@ class Operations(WireCase):
         self.stop(sensor)
         self.assertEqual((alerts(self.logs).total(), (self.logs / "eve.json.cut").stat().st_size), (1, 10_001))
 
+    def test_files_that_cannot_be_stored_are_counted(self):
+        store = [f"--set=outputs.1.file-store.{own}" for own in ("enabled=yes", "version=2", "force-filestore=yes")]
+        sensor = self.sensor("-i", "m0", *store, types="alert, files")
+        (self.logs / "filestore").write_text("no folder")
+        self.replay(demo_sessions(2))
+        self.assertEqual(sensor.stop(), 1)
+        self.assertEqual(sensor.messages().count("Warning: cannot write to the file store"), 1)
+        self.assertRegex(sensor.messages(), r"Error: [1-9]\d* files could not be stored")
+        self.assertEqual(alerts(self.logs).total(), 10)
+        self.assertEqual({own["fileinfo"]["stored"] for own in records(self.logs, "fileinfo")}, {False})
+
     def test_the_socket_answers_and_outlasts_nonsense(self):
         sensor = self.sensor("-i", "m0")
         for nonsense in (b"\xff\n", b"[]\n", b'{"version": "0.2"}\n{"command": 5}\n', b"{" * 100_000):

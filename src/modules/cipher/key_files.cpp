@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/staged_file.hpp"
 #include "base/utf8.hpp"
 #include "rules/text_file.hpp"
 

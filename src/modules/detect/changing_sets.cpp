@@ -73,8 +73,8 @@ bool ChangingSets::apply(const RuleInfo& rule, Span<const u32> values, Counts& c
   return true;
 }
 
-std::vector<std::string> ChangingSets::save() const {
-  std::vector<std::string> faults;
+StagedFiles ChangingSets::stage() const {
+  StagedFiles staged;
   for (const auto& [definition, reputations, added_bytes] : sets_) {
     if (definition->save_path.empty()) continue;
     const bool rated = std::ranges::any_of(reputations, [](const auto& entry) { return entry.second != 0; });
@@ -83,13 +83,15 @@ std::vector<std::string> ChangingSets::save() const {
       text += dataset_entry(key, definition->type) + (rated ? ',' + std::to_string(reputation) : "") + '\n';
     std::error_code ignored;  // writing names the cause
     create_directories(std::filesystem::path{definition->save_path}.parent_path(), ignored);
-    try {
-      replace_file(definition->save_path, text);
-    } catch (const Error& error) {
-      faults.emplace_back(error.what());
-    }
+    staged.add(definition->save_path, text);
   }
-  return faults;
+  return staged;
+}
+
+std::vector<std::string> ChangingSets::save() const {
+  StagedFiles staged = stage();
+  staged.put_in_place();
+  return staged.faults;
 }
 
 }  // namespace baleen

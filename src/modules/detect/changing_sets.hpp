@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/staged_file.hpp"
 #include "rules/rule_set.hpp"
 
 namespace baleen {
@@ -24,6 +25,7 @@ class ChangingSets {
 
   // Gives the cause for each that could not be written.
   std::vector<std::string> save() const;
+  StagedFiles stage() const;
 
  private:
   struct Set {

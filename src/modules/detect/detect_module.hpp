@@ -28,6 +28,7 @@ class DetectModule final : public Module {
   std::vector<RuleCost> rule_costs() const;
   // Once the lanes are done. Gives the cause for each that could not be written.
   std::vector<std::string> save_sets() const { return sets_.save(); }
+  StagedFiles stage_sets() const { return sets_.stage(); }
 
   // For Intake::revise, which takes its address. Any thread may ask, but not while an earlier one is on its way. Both
   // sets of rules have to last until it is taken up. Throws Error.
