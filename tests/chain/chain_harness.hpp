@@ -1,34 +1,17 @@
 #pragma once
 
+#include "chain/test_modules.hpp"
 #include "engine_test.hpp"
-#include "modules/chain/chain_lane.hpp"
+#include "support/chain_run.hpp"
 
 namespace baleen::test {
 
-struct ChainTrial {
-  std::string layout;
-  chain::ModuleOptions options;
-  std::string rules;  // for detect
-  Scheduling scheduling = Scheduling::automatic;
-  std::optional<u32> least_frames_beside;
-};
-
-struct ChainOutcome {
-  Traffic leaving;
-  std::vector<u64> dumped;
-  std::string events;  // as JSON
-  std::string closing_text;
-  std::map<std::string, u64> counts;  // the modules'
-  Inspection detected;
-
-  std::vector<std::string> frames() const;
-  // The `note` of each event, after its packet's number, as in "3:tcp end:closed".
-  std::string notes() const;
-};
-
 // It knows the built-in modules and those of test_modules.hpp.
-ChainOutcome run_chain(const ChainTrial& trial, const Traffic& traffic, Options options);
-
-std::vector<std::string> frames_of(const Traffic& traffic);
+inline ChainOutcome run_chain(const ChainTrial& trial, const Traffic& traffic, const Options& options) {
+  using chain::kind_of;
+  return run_chain(
+      trial, traffic, options,
+      {kind_of<FrameProbe>(), kind_of<FlowProbe>(), kind_of<Settler>(), kind_of<Puppet>(), kind_of<Relay>()});
+}
 
 }  // namespace baleen::test

@@ -178,7 +178,7 @@ class Resuming(HuntCase):
         self.assertEqual(len(self.sids(self.read("logs/eve.json").decode())), 2 * len(saved.split()))
 
         staged, path = json.loads(self.read(f"logs/{PROGRESS}"))["renames"][1]
-        os.rename(path, staged)  # as after a kill just before the end
+        (self.folder / path).rename(staged)  # as after a kill just before the end
         self.assertIn("already finished", self.baleen(line).text)
         self.assertEqual(self.read("datasets/b/set"), saved)
 

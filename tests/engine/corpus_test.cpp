@@ -44,12 +44,18 @@ TEST_P(Corpus, Cpu) {
   EXPECT_GT(inputs.size(), 20U);
   for (const std::string& input : inputs) EXPECT_NO_THROW(GetParam().check(input)) << testing::PrintToString(input);
   if (GetParam().trials) expect_one_result(Backend::cpu);
+  if (GetParam().outcomes) {
+    EXPECT_NE(GetParam().outcomes(inputs, Backend::cpu), "");
+  }
 }
 
 TEST_P(Corpus, Gpu) {
-  if (!why_no_gpu().empty() || !GetParam().trials)
-    GTEST_SKIP() << (GetParam().trials ? why_no_gpu() : "only the host parses these");
-  expect_one_result(Backend::gpu);
+  const FuzzTarget& target = GetParam();
+  if (!target.trials && !target.outcomes) GTEST_SKIP() << "only the host parses these";
+  if (!why_no_gpu().empty()) GTEST_SKIP() << why_no_gpu();
+  if (target.trials) return expect_one_result(Backend::gpu);
+  const FuzzTarget::Inputs inputs = corpus_of(target);
+  EXPECT_TRUE(target.outcomes(inputs, Backend::gpu) == target.outcomes(inputs, Backend::cpu));
 }
 
 INSTANTIATE_TEST_SUITE_P(, Corpus, testing::ValuesIn(fuzz_targets()),

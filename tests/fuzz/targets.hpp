@@ -21,16 +21,19 @@ struct FuzzTarget {
   std::function<void(std::string_view input)> check;
   // The same inputs in as few runs as can be, which a GPU takes even under a sanitizer. None for the host's parsers.
   std::function<std::vector<Trial>(const Inputs&)> trials;
+  // In place of those, where detection has no part: all that comes of the inputs on a back end.
+  std::function<std::string(const Inputs&, Backend)> outcomes;
 };
 
 std::vector<FuzzTarget> traffic_targets();
 std::vector<FuzzTarget> matcher_targets();
 std::vector<FuzzTarget> rule_targets();
 std::vector<FuzzTarget> text_targets();
+std::vector<FuzzTarget> chain_targets();
 
 inline std::vector<FuzzTarget> fuzz_targets() {
   std::vector<FuzzTarget> all;
-  for (const auto& family : {traffic_targets(), matcher_targets(), rule_targets(), text_targets()})
+  for (const auto& family : {traffic_targets(), matcher_targets(), rule_targets(), text_targets(), chain_targets()})
     all.insert(all.end(), family.begin(), family.end());
   return all;
 }

@@ -1,7 +1,10 @@
 #include "config/sections.hpp"
 #include "config/yaml.hpp"
 #include "fuzz/targets.hpp"
+#include "modules/cipher/key_files.hpp"
 #include "modules/classify/l7_syntax.hpp"
+#include "modules/classify/protocol_files.hpp"
+#include "modules/filter/host_names.hpp"
 #include "modules/firewall/compiler.hpp"
 #include "modules/firewall/policy_file.hpp"
 #include "report/log_digest.hpp"
@@ -20,8 +23,13 @@ void read_configuration(const std::string& text) {
   root.dump();
 }
 
-void read_beside_rules(char kind, const std::string& text) {
+const ScratchFolder& text_files() {
   static const ScratchFolder folder;
+  return folder;
+}
+
+void read_beside_rules(char kind, const std::string& text) {
+  const ScratchFolder& folder = text_files();
   RuleSettings settings;
   settings.address_groups = {{"HOME_NET", "[10.0.0.0/8]"}};
   const std::string path = folder.write("fuzzed", text);
@@ -49,6 +57,13 @@ void check_text(std::string_view input) try {
   if (kind == 't' || kind == 'c' || kind == 'r') read_beside_rules(kind, std::string{input});
   if (kind == 'd') read_dataset(input);
   if (kind == 'f') firewall::compile(firewall::parse_policy(input, "fuzzed"));
+  if (kind == 'p') read_protocols({text_files().write("fuzzed.pat", std::string{input})});
+  if (kind == 's') cipher::read_salt_file(text_files().write("fuzzed.salt", std::string{input}));
+  if (kind == 'h') {
+    filter::with_host_addresses(std::string{input}, [](const std::string& name) {
+      return std::vector<std::string>(name.size() % 3, "192.0.2.1");
+    });
+  }
   // Minimising a longer one takes seconds once it is instrumented.
   if (kind == 'l')
     compile_patterns(std::array{translate_l7_pattern(input.substr(0, 200))}, {.ignores_nul = true, .max_states = 64});

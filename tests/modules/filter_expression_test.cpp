@@ -7,6 +7,7 @@
 #include "modules/filter/expression.hpp"
 #include "modules/filter/host_names.hpp"
 #include "modules/filter/pcap_compiler.hpp"
+#include "support/filter_samples.hpp"
 #include "support/frames.hpp"
 #include "support/random.hpp"
 
@@ -27,42 +28,18 @@ TEST(FilterExpression, AgreesWithLibpcapOnDamagedFrames) {
                                 frame(ipv6, tcp(ipv6, {"A"}, "x")), frame({}, icmp({}, 8, 0, "ping")),
                                 udp_frame("abc", to_port(53)),      udp_frame("abc", extended),
                                 udp_frame("abc", tagged),           fragments({}, udp({}, "0123456789"), 8)[1]};
-  const char* const expressions[] = {"tcp port 80",
-                                     "not udp",
-                                     "udp portrange 50-60 or icmp[icmptype] = icmp-echo",
-                                     "src net 10.0.0.0/8 and not ip broadcast",
-                                     "ip6 and dst host 2001:db8:1::2",
-                                     "vlan 7 and udp",
-                                     "greater 60",
-                                     "tcp[tcpflags] & (tcp-syn|tcp-fin) != 0",
-                                     "tcp[(tcp[12] >> 4) * 4 : 4] = 0x47455420",
-                                     "ip[6:2] & 0x1fff > 0",
-                                     "ip6 protochain 17",
-                                     "ip[2:2] - ((ip[0] & 15) << 2) >= len / 3",
-                                     "ip[8] / ip[6] > 0 or udp",
-                                     "ip[3] % ip[9] = 4 or len % 7 = 5",
-                                     "(ip[9] ^ ip[3] | ip[8]) + ip[0] * ip[9] > 600",
-                                     "-ip[9] & 2 = 2",
-                                     "1 << ip[9] > 64 or 4096 >> ip[3] = 0 and ip[9] ^ 1 = 0",
-                                     "ether[ether[14] - 70 : 2] > 0 or ip6"};
   Random random{1};
-  for (const std::string text : expressions) {
+  for (const char* text : filter_samples) {
     const Expression expression{text, usual_link_types().first(1)};
-    std::vector<bpf_insn> program;
-    for (const u64 word : compile_for_file(text, 1, std::endian::little).program) {
-      const Instruction step = Instruction::unpack(word);
-      program.push_back({step.code, step.if_true, step.if_false, step.operand});
-    }
     u32 taken = 0;
     for (u32 i = 0; i < 1000; ++i) {
       std::string bytes = frames[i % std::size(frames)];
       const auto wire_size = static_cast<u32>(bytes.size());
       for (u32 n = random.below(4); n > 0; --n) bytes[random.below(wire_size)] = static_cast<char>(random.below(256));
-      // An authentication header can send libpcap's own loop round for ever.
-      std::ranges::replace(bytes, char{51}, char{52});
+      std::ranges::replace(bytes, authentication_header, char{52});
       if (random.one_in(3)) bytes.resize(random.below(wire_size));
       const Bytes cut = bytes_of(bytes);
-      const bool wanted = bpf_filter(program.data(), cut.data(), wire_size, cut.size()) != 0;
+      const bool wanted = libpcap_takes(text, cut, wire_size);
       ASSERT_EQ(expression.view().run(1, cut, wire_size), wanted ? Choice::takes : Choice::leaves) << text << ' ' << i;
       taken += wanted ? 1 : 0;
     }

@@ -1,8 +1,7 @@
-#include "chain/chain_harness.hpp"
+#include "support/chain_run.hpp"
 
 #include <sstream>
 
-#include "chain/test_modules.hpp"
 #include "cli/detection.hpp"
 #include "engine/engine.hpp"
 #include "modules/builtin_modules.hpp"
@@ -65,10 +64,10 @@ std::string ChainOutcome::notes() const {
   return notes;
 }
 
-ChainOutcome run_chain(const ChainTrial& trial, const Traffic& traffic, Options options) {
-  std::vector<chain::ModuleKind> kinds = builtin_modules();
-  kinds.insert(kinds.end(), {chain::kind_of<FrameProbe>(), chain::kind_of<FlowProbe>(), chain::kind_of<Settler>(),
-                             chain::kind_of<Puppet>(), chain::kind_of<Relay>()});
+ChainOutcome run_chain(const ChainTrial& trial, const Traffic& traffic, Options options,
+                       std::vector<chain::ModuleKind> kinds) {
+  const std::vector<chain::ModuleKind> built_in = builtin_modules();
+  kinds.insert(kinds.begin(), built_in.begin(), built_in.end());
   const chain::Layout layout{trial.layout, kinds};
   options.engine.flow = layout.suited(options.engine.flow);
   options.engine.decodes_by_layer = trial.scheduling == Scheduling::layers;
