@@ -5,6 +5,7 @@ gbps, mpps    from "Engine started" to "time elapsed"
 found         of the marked sessions, which stay open beside the flood for two fifths of it
 missed        marked sessions that Suricata finds and Baleen does not
 host_mib      the most host memory that Baleen held
+peer_mib      the same, summed over Suricata's processes
 skipped       what Baleen counted as evicted or not inspected
 """
 
@@ -77,10 +78,12 @@ def race(name: str, rivals: Rivals, path: Path, args: argparse.Namespace) -> Row
     }
     rivals.baleen.forget_logs()
     if rivals.peer:
-        peer_runs = rivals.peer.run_side_by_side(trace.shards())
+        turns = (trace.shards()[turn :: args.peer_turns] for turn in range(min(args.peer_turns, shards)))
+        peer_runs = [run for shares in turns for run in rivals.peer.run_side_by_side(shares)]
         peer_s = max(run.processing_s for run in peer_runs)
         wanted = set[Alert]().union(*(marked_among(run.alerts(MARKED_SID)) for run in peer_runs))
         row |= {"ratio": round(peer_s / seconds, 2), "peer_found": len(wanted), "missed": len(wanted - found)}
+        row["peer_mib"] = sum(run.host_mib for run in peer_runs)
         rivals.peer.forget_logs()
     trace.remove()
     return row
@@ -90,6 +93,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--workloads", nargs="+", choices=WORKLOADS, default=list(WORKLOADS), metavar="NAME")
     parser.add_argument("--peer", help="the Suricata program; without it, Baleen runs alone")
+    turns = "if Suricata's processes do not fit in memory together; it is still timed as though they ran at once"
+    parser.add_argument("--peer-turns", type=int, choices=range(1, 100), default=1, metavar="N", help=turns)
     parser.add_argument("--scale", type=float, default=1, help="at 1 there are 50 million half-open flows")
     parser.add_argument("--marked", type=int, default=1000, help="sessions that have to alert")
     add_common_arguments(parser, replays=False)
