@@ -29,12 +29,12 @@ void ChainOutputs::write_events(std::span<const chain::Emitted* const> events, c
     throw Error("the module " + module + " emits events, but has no type named Event");
   }
   writer_.add(*events_, round_up(events.size(), part_size) / part_size, texts_.size(), [&](size_t thread, size_t part) {
-    JsonWriter& out = texts_[thread];
+    JsonWriter out = std::move(texts_[thread]);  // neighbours share a line of the cache
     out.clear();
     for (const chain::Emitted* event :
          events.subspan(part * part_size, std::min(part_size, events.size() - part * part_size)))
       append_module_event(*event, chain, out);
-    return out.written();
+    return (texts_[thread] = std::move(out)).written();
   });
 }
 

@@ -60,8 +60,8 @@ void LogWriter::write_queued() try {
     next.mapped().file->write(next.mapped().lines);
     lock.lock();
     spare_.push_back(std::move(next.mapped().lines));
-    ++written_;
-    progressed_.notify_all();
+    // Waking every thread that waits for room takes about as long as a write.
+    if (++written_ % (most_queued / 4) == 0 || texts_.empty()) progressed_.notify_all();
   }
 } catch (...) {
   fail();

@@ -48,9 +48,10 @@ void Logs::write_marked(std::span<const LogEntry> entries) {
                        [](const LogEntry& entry) { return entry.rule != nullptr; });
   for (LogFile& file : fast_) {
     write_in_parts(alerts, file, [&](size_t thread, std::span<const LogEntry> part) -> std::string_view {
-      fast_texts_[thread].clear();
-      for (const LogEntry& alert : part) append_fast_alert(alert, fast_texts_[thread]);
-      return fast_texts_[thread];
+      std::string text = std::move(fast_texts_[thread]);  // neighbours share a line of the cache
+      text.clear();
+      for (const LogEntry& alert : part) append_fast_alert(alert, text);
+      return fast_texts_[thread] = std::move(text);
     });
   }
 }

@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "modules/detect/detect_lane.hpp"
+#include "modules/detect/early_writer.hpp"
 #include "modules/detect/tag_stages.hpp"
 
 namespace baleen {
 namespace {
-
-constexpr size_t entries_to_write_early = 32 * kib;
 
 // Inline, each packet of a dropped flow is an event, so one that brings none has timed out.
 u64 dropped_flow_lifetime_us(const DetectSettings& settings) {
@@ -85,12 +84,9 @@ void DetectModule::judge(std::span<std::any> outputs, Counts& counts, std::vecto
   const auto ordinal_of = [](const LogEntry& own) { return ordinal_in(own.event->place.number); };
   if (settings_.flow.separates_captures) std::ranges::stable_sort(events, {}, ordinal_of);
   entries_.clear();
+  EarlyWriter early_writer{sink_, early_entries_};
   for (auto first = events.begin(), unasked = first; first != events.end();) {
-    // The writing of a flood takes longest, so it starts early.
-    if (entries_.size() >= entries_to_write_early && settings_.writes_while_judging) {
-      sink_.write(entries_);
-      entries_.clear();
-    }
+    if (settings_.writes_while_judging) early_writer.offer(entries_);
     for (constexpr int ahead = 12; unasked != events.end() && unasked - first < ahead; ++unasked)
       prefetch(*unasked->event);
     const Event& event = *first->event;
@@ -112,6 +108,7 @@ void DetectModule::judge(std::span<std::any> outputs, Counts& counts, std::vecto
     }
     first = last;
   }
+  early_writer.finish();
   count_given_up(counts);
 }
 

@@ -78,6 +78,7 @@ class DetectModule final : public Module {
   Tags tags_;
   std::vector<LogEntry> standing_;  // the matches of one packet
   std::vector<LogEntry> entries_;   // of the batch
+  std::vector<LogEntry> early_entries_;
   SettledPacket packet_;
   ClosedFlows closed_flows_;
   FlowOutcomes outcomes_;
