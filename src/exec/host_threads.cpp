@@ -1,6 +1,7 @@
 #include "exec/host_threads.hpp"
 
 #include <sched.h>
+#include <sys/mman.h>
 
 #include <atomic>
 #include <condition_variable>
@@ -75,6 +76,9 @@ void touch_pages(void* start, size_t size) {
   constexpr size_t page = 4 * kib;
   constexpr size_t part_size = 8 * mib;
   if (size < 4 * part_size) return;  // it is likely to be memory that was freed before
+  // Large pages are also sooner read out of order, and sooner given back.
+  const size_t lead = -reinterpret_cast<std::uintptr_t>(start) % page;
+  madvise(static_cast<u8*>(start) + lead, (size - lead) / page * page, MADV_HUGEPAGE);
   run_on_all_cores(size / part_size, [&](size_t part) {
     for (size_t at = 0; at < part_size; at += page) static_cast<volatile u8*>(start)[part * part_size + at] = 0;
   });

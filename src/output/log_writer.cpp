@@ -36,8 +36,12 @@ void LogWriter::flush() {
 
 void LogWriter::queue(u64 number, LogFile& file, std::string_view lines) {
   std::unique_lock lock{mutex_};
-  progressed_.wait(lock, [&] { return failure_ || number < written_ + most_queued; });
+  progressed_.wait(lock, [&] {
+    return failure_ || number < written_ + always_queued ||
+           (number < written_ + most_queued && queued_bytes_ + lines.size() <= most_queued_bytes);
+  });
   if (failure_) std::rethrow_exception(failure_);
+  queued_bytes_ += lines.size();
   Text text{&file};
   if (!spare_.empty()) {
     text.lines = std::move(spare_.back());
@@ -59,9 +63,10 @@ void LogWriter::write_queued() try {
     lock.unlock();
     next.mapped().file->write(next.mapped().lines);
     lock.lock();
+    queued_bytes_ -= next.mapped().lines.size();
     spare_.push_back(std::move(next.mapped().lines));
     // Waking every thread that waits for room takes about as long as a write.
-    if (++written_ % (most_queued / 4) == 0 || texts_.empty()) progressed_.notify_all();
+    if (++written_ % (always_queued / 2) == 0 || texts_.empty()) progressed_.notify_all();
   }
 } catch (...) {
   fail();

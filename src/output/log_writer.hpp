@@ -30,8 +30,11 @@ class LogWriter {
   void flush();
 
  private:
-  // This bounds the text in memory, so a slow reader still holds the run up.
-  static constexpr u64 most_queued = 64;
+  // These bound the text in memory, so a slow reader still holds the run up. So many parts may always wait, and more
+  // within the other two, which keep the thread writing while the events of a flood's next batch are sorted.
+  static constexpr u64 always_queued = 32;
+  static constexpr u64 most_queued = 320;
+  static constexpr u64 most_queued_bytes = 192 * mib;
 
   struct Text {
     LogFile* file;
@@ -49,6 +52,7 @@ class LogWriter {
   std::vector<std::string> spare_;  // fresh pages cost more than the write itself
   u64 added_ = 0;
   u64 written_ = 0;
+  u64 queued_bytes_ = 0;
   bool is_closing_ = false;
   std::exception_ptr failure_;
   std::jthread thread_;
