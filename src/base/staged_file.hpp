@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 namespace baleen {
@@ -17,8 +18,9 @@ class StagedFile {
   ~StagedFile();
 
   const std::filesystem::path& path() const { return path_; }
-  const std::filesystem::path& staged_path() const { return staged_path_; }
   void put_in_place();
+  // Leaves the renaming to the caller, and gives the name that the bytes have.
+  std::filesystem::path release() { return std::exchange(staged_path_, {}); }
 
  private:
   void discard() noexcept;

@@ -32,7 +32,7 @@ struct Candidate {
 bool read_headers(Bytes start, ListedCapture& capture) {
   constexpr u32 shortest_header = 24;
   if (start.size() < shortest_header) throw CorruptCapture("it is too short to be a pcap or pcapng file");
-  FileHeaders headers;
+  FileHeaders& headers = capture.headers = {};
   headers.measure(start);
   try {
     for (Bytes rest = start; !rest.empty();) {
@@ -40,7 +40,6 @@ bool read_headers(Bytes start, ListedCapture& capture) {
           headers.empty() ? Block{Block::Kind::control} : headers.format(span_of(headers.interfaces())).read(rest);
       if (block.kind == Block::Kind::packet) {
         capture.first_time_us = block.record.time_us;
-        capture.headers = headers;
         capture.headers_size = start.size() - rest.size();
         return false;
       }
@@ -52,7 +51,6 @@ bool read_headers(Bytes start, ListedCapture& capture) {
   } catch (const CorruptCapture&) {
     return false;
   }
-  capture.headers = headers;
   return true;
 }
 

@@ -124,7 +124,7 @@ bool run_hunt(const Command& command, const RuleSet& rules, const Placement& pla
   };
   RunResult result = engine.run(captures, observe, &hunt.timeline());
   bar.reset();
-  const u64 evidence_packets = hunt.finish(result, detect.alert_count(), detect.stage_sets());
+  const u64 evidence_packets = hunt.finish(result, detect.alert_count(), [&] { return detect.stage_sets(); });
   if (chain) chain->outputs().finish();
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
 

@@ -164,27 +164,35 @@ Checkpoint Hunt::checkpoint_at(const RunResult& so_far, u64 alerts) const {
   return checkpoint;
 }
 
-u64 Hunt::finish(RunResult& result, u64 alerts, StagedFiles sets) {
+u64 Hunt::finish(RunResult& result, u64 alerts, const std::function<StagedFiles()>& stage_sets) {
   if (resumed_ && entries_ < resumed_->entries) diverge();
   Checkpoint last = checkpoint_at(result, alerts);
   logs_->finish(last.stats);
   if (journal_) journal_->finish(last.stats, last.faults);
   const u64 packets = evidence_ ? evidence_->write(timeline_, last.faults) : 0;
-  // A hunt that is resumed has to start from the same sets, so it is finished with all of them saved, or with none.
-  if (sets.faults.empty() || !can_be_resumed()) close(last, sets);
-  add_new(sets.faults, last.faults);
+  add_new(close(last, stage_sets()), last.faults);
   result.faults = last.faults;
   result.cut_captures = last.cut_captures;
   return packets;
 }
 
-void Hunt::close(Checkpoint& last, StagedFiles& sets) {
+// A hunt that is resumed has to start from the same sets, so none takes its place until all are written and the hunt is
+// finished. Gives what kept any from it.
+std::vector<std::string> Hunt::close(Checkpoint last, StagedFiles sets) {
+  if (!can_be_resumed()) {
+    sets.put_in_place();
+  } else if (!sets.faults.empty()) {
+    return sets.faults;
+  }
   last.is_finished = true;
-  for (const StagedFile& set : sets.files) last.renames.emplace_back(absolute(set.staged_path()), absolute(set.path()));
+  for (StagedFile& set : sets.files) last.renames.emplace_back(absolute(set.release()), absolute(set.path()));
   if (progress_) progress_->save(last);
-  sets.put_in_place();
-  add_new(sets.faults, last.faults);
-  if (progress_ && !sets.faults.empty()) progress_->save(last);
+  try {
+    last.make_renames();
+  } catch (const Error& error) {
+    sets.faults.emplace_back(error.what());
+  }
+  return sets.faults;
 }
 
 }  // namespace baleen

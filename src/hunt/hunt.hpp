@@ -43,12 +43,12 @@ class Hunt final : public LogSink {
   void write(std::span<LogEntry> entries) override;
   void end_batch(const RunResult& so_far, u64 alerts);
   // Adds what earlier runs found to the faults and the cut captures. Gives the number of packets in the evidence.
-  u64 finish(RunResult& result, u64 alerts, StagedFiles sets);
+  u64 finish(RunResult& result, u64 alerts, const std::function<StagedFiles()>& stage_sets);
 
  private:
   void write_marked(std::span<const LogEntry> entries);
   void keep_progress(const HuntSettings& hunt, const OutputSettings& output, const std::string& identity);
-  void close(Checkpoint& last, StagedFiles& sets);
+  std::vector<std::string> close(Checkpoint last, StagedFiles sets);
   [[noreturn]] void diverge() const;
   Checkpoint checkpoint_at(const RunResult& so_far, u64 alerts) const;
 

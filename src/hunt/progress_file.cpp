@@ -16,6 +16,13 @@ constexpr u32 progress_version = 1;
 
 }  // namespace
 
+void Checkpoint::make_renames() const {
+  for (const auto& [from, to] : renames) {
+    if (std::error_code absent; std::filesystem::exists(from, absent))
+      checked(rename(from.c_str(), to.c_str()), "write to " + to);
+  }
+}
+
 // A network file system locks only what is open for writing. Any other failure is met when the logs are opened.
 bool ProgressFile::lock() {
   std::error_code failure;
@@ -59,9 +66,7 @@ std::optional<Checkpoint> ProgressFile::take_up() try {
     if (now[i] > sizes.at(i))
       checked(truncate(logs_[i].c_str(), static_cast<off_t>(sizes[i])), "cut " + logs_[i].string());
   }
-  for (const auto& [from, to] : checkpoint.renames) {
-    if (std::filesystem::exists(from)) checked(rename(from.c_str(), to.c_str()), "write to " + to);
-  }
+  checkpoint.make_renames();
   return checkpoint;
 } catch (const nlohmann::json::exception&) {
   throw Error("cannot resume: " + path_.string() + " is damaged; to start over, remove it and the logs");

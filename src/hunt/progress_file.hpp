@@ -20,6 +20,9 @@ struct Checkpoint {
   std::vector<std::string> cut_captures;
   bool is_finished = false;
   std::vector<std::pair<std::string, std::string>> renames;  // that follow its being finished
+
+  // Those that are left. Throws Error.
+  void make_renames() const;
 };
 
 // Keeps a hunt's latest checkpoint in its log folder, with the size of each log at that point. Throws Error.

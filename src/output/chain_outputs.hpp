@@ -27,7 +27,8 @@ class ChainOutputs final : public chain::ChainSink {
   void write_frames(const chain::Leavers& frames, Counts& counts) override;
 
   void reopen();
-  // Returns when all is written.
+  // These return when all is written.
+  void flush() { writer_.flush(); }
   void finish();
 
   std::optional<u64> frames_written() const { return leaving_ ? std::optional{leaving_->frames()} : std::nullopt; }

@@ -56,6 +56,7 @@ bool Sensor::run() {
     throw;
   }
   stop_taking_requests();
+  if (chain_) chain_->outputs().flush();  // its events may share a pipe with the logs, which give up an open line
   logs_.finish(stats());
   if (chain_) chain_->outputs().finish();
   std::vector<std::string> faults = detect_.save_sets();

@@ -79,6 +79,10 @@ class Writing(ApplicationCase):
         self.baleen("filter -r out.pcap -w out.pcapng")
         self.assertEqual(read_pcapng(self.read("out.pcapng")), [])
         self.assertEqual(self.baleen("filter -r out.pcapng").stdout, b"")
+        for cut in (24, 45):
+            self.write("raw.pcap", pcap(RAW, RAW_IP, 1500)[:cut])
+            self.baleen("filter -r raw.pcap -w out.pcap")
+            self.assertEqual(self.read("out.pcap"), pcap([], RAW_IP, 1500))
 
     def test_only_pcapng_takes_mixed_link_types(self):
         self.write("mixed.pcapng", pcapng(DEMO + RAW))

@@ -173,14 +173,14 @@ class Resuming(HuntCase):
             self.refuses(line, "cannot write to .*b/set")
             self.assertEqual(list((self.folder / "datasets/a").iterdir()), [])
         (self.folder / "datasets/b").unlink()
-        self.baleen(line)
+        (self.folder / "datasets/b/set").mkdir(parents=True)
+        for _ in range(2):
+            self.refuses(line, "cannot write to .*b/set: Is a directory")
+        (self.folder / "datasets/b/set").rmdir()
+        self.assertIn("already finished", self.baleen(line).text)
         saved = self.read("datasets/b/set")
         self.assertEqual(len(self.sids(self.read("logs/eve.json").decode())), 2 * len(saved.split()))
-
-        staged, path = json.loads(self.read(f"logs/{PROGRESS}"))["renames"][1]
-        (self.folder / path).rename(staged)  # as after a kill just before the end
-        self.assertIn("already finished", self.baleen(line).text)
-        self.assertEqual(self.read("datasets/b/set"), saved)
+        self.assertEqual([path.name for path in self.folder.glob("datasets/*/*")], ["set", "set"])
 
     def test_other_thresholds_make_another_hunt(self):
         line = self.hunt_line("logs", "-r in.pcap --set threshold-file=limits --resume")
