@@ -1,5 +1,7 @@
 #include "sensor/sensor.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 
 #include "cli/console.hpp"
@@ -187,6 +189,7 @@ void Sensor::replace_rules(const Edits& edits) {
   if (awaits_revision_) throw Error("the sensor is shutting down");
   lock.unlock();
   next_rules_.reset();
+  malloc_trim(0);  // or what the compiling threads have freed stays with them, and grows from reload to reload
 }
 
 void Sensor::reload_rules() try {
