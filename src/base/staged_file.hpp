@@ -3,13 +3,13 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 namespace baleen {
 
 // A file's next bytes, which lie under another name until they are put in place. So a reader sees the old bytes or all
-// of the new. Throws Error.
+// of the new. The file keeps its mode and owner, and a link stays one. A device or a pipe is written at once.
+// Throws Error.
 class StagedFile {
  public:
   // They wait beside the file, or else in `folder`, which has to be on its file system.
@@ -18,9 +18,11 @@ class StagedFile {
   ~StagedFile();
 
   const std::filesystem::path& path() const { return path_; }
+  const std::filesystem::path& staged_path() const { return staged_path_; }
+  bool is_waiting() const { return !staged_path_.empty(); }
   void put_in_place();
-  // Leaves the renaming to the caller, and gives the name that the bytes have.
-  std::filesystem::path release() { return std::exchange(staged_path_, {}); }
+  // Leaves the renaming to the caller.
+  void release() { staged_path_.clear(); }
 
  private:
   void discard() noexcept;

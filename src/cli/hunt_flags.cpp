@@ -11,8 +11,10 @@ Shard parse_shard(const std::string& text) {
   std::string_view rest = text;
   const std::optional<u32> index = parse_number<u32>(trimmed(take_until(rest, '/')));
   const std::optional<u32> count = parse_number<u32>(trimmed(rest));
-  if (!index || !count || *index >= *count || *count > most_shards)
+  if (!index || !count || *index >= *count)
     throw CLI::ValidationError{"--shard", "takes I/N with I from 0 to N-1, such as 0/4, not '" + text + "'"};
+  if (*count > most_shards)
+    throw CLI::ValidationError{"--shard", "takes at most " + std::to_string(most_shards) + " shards"};
   return {*index, *count};
 }
 

@@ -138,6 +138,10 @@ bool run_hunt(const Command& command, const RuleSet& rules, const Placement& pla
   if (ladder && explainer)
     explain(*ladder, explainer->take_attempts(), explainer->alerts_by_flow(), command.verbosity > 0);
   warn_of_losses(command, result);
+  for (const std::string& place : hunt.settle_cuts())
+    console::warn(
+        "resuming cut records from a log that this hunt did not write again, such as another run's; they are in " +
+        place);
   if (const u64 lost = hunt.lost_lines(); lost != 0) {
     result.faults.push_back(fmt::format(
         "{} records were too long for a datagram or a Kafka message, and are not logged; unix_stream has no limit",

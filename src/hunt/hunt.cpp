@@ -100,6 +100,7 @@ void Hunt::keep_progress(const HuntSettings& hunt, const OutputSettings& output,
   }
   if (hunt.resumes) resumed_ = progress_->take_up();
   passes_over_checkpoint_ = !hunt.resumes && progress_->has_checkpoint();
+  progress_->share_lock();
 }
 
 void Hunt::write(std::span<LogEntry> entries) {
@@ -185,14 +186,14 @@ std::vector<std::string> Hunt::close(Checkpoint last, StagedFiles sets) {
     return sets.faults;
   }
   last.is_finished = true;
-  for (StagedFile& set : sets.files) last.renames.emplace_back(absolute(set.release()), absolute(set.path()));
-  if (progress_) progress_->save(last);
-  try {
-    last.make_renames();
-  } catch (const Error& error) {
-    sets.faults.emplace_back(error.what());
+  for (const StagedFile& set : sets.files) {
+    if (set.is_waiting()) last.renames.emplace_back(absolute(set.staged_path()), absolute(set.path()));
   }
-  return sets.faults;
+  if (progress_) progress_->save(last);
+  for (StagedFile& set : sets.files) set.release();
+  last.faults = sets.faults;
+  last.make_renames();
+  return last.faults;
 }
 
 }  // namespace baleen

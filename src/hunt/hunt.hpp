@@ -44,6 +44,10 @@ class Hunt final : public LogSink {
   void end_batch(const RunResult& so_far, u64 alerts);
   // Adds what earlier runs found to the faults and the cut captures. Gives the number of packets in the evidence.
   u64 finish(RunResult& result, u64 alerts, const std::function<StagedFiles()>& stage_sets);
+  // After that, gives the files which keep what resuming cut from the logs and did not write again.
+  std::vector<std::string> settle_cuts() const {
+    return progress_ ? progress_->settle_cuts() : std::vector<std::string>{};
+  }
 
  private:
   void write_marked(std::span<const LogEntry> entries);

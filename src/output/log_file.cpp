@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -91,6 +92,7 @@ void LogFile::open_anew(bool appends) {
   struct stat status{};
   checked(fstat(*descriptor_, &status), action);
   has_reader_ = !S_ISREG(status.st_mode);
+  if (!has_reader_) flock(*descriptor_, LOCK_SH | LOCK_NB);  // so that no hunt which is resumed cuts it back
   line_ = is_socket() ? std::make_shared<OpenLine>() : OpenLine::of_file(status.st_dev, status.st_ino);
 }
 

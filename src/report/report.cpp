@@ -2,11 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <fstream>
-
 #include "base/archive_reader.hpp"
 #include "base/error.hpp"
 #include "base/sha256.hpp"
+#include "base/staged_file.hpp"
 #include "modules/log_text.hpp"
 #include "report/page_data.hpp"
 #include "report/page_markup.hpp"
@@ -71,11 +70,7 @@ ReportSummary write_report(const std::filesystem::path& log, const std::filesyst
   if (equivalent(path, page, ignored))
     throw Error(fmt::format("cannot write {}: it is the log that is being read", page.string()));
   const LogDigest digest = digest_log(path);
-  const std::string html = page_html(page_data(digest, path.string()));
-  std::ofstream file{page, std::ios::binary};
-  file << html;
-  file.close();
-  if (!file) throw Error(fmt::format("cannot write {}: {}", page.string(), std::generic_category().message(errno)));
+  replace_file(page, page_html(page_data(digest, path.string())));
   return {digest.alerts, digest.listed.size(), digest.unreadable_lines};
 }
 

@@ -94,6 +94,7 @@ TEST(CommandLine, NamesWhatIsWrong) {
       {"clasify -r a", "unknown argument clasify: it is no command"},
       {"-r a -S b /dev/null", "this flag takes one path"},
       {"-r a --shard 4/4", "--shard: takes I/N with I from 0"},
+      {"-r a --shard 0/1000001", "--shard: takes at most 1000000 shards"},
       {"-r a --shard 1", "--shard: takes I/N"},
       {"-i lo --resume", "--resume is for detection alone"},
       {"merge a", "-l is required"},

@@ -4,8 +4,10 @@ import gzip
 import json
 import os
 import re
+import resource
 import select
 import shutil
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -29,8 +31,8 @@ def data_of(page):
     return json.loads(re.search(r'type="application/json">([^<]*)</script>', page.read_text(encoding="utf-8"))[1])
 
 
-def run_report(*arguments):
-    return subprocess.run([BALEEN, "report", *arguments], capture_output=True, text=True, timeout=100)
+def run_report(*arguments, **options):
+    return subprocess.run([BALEEN, "report", *arguments], capture_output=True, text=True, timeout=100, **options)
 
 
 class ReportCase(unittest.TestCase):
@@ -84,6 +86,19 @@ class Reading(ReportCase):
             self.assertEqual(result.returncode, 1)
             self.assertRegex(result.stderr, f"cannot write .*{name}: .*{cause}")
         self.assertEqual(self.log.read_bytes(), alert())
+
+    def test_a_page_that_cannot_be_written_whole_leaves_the_old_one(self):
+        self.log.write_bytes(alert())
+        page = self.folder / "report.html"
+        page.write_text("old")
+
+        def leave_little_room():
+            signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+            resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
+
+        result = run_report(self.folder, preexec_fn=leave_little_room)
+        self.assertRegex(result.stderr, "cannot write .*report.html: File too large")
+        self.assertEqual([path.read_text() for path in self.folder.glob("report*")], ["old"])
 
     def test_times_of_all_zones_are_put_in_order(self):
         times = ["2026-03-01T17:30:02.5+0530", "2026-03-01T04:00:00.000007-08:00", "2026-03-01T12:00:01Z"]
