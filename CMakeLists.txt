@@ -15,6 +15,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 include(cmake/host_compiler.cmake)
 include(cmake/libraries.cmake)
+include(cmake/dialogues.cmake)
 
 file(GLOB_RECURSE host_sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER host_sources EXCLUDE REGEX "src/program/main.cpp$")
@@ -27,7 +28,7 @@ add_library(baleen_core STATIC ${host_sources})
 unite_by_folder(baleen_core)
 # libpcap and the kernel each have a bpf_insn of their own.
 set_source_files_properties(src/capture/ports/xdp_steering.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_include_directories(baleen_core PUBLIC include src)
+target_include_directories(baleen_core PUBLIC include src ${generated_headers})
 target_compile_definitions(baleen_core PUBLIC BALEEN_CUDA=$<BOOL:${BALEEN_CUDA}> BALEEN_VERSION="${PROJECT_VERSION}")
 target_link_libraries(baleen_core PUBLIC ${core_libraries})
 

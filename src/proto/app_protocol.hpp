@@ -5,6 +5,7 @@
 #include "base/types.hpp"
 
 // The protocols that are parsed as dialogues. Each is a namespace with a probe(), a Parser and a description().
+// The build finds their headers: see cmake/dialogues.cmake.
 #define BALEEN_DIALOGUES(X) X(ssh) X(smtp) X(ftp) X(ftp_data) X(smb) X(dcerpc) X(krb5) X(http2) X(quic)
 
 namespace baleen {

@@ -1,14 +1,6 @@
 #pragma once
 
-#include "proto/dcerpc/parser.hpp"
-#include "proto/ftp/data_parser.hpp"
-#include "proto/ftp/parser.hpp"
-#include "proto/http2/parser.hpp"
-#include "proto/krb5/parser.hpp"
-#include "proto/quic/parser.hpp"
-#include "proto/smb/parser.hpp"
-#include "proto/smtp/parser.hpp"
-#include "proto/ssh/parser.hpp"
+#include "proto/all_parsers.hpp"
 
 namespace baleen {
 
