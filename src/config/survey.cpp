@@ -1,7 +1,5 @@
 #include "config/survey.hpp"
 
-#include <algorithm>
-
 #include "config/live_section.hpp"
 
 namespace baleen::config {
@@ -17,12 +15,12 @@ void collect_asked_keys(const Node& node, std::set<std::string>& keys) {
 std::set<std::string> honoured_keys() {
   const Node root{.is_surveyed = true};
   read_settings(root, false, read_live_settings(root, {.netfilter_queues = {0}}));
-  std::set<std::string> keys{"af-packet", "af-xdp", "pcap"};
+  // These are asked for only if the file has an interface, or an EVE log.
+  std::set<std::string> keys{"af-packet", "af-xdp", "pcap", "sensor-name", "stats.enabled"};
   collect_asked_keys(root, keys);
   std::erase_if(keys, [&](const std::string& key) {
     const auto next = keys.lower_bound(key + '.');
-    return (next != keys.end() && next->starts_with(key + '.')) ||
-           std::ranges::count(fixed_settings(), key, &FixedSetting::key) != 0;
+    return next != keys.end() && next->starts_with(key + '.');
   });
   return keys;
 }

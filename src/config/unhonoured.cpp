@@ -28,10 +28,8 @@ constexpr auto fixed_values = std::to_array<FixedSetting>({
     {"app-layer.protocols.smb.dcerpc.max-stub-size", ""},
     {"app-layer.protocols.smb.max-read-queue-cnt", ""},
     {"app-layer.protocols.smb.max-read-queue-size", ""},
-    {"app-layer.protocols.smb.max-read-size", ""},
     {"app-layer.protocols.smb.max-write-queue-cnt", ""},
     {"app-layer.protocols.smb.max-write-queue-size", ""},
-    {"app-layer.protocols.smb.max-write-size", ""},
     {"app-layer.protocols.smtp.raw-extraction", "no"},
     {"defrag.host-config", ""},
     {"detect.guess-applayer-tx", "no"},
@@ -102,6 +100,7 @@ Names memory_caps(const Node& root) {
 std::span<const FixedSetting> fixed_settings() { return fixed_values; }
 
 void name_unhonoured_settings(const Node& root, const Settings& settings, Notices& notices) {
+  if (root.is_surveyed) return;  // what is asked for here is not honoured
   add_notice(notices, "protocols not parsed", unparsed_protocols(root));
   add_notice(notices, "settings not honoured", unhonoured_keys(root, settings));
   add_notice(notices, "memory caps not honoured, since Baleen sizes its own memory", memory_caps(root));

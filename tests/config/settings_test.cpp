@@ -2,6 +2,7 @@
 
 #include "config/sections.hpp"
 #include "config/sources.hpp"
+#include "config/survey.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace baleen::config {
@@ -200,6 +201,15 @@ app-layer.protocols: {nfs: {enabled: yes}, dnp3: {enabled: no}})")
                   .notices,
               ElementsAre("protocols not parsed: nfs", "settings not honoured: stream.bypass, stream.midstream-policy",
                           testing::EndsWith(": stream.memcap")));
+}
+
+TEST_F(ConfigSettings, NoKeyThatIsReadIsCalledUnhonoured) {
+  const std::set<std::string> honoured = honoured_keys();
+  for (const FixedSetting& fixed : fixed_settings())
+    EXPECT_FALSE(honoured.contains(std::string{fixed.key})) << fixed.key;
+  const Settings settings = read("app-layer.protocols.smb: {max-read-size: 1mb, max-write-size: 2mb}");
+  EXPECT_THAT(settings.proto.of(AppProtocol::smb).options, testing::IsSupersetOf({mib, 2 * mib}));
+  EXPECT_THAT(settings.notices, IsEmpty());
 }
 
 TEST_F(ConfigSettings, ABadValueNamesItsPlaceAndKey) {
