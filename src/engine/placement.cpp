@@ -15,7 +15,7 @@ namespace {
 constexpr u64 bytes_while_cuda_starts = 32 * u64{mib};
 
 // Up to this load for each core, the CPU holds a packet for less time than a GPU does.
-constexpr u64 megabits_quicker_on_a_core = 100;
+constexpr u64 megabits_quicker_on_a_core = 60;
 
 // Every card gets the same budget, so one that is nearly taken would starve the others.
 void leave_out_the_poor(std::vector<Card>& cards) {

@@ -25,6 +25,14 @@ TEST(Placement, UsesEveryCardThatIsNamedOrFails) {
   EXPECT_EQ(error_of([&] { on_cards({large, {2, {}, "too old"}}, true); }), "card 2: too old");
 }
 
+TEST(Placement, KeepsASensorOnTheCpuUpToSixtyMegabitsForEachThread) {
+  EngineSettings settings;
+  settings.threads = 4;
+  EXPECT_THAT(choose_live_placement(settings, 240).detail, HasSubstr("sooner than a GPU"));
+  for (const u64 megabits : {241U, 0U})
+    EXPECT_THAT(choose_live_placement(settings, megabits).detail, testing::Not(HasSubstr("sooner than a GPU")));
+}
+
 TEST(Plan, GivesEachCardLanesAndFronts) {
   const Plan plan = make_plan({}, {Backend::gpu, "", 16 * gib, {4, 2, 7}}, 100 * gib, 200);
   std::vector<u32> lanes(3);
