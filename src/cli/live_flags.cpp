@@ -5,6 +5,7 @@
 #include "base/error.hpp"
 #include "cli/chain_flags.hpp"
 #include "cli/flag_kinds.hpp"
+#include "config/quantity.hpp"
 #include "rules/text_file.hpp"
 
 namespace baleen {
@@ -13,12 +14,11 @@ namespace {
 // Rates go by powers of 1000.
 std::optional<double> parse_rate(const std::string& text) {
   if (text == "max") return std::numeric_limits<double>::infinity();
-  const std::string digits = text.substr(0, text.find_first_not_of("0123456789."));
-  const std::string unit = lowered(trimmed(std::string_view{text}.substr(digits.size())));
-  const std::optional<double> count = parse_number<double>(digits);
+  const std::optional<Quantity> rate = parse_quantity(text);
+  if (!rate || rate->count <= 0) return std::nullopt;
   for (double scale = 1; const std::string prefix : {"", "k", "m", "g"}) {
     for (const char* name : {"", "bit", "bit/s", "bps", "pps"}) {
-      if (unit == prefix + name && count > 0) return *count * scale;
+      if (rate->unit == prefix + name) return rate->count * scale;
     }
     scale *= 1000;
   }

@@ -4,6 +4,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "config/quantity.hpp"
 
 namespace baleen::config {
 namespace {
@@ -87,11 +88,11 @@ void add_interfaces(const Node& section, const LiveRequest& request, LiveSetting
 }  // namespace
 
 std::optional<u64> parse_microseconds(std::string_view text) {
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
-  const std::string unit = lowered(trimmed(text.substr(digits.size())));
-  const std::optional<double> count = parse_number<double>(digits);
-  if (!count || !(unit.empty() || unit == "us" || unit == "ms" || unit == "s")) return std::nullopt;
-  const double microseconds = *count * (unit == "us" ? 1 : (unit == "s" ? 1e6 : 1e3));
+  const std::optional<Quantity> time = parse_quantity(text);
+  if (!time) return std::nullopt;
+  const std::string& unit = time->unit;
+  if (!(unit.empty() || unit == "us" || unit == "ms" || unit == "s")) return std::nullopt;
+  const double microseconds = time->count * (unit == "us" ? 1 : (unit == "s" ? 1e6 : 1e3));
   return microseconds <= 60e6 ? std::optional{static_cast<u64>(microseconds)} : std::nullopt;
 }
 

@@ -1,9 +1,8 @@
 #include "config/size.hpp"
 
 #include <cmath>
-#include <string>
 
-#include "base/text.hpp"
+#include "config/quantity.hpp"
 
 namespace baleen {
 namespace {
@@ -19,12 +18,11 @@ std::optional<int> bits_of_unit(std::string_view unit) {
 }  // namespace
 
 std::optional<u64> parse_size(std::string_view text) {
-  text = trimmed(text);
-  const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789."));
-  const auto count = parse_number<double>(digits);
-  const auto bits = bits_of_unit(lowered(trimmed(text.substr(digits.size()))));
-  if (!count || !bits) return std::nullopt;
-  const double bytes = std::ldexp(*count, *bits);
+  const std::optional<Quantity> size = parse_quantity(text);
+  if (!size) return std::nullopt;
+  const std::optional<int> bits = bits_of_unit(size->unit);
+  if (!bits) return std::nullopt;
+  const double bytes = std::ldexp(size->count, *bits);
   return bytes < 0x1p64 ? std::optional{static_cast<u64>(bytes)} : std::nullopt;
 }
 

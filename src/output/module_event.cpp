@@ -1,5 +1,7 @@
 #include "output/module_event.hpp"
 
+#include "output/eve/record.hpp"
+
 namespace baleen {
 namespace {
 
@@ -32,10 +34,7 @@ void append_module_event(const chain::Emitted& event, const chain::Chain& chain,
   out.key("event_type").text(bytes_of(link.kind.name));
   if (event.totals.first_packet != 0) out.key("direction").word(event.from_client ? "to_server" : "to_client");
   if (ends.ip_version != 0) {
-    out.key("src_ip").word(address_text(ends.source, ends.ip_version).view());
-    if (ends.has_ports) out.key("src_port").number(ends.source_port);
-    out.key("dest_ip").word(address_text(ends.destination, ends.ip_version).view());
-    if (ends.has_ports) out.key("dest_port").number(ends.destination_port);
+    eve::put_addresses(out, ends);
     out.key("proto").word(protocol_name(ends.protocol));
   }
   out.any_key(link.kind.name).open_object();

@@ -44,7 +44,7 @@ void put_tunnel(const Record& record) {
   Endpoints ends = event.tunnel;
   ends.has_ports = true;  // Suricata writes zeros
   out.key("tunnel").open_object();
-  record.put_addresses(ends);
+  put_addresses(record.out, ends);
   out.key("proto").word(protocol_name(ends.protocol));
   out.key("depth").number(event.ends.depth);
   if (!event.tunnel_was_rebuilt && record.settings.interfaces.empty())
@@ -60,7 +60,7 @@ void put_alert_flow(const Record& record) {
   if (!record.settings.alert.flow) return;
   record.out.key("flow").open_object();
   record.put_totals();
-  record.put_addresses(event.to_server ? event.ends : event.ends.reversed());
+  put_addresses(record.out, event.to_server ? event.ends : event.ends.reversed());
   record.out.close_object();
 }
 

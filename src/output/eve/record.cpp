@@ -37,7 +37,7 @@ void Record::put_header(std::string_view type, bool reversed) const {
     out.close_array();
   }
   if (ends.ip_version != 0) {
-    put_addresses(ends);
+    put_addresses(out, ends);
     out.key("proto").word(protocol_name(ends.protocol));
     out.key("ip_v").number(ends.ip_version);
   }
@@ -74,7 +74,7 @@ void Record::end() const {
   out.close_line();
 }
 
-void Record::put_addresses(const Endpoints& ends) const {
+void put_addresses(JsonWriter& out, const Endpoints& ends) {
   out.key("src_ip").word(address_text(ends.source, ends.ip_version).view());
   if (ends.has_ports) out.key("src_port").number(ends.source_port);
   out.key("dest_ip").word(address_text(ends.destination, ends.ip_version).view());

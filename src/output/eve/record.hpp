@@ -10,6 +10,8 @@
 
 namespace baleen::eve {
 
+void put_addresses(JsonWriter& out, const Endpoints& ends);
+
 // An entry on its way to becoming lines of eve.json. Here are the members that records of all types share.
 struct Record {
   const EveSettings& settings;
@@ -29,7 +31,6 @@ struct Record {
   // That of its packet, or at a flow's end that of the flow's first. Null on a live link.
   const CaptureStart* capture() const;
   u64 packet_count() const;
-  void put_addresses(const Endpoints& ends) const;
   void put_link_address(u64 address) const;
   void put_app_protocol() const;
   void put_verdict() const;
