@@ -4,7 +4,7 @@ include(CMakePackageConfigHelpers)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
 install(TARGETS baleen)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md CONTRIBUTING.md SECURITY.md LICENSE TYPE DOC)
 install(DIRECTORY docs deploy examples TYPE DOC PATTERN __pycache__ EXCLUDE)
 
 # The manual page and the completions are made from the program's help, so they have the flags that it has.
