@@ -13,6 +13,11 @@ namespace baleen {
 
 inline std::string_view trimmed(std::string_view text) { return text_of(trim(bytes_of(text))); }
 
+inline std::string_view without_byte_order_mark(std::string_view text) {
+  constexpr std::string_view mark = "\xef\xbb\xbf";
+  return text.substr(text.starts_with(mark) ? mark.size() : 0);
+}
+
 inline std::string lowered(std::string_view text) {
   std::string result{text};
   for (char& letter : result) letter = static_cast<char>(to_lower(static_cast<u8>(letter)));

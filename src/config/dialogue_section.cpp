@@ -13,7 +13,8 @@ u32 store_words(const Node& node, ProtoSettings& proto) {
   for (const std::string& word : node.texts()) list.append(word).append(" ");
   const auto last_used = std::find_if(proto.words.rbegin(), proto.words.rend(), [](u8 byte) { return byte != 0; });
   const auto start = static_cast<u32>(proto.words.rend() - last_used) + 1;
-  if (start + list.size() >= proto.words.size()) node.reject("a list of at most 60 letters in all");
+  if (start + list.size() >= proto.words.size())
+    node.reject("a list of at most 61 characters, with a comma between its words");
   std::ranges::copy(list, proto.words.begin() + start);
   return start + 1;
 }

@@ -2,13 +2,17 @@
 
 #include <list>
 
+#include "base/text.hpp"
 #include "proto/dns/names.hpp"
 
 namespace baleen::config {
 namespace {
 
 // The items of a list, or a lone value.
-std::list<Node> items_of(const Node& list) { return list.is_set() ? std::list{list} : list.children; }
+std::list<Node> items_of(const Node& list) {
+  if (!list.is_set()) return list.children;
+  return {{.name = "0", .key = list.key, .origin = list.origin, .value = list.value}};
+}
 
 EveAlertSettings read_alert_type(const Node& options, Omissions& omitted) {
   const Node& metadata = options["metadata"];
@@ -105,12 +109,19 @@ EveAnomalySettings read_anomaly_type(const Node& options, Omissions& omitted) {
 }
 
 // False if no dialogue has that kind of record.
-bool read_dialogue_type(const std::string& kind, const Node& options, EveSettings& eve) {
+bool read_dialogue_type(const std::string& kind, const Node& options, EveSettings& eve, Omissions& omitted) {
   bool is_known = false;
   for (const AppProtocol dialogue : dialogues()) {
     if (describe(dialogue).section != kind) continue;
     LogOptions& own = eve.transactions[dialogue];
     for (const Node& option : options.children) own[option.name] = option.texts();
+    own["extended"] = {options["extended"].flag_or(false) ? "yes" : "no"};
+    for (const auto& [key, choices] : describe(dialogue).log_choices) {
+      for (const Node& listed : items_of(options[key])) {
+        if (std::ranges::count(choices, lowered(listed.value)) == 0)
+          omitted.options.push_back(joined({kind, key, listed.value}, "."));
+      }
+    }
     is_known = true;
   }
   return is_known;
@@ -139,17 +150,32 @@ void read_record_type(const std::string& kind, const Node& options, EveSettings&
   } else if (kind == "stats") {
     eve.stats = true;
     omitted.note_if_on(options, "stats", {"threads", "deltas"});
-  } else if (!read_dialogue_type(kind, options, eve)) {
+  } else if (!read_dialogue_type(kind, options, eve, omitted)) {
     omitted.record_types.push_back(kind);
   }
 }
 
 }  // namespace
 
+std::list<Node> Omissions::items_with_kinds(const Node& list) {
+  std::list<Node> items;
+  for (Node& item : items_of(list)) {
+    if (!parse_number<u32>(item.name)) {
+      misplaced.push_back(item.key);
+    } else if (!item.is_empty()) {
+      for (const Node& child : item.children) {
+        if (child.name != item.item_kind() || child.is_set()) misplaced.push_back(child.key);
+      }
+      items.push_back(std::move(item));
+    }
+  }
+  return items;
+}
+
 EveSettings read_eve(const Node& root, const Node& options, Omissions& omitted) {
   EveSettings eve{.alerts = false};
-  for (const Node& type : options["types"].children) {
-    if (!type.is_empty() && type.item_options()["enabled"].flag_or(true))
+  for (const Node& type : omitted.items_with_kinds(options["types"])) {
+    if (type.item_options()["enabled"].flag_or(true))
       read_record_type(type.item_kind(), type.item_options(), eve, omitted);
   }
   eve.stats = eve.stats && root["stats.enabled"].flag_or(true);

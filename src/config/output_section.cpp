@@ -56,9 +56,12 @@ void read_output(const Node& root, const std::string& kind, const Node& options,
   const std::string filetype = options["filetype"].text_or("regular");
   if (kind == "file-store" && options["version"].is("2")) {
     output.file_store = {options["dir"].text_or("filestore"), options["force-filestore"].flag_or(false)};
-    omitted.note_if_on(options, "file-store", {"write-fileinfo", "stream-depth", "force-magic", "xff.enabled"});
+    omitted.note_if_on(options, "file-store",
+                       {"write-fileinfo", "stream-depth", "force-hash", "force-magic", "xff.enabled"});
     return;
   }
+  if ((kind == "fast" || kind == "eve-log") && options["filename"].value.find('%') != std::string::npos)
+    omitted.options.push_back("dates in " + kind + ".filename");
   const bool is_kafka = kind == "eve-log" && filetype == "kafka";
   if (kind != "fast" && kind != "eve-log") {
     omitted.outputs.push_back(kind);
@@ -77,10 +80,11 @@ void read_output(const Node& root, const std::string& kind, const Node& options,
 OutputSettings read_output_settings(const Node& root, Notices& notices) {
   OutputSettings output{.folder = root["default-log-dir"].text_or("."), .eve = {}, .fast = {}};
   Omissions omitted;
-  for (const Node& item : root["outputs"].children) {
+  for (const Node& item : omitted.items_with_kinds(root["outputs"])) {
     const Node& options = item.item_options();
     if (options["enabled"].flag_or(false)) read_output(root, item.item_kind(), options, output, omitted);
   }
+  add_notice(notices, "settings out of place, and ignored", omitted.misplaced);
   add_notice(notices, "outputs not written", omitted.outputs);
   add_notice(notices, "EVE record types not written", omitted.record_types);
   add_notice(notices, "EVE options not honoured", omitted.options);

@@ -13,7 +13,7 @@ namespace {
 Variables read_variables(const Node& group) {
   Variables variables;
   for (const Node& variable : group.children) {
-    if (variable.is_empty()) variable.reject("given a value, in quotes if it starts with !");
+    if (variable.is_empty()) variable.reject("given a value");
     variables[variable.name] = variable.is_set() ? variable.value : '[' + joined(variable.texts(), ",") + ']';
   }
   return variables;
@@ -63,14 +63,24 @@ SetSettings read_set_settings(const Node& root) {
   return sets;
 }
 
+std::filesystem::path as_glob_literal(const std::filesystem::path& path) {
+  std::string pattern;
+  for (const char letter : path.native()) {
+    if (std::string_view{"*?[\\"}.find(letter) != std::string_view::npos) pattern += '\\';
+    pattern += letter;
+  }
+  return pattern;
+}
+
 }  // namespace
 
-void add_rule_files(const std::filesystem::path& pattern, RuleSettings& rules) {
+void add_rule_files(const std::filesystem::path& pattern, RuleSettings& rules, const std::filesystem::path& folder) {
   glob_t matches{};
   const std::unique_ptr<glob_t, decltype(&globfree)> owner{&matches, globfree};
   std::error_code ignored;
-  if (std::filesystem::exists(pattern, ignored) || glob(pattern.c_str(), 0, nullptr, &matches) != 0) {
-    rules.files.push_back(pattern);
+  const std::filesystem::path searched = is_directory(folder, ignored) ? as_glob_literal(folder) : folder;
+  if (exists(folder / pattern, ignored) || glob((searched / pattern).c_str(), 0, nullptr, &matches) != 0) {
+    rules.files.push_back(folder / pattern);
   } else {
     rules.files.insert(rules.files.end(), matches.gl_pathv, matches.gl_pathv + matches.gl_pathc);
   }
@@ -79,7 +89,7 @@ void add_rule_files(const std::filesystem::path& pattern, RuleSettings& rules) {
 RuleSettings read_rule_settings(const Node& root, Notices& notices) {
   RuleSettings rules;
   const std::filesystem::path folder = root["default-rule-path"].value;
-  for (const std::string& name : root["rule-files"].texts()) add_rule_files(folder / name, rules);
+  for (const std::string& name : root["rule-files"].texts()) add_rule_files(name, rules, folder);
   rules.address_groups = read_variables(root["vars.address-groups"]);
   rules.port_groups = read_variables(root["vars.port-groups"]);
   rules.classification_file = read_optional_file(root["classification-file"], "using the built-in classes", notices);

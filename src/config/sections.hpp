@@ -27,7 +27,8 @@ void name_unhonoured_settings(const Node& root, const Settings& settings, Notice
 void read_ports(const Node& root, const Node& node, std::span<u16> ports, Notices& notices);
 
 // Appends the files that a shell pattern matches, or else the pattern itself, whose opening then fails by name.
-void add_rule_files(const std::filesystem::path& pattern, RuleSettings& rules);
+void add_rule_files(const std::filesystem::path& pattern, RuleSettings& rules,
+                    const std::filesystem::path& folder = {});
 
 // Adds one notice that lists the names, each once, or none if there are no names.
 void add_notice(Notices& notices, const std::string& heading, std::vector<std::string> names);

@@ -83,14 +83,18 @@ void assign(Node& root, const std::string& assignment) {
 
 }  // namespace
 
-Node load(const Sources& sources) {
+Node load(const Sources& sources, std::vector<std::filesystem::path>* files_read) {
   Node stock;
   merge_yaml_text(stock, stock_yaml, "built-in configuration");
 
   const std::filesystem::path folder = sources.file.parent_path();
   Node root = sources.file.empty() ? stock : Node{};
-  if (!sources.file.empty()) merge_yaml_file(root, sources.file, folder);
-  for (const auto& include : sources.includes) merge_yaml_file(root, locate(include, folder), folder);
+  const auto merge = [&](const std::filesystem::path& file) {
+    const std::vector<std::filesystem::path> read = merge_yaml_file(root, file, folder);
+    if (files_read != nullptr) files_read->insert(files_read->end(), read.begin(), read.end());
+  };
+  if (!sources.file.empty()) merge(sources.file);
+  for (const auto& include : sources.includes) merge(locate(include, folder));
   fill_in_variables_and_outputs(root, stock);
   for (const std::string& assignment : sources.assignments) assign(root, assignment);
   return root;

@@ -16,6 +16,6 @@ struct Sources {
 };
 
 // Throws Error.
-Node load(const Sources& sources);
+Node load(const Sources& sources, std::vector<std::filesystem::path>* files_read = nullptr);
 
 }  // namespace baleen::config

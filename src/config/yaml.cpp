@@ -23,9 +23,11 @@ constexpr size_t most_yaml_files = 1000;
 constexpr size_t most_settings = 200'000;
 constexpr size_t most_value_bytes = 32 * mib;
 
+constexpr std::string_view merge_key = "<<";
+
 // What a file has come to so far, with its includes and aliases written out.
 struct YamlTotals {
-  size_t files = 0;
+  std::vector<std::filesystem::path> files;
   size_t bytes = 0;
   size_t settings = 0;
   size_t value_bytes = 0;
@@ -35,7 +37,9 @@ std::string read_file(const std::filesystem::path& path, YamlTotals& totals) {
   const auto unreadable = [&](const std::string& cause) {
     return Error("cannot read configuration file " + path.string() + ": " + cause);
   };
-  if (++totals.files > most_yaml_files) throw unreadable(fmt::format("over {} files are included", most_yaml_files));
+  totals.files.push_back(path);
+  if (totals.files.size() > most_yaml_files)
+    throw unreadable(fmt::format("over {} files are included", most_yaml_files));
   std::ifstream file{path};
   if (!file || is_directory(path)) throw unreadable(std::generic_category().message(file ? EISDIR : errno));
   std::string text;
@@ -51,6 +55,7 @@ std::string read_file(const std::filesystem::path& path, YamlTotals& totals) {
 
 struct Merger {
   std::string source;
+  std::string text;
   std::filesystem::path include_folder;
   YamlTotals& totals;
 
@@ -77,33 +82,50 @@ struct Merger {
     return mark.is_null() ? source : source + ':' + std::to_string(mark.line + 1);
   }
 
-  YAML::Node parse(const std::string& text) const {
+  std::vector<YAML::Node> parse() const {
     try {
-      return YAML::Load(text);
+      return YAML::LoadAll(text);
     } catch (const YAML::Exception& error) {
       if (error.msg == YAML::ErrorMsg::BAD_FILE) throw too_deep();  // yaml-cpp's words for its own limit
       throw Error(place(error.mark) + ": not valid YAML: " + error.msg);
     }
   }
 
-  void merge_document(Node& into, const std::string& text, u32 depth) const {
-    const YAML::Node document = parse(text);
-    if (depth == 0 && !document.IsMap() && !document.IsNull()) {
-      throw Error(source + ": not a configuration: it must hold lines of the form `key: value`");
+  // Files that were joined end to end are several documents.
+  void merge_documents(Node& into, u32 depth) const {
+    for (const YAML::Node& document : parse()) {
+      if (depth == 0 && !document.IsMap() && !document.IsNull()) {
+        throw Error(source + ": not a configuration: it must hold lines of the form `key: value`");
+      }
+      merge(into, document, depth);
     }
-    merge(into, document, depth);
+  }
+
+  // To YAML an unquoted negation is a tag, and the value without it means the opposite. A lone ! is also the tag of
+  // every quoted text, so only the source tells the two apart.
+  bool has_lost_negation(const YAML::Node& yaml) const {
+    if (yaml.Tag() != "!") return yaml.Tag().starts_with('!') && !(yaml.Tag() == "!include" && yaml.IsScalar());
+    const std::string_view body = without_byte_order_mark(text);
+    return !yaml.IsScalar() || body.substr(std::min<size_t>(yaml.Mark().pos, body.size())).starts_with("! ");
   }
 
   void include(Node& into, const YAML::Node& name, u32 depth) const {
     if (!name.IsScalar()) throw Error(place(name.Mark()) + ": include takes a file name or a list of them");
     const std::filesystem::path file = include_folder / name.Scalar();
-    Merger{file.string(), include_folder, totals}.merge_document(into, read_file(file, totals), depth + 1);
+    Merger{file.string(), read_file(file, totals), include_folder, totals}.merge_documents(into, depth + 1);
   }
 
   void merge(Node& into, const YAML::Node& yaml, u32 depth) const {
     if (depth > deepest_nesting) throw too_deep();
+    if (has_lost_negation(yaml)) into.reject("in quotes if it starts with !");
     if (yaml.IsMap()) {
-      for (const auto& entry : yaml) merge_entry(into, entry.first, entry.second, depth);
+      // What a map says itself wins over what it inherits, wherever that stands.
+      for (const auto& entry : yaml) {
+        if (entry.first.Scalar() == merge_key) inherit(into, entry.second, depth);
+      }
+      for (const auto& entry : yaml) {
+        if (entry.first.Scalar() != merge_key) merge_entry(into, entry.first, entry.second, depth);
+      }
     } else if (yaml.IsSequence()) {
       count_settings(yaml.size());
       for (const auto& item : yaml) define(into.add(std::to_string(into.children.size())), item.Mark(), item, depth);
@@ -111,6 +133,16 @@ struct Merger {
       include(into, yaml, depth);
     } else {
       into.value = value_of(yaml);
+    }
+  }
+
+  // Of several maps the first wins.
+  void inherit(Node& into, const YAML::Node& maps, u32 depth) const {
+    for (size_t left = maps.IsSequence() ? maps.size() : 1; left-- > 0;) {
+      const YAML::Node map = maps.IsSequence() ? maps[left] : maps;
+      if (!map.IsMap()) throw Error(place(maps.Mark()) + ": << takes a section or a list of them");
+      count_settings(1);
+      merge(into, map, depth + 1);
     }
   }
 
@@ -135,14 +167,16 @@ struct Merger {
 
 }  // namespace
 
-void merge_yaml_file(Node& into, const std::filesystem::path& file, const std::filesystem::path& include_folder) {
+std::vector<std::filesystem::path> merge_yaml_file(Node& into, const std::filesystem::path& file,
+                                                   const std::filesystem::path& include_folder) {
   YamlTotals totals;
-  Merger{file.string(), include_folder, totals}.merge_document(into, read_file(file, totals), 0);
+  Merger{file.string(), read_file(file, totals), include_folder, totals}.merge_documents(into, 0);
+  return totals.files;
 }
 
 void merge_yaml_text(Node& into, const std::string& text, const std::string& source) {
   YamlTotals totals;
-  Merger{source, {}, totals}.merge_document(into, text, 0);
+  Merger{source, text, {}, totals}.merge_documents(into, 0);
 }
 
 }  // namespace baleen::config

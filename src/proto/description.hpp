@@ -71,6 +71,7 @@ struct Description {
   std::vector<DialogueOption> options;
   std::vector<DialogueKeyword> keywords;
   std::string_view events;  // with spaces between them, in the order of the parser's enumeration
+  LogOptions log_choices;   // all the values that its log knows, for each option that is a list
   void (*put_members)(const Logging&) = nullptr;
   bool (*deserves_record)(const Logging&) = nullptr;  // null: each does
   bool logs_packet_direction = false;                 // and not the flow's

@@ -33,12 +33,14 @@ Classification::Classification(const std::filesystem::path& file) {
   }
   for (const TextLine& line : logical_lines(read_text_file(file, "classification file"))) {
     const size_t colon = line.text.find(':');
-    const std::vector<std::string_view> parts = split(std::string_view{line.text}.substr(colon + 1), ',');
+    std::string_view rest = std::string_view{line.text}.substr(colon + 1);
+    const std::string_view name = trimmed(take_until(rest, ','));
+    const size_t last_comma = rest.rfind(',');  // the description may have others
     try {
-      if (colon == std::string::npos || parts.size() != 3)
+      if (colon == std::string::npos || last_comma == std::string_view::npos)
         refuse("it is not 'config classification: name,description,priority'");
-      classes_.emplace(lowered(parts[0]),
-                       Class{std::string{parts[1]}, static_cast<u32>(parse_unsigned(parts[2], 255))});
+      const auto priority = static_cast<u32>(parse_unsigned(trimmed(rest.substr(last_comma + 1)), 255));
+      classes_.emplace(lowered(name), Class{std::string{trimmed(rest.substr(0, last_comma))}, priority});
     } catch (const Error& error) {
       refuse("{}:{}: {}", file.string(), line.number, error.what());
     }

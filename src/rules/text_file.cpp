@@ -70,7 +70,7 @@ std::vector<TextLine> logical_lines(std::string_view text) {
     const std::string_view whole = text.substr(0, text.find(line_end));
     text.remove_prefix(std::min(whole.size() + 1, text.size()));
     std::string_view line = trimmed(whole);
-    take_prefix(line, "\xef\xbb\xbf");  // a byte-order mark, which joining files leaves on any line
+    line = without_byte_order_mark(line);  // joining files leaves one on any line
     if (line.starts_with('#') || (line.empty() && !continued)) continue;
     if (continued) {
       lines.back().text += whole.substr(0, static_cast<size_t>(line.end() - whole.begin()));

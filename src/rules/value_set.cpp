@@ -140,10 +140,11 @@ void ValueSetParser::collect_list(std::string_view list, Terms& terms, u32 depth
 }
 
 void ValueSetParser::collect(std::string_view term, Terms& terms, u32 depth) {
-  if (terms_left_-- == 0) refuse("a list has more than {} entries", most_terms);
+  const bool is_list = term.starts_with('[') && term.ends_with(']');
+  if (!is_list && terms_left_-- == 0) refuse("a list has more than {} entries", most_terms);
   if (take_prefix(term, "!")) {
     add(terms.excluded, resolve(term, depth + 1));
-  } else if (term.starts_with('[') && term.ends_with(']')) {
+  } else if (is_list) {
     collect_list(term.substr(1, term.size() - 2), terms, depth + 1);
   } else if (take_prefix(term, "$")) {
     const auto variable = variables_.find(term);

@@ -94,6 +94,12 @@ class Limits(ApplicationCase):
             self.write(f"rules/{sid}.rules", "\n" * sid + rule("nonsense;" if sid == 2 else "", sid=sid))
         self.refuses("-T -S rules", r"2\.rules:3: sid 2 is not loaded")
 
+    def test_a_list_of_a_million_entries(self):
+        for count, status in ((1_000_000, 0), (1_000_001, 1)):
+            self.write("a.rules", f"alert tcp any [{','.join('1' * count)}] -> any any (sid:1;)")
+            said = self.baleen("-T -S a.rules", status).text
+            self.assertEqual("more than 1000000 entries" in said, status == 1)
+
     def test_variables(self):
         self.write("a.rules", rule(source="$TOP"))
         cases = [

@@ -203,6 +203,62 @@ app-layer.protocols: {nfs: {enabled: yes}, dnp3: {enabled: no}})")
                           testing::EndsWith(": stream.memcap")));
 }
 
+TEST_F(ConfigSettings, NamesWhatLiesInTheWrongPlaceAmongTheOutputs) {
+  const std::string heading = "settings out of place, and ignored: ";
+  const std::pair<const char*, const char*> cases[] = {
+      {"outputs:\n- eve-log:\n  enabled: yes\n  types: [alert]", "outputs.0.enabled, outputs.0.types"},
+      {"outputs: {fast: {enabled: yes}}", "outputs.fast"},
+      {"outputs: [fast: yes]", "outputs.0.fast"},
+      {"outputs: [eve-log: {enabled: yes, types: [dns: no]}]", "outputs.0.eve-log.types.0.dns"}};
+  for (const auto& [yaml, keys] : cases) EXPECT_THAT(read(yaml).notices, ElementsAre(heading + keys));
+  EXPECT_THAT(read_settings(load({.assignments = {"outputs.0.eve-log.filename=z"}}), false).notices,
+              ElementsAre(heading + "outputs.0.eve-log"));
+}
+
+TEST_F(ConfigSettings, ALoneTypeIsAListOfOne) {
+  const Settings settings = read_settings(load({.assignments = {"outputs.1.eve-log.types=dns"}}), false);
+  EXPECT_TRUE(settings.output.eve.at(0).dns.has_value());
+  EXPECT_FALSE(settings.output.eve.at(0).alerts);
+  EXPECT_THAT(settings.notices, IsEmpty());
+}
+
+TEST_F(ConfigSettings, TheOptionsOfADialoguesLogAreChecked) {
+  const auto with = [&](const std::string& types) {
+    return read("outputs: [eve-log: {enabled: yes, types: [" + types + "]}]");
+  };
+  for (const std::string yes : {"yes", "On", "1"}) {
+    EXPECT_THAT(
+        with("smtp: {extended: " + yes + '}').output.eve.at(0).transactions.at(AppProtocol::smtp).at("extended"),
+        ElementsAre("yes"));
+  }
+  EXPECT_THAT(test::error_of([&] { with("smtp: {extended: maybe}"); }), HasSubstr("extended must be yes or no"));
+  EXPECT_THAT(
+      with("smtp: {custom: [X-Mailer, reply_to, relays], md5: body}, smb: {types: [ioctl, file, files]}").notices,
+      ElementsAre("EVE options not honoured: smtp.custom.relays, smb.types.files"));
+}
+
+TEST_F(ConfigSettings, NamesDatesInFileNamesAndHashesOfTheFileStore) {
+  EXPECT_THAT(
+      read("outputs: [fast: {enabled: yes, filename: f-%d}, file-store: {enabled: yes, version: 2, force-hash: [md5]}]")
+          .notices,
+      ElementsAre("EVE options not honoured: dates in fast.filename, file-store.force-hash"));
+}
+
+TEST_F(ConfigSettings, TheSchemesOfUrlsFillTheirStatedRoom) {
+  const auto with = [&](size_t letters) {
+    return read("app-layer.protocols.smtp.mime.extract-urls-schemes: [http, " + std::string(letters, 'a') + ']');
+  };
+  EXPECT_EQ(with(56).proto.words.at(61), 'a');
+  EXPECT_THAT(test::error_of([&] { with(57); }), HasSubstr("at most 61 characters"));
+}
+
+TEST_F(ConfigSettings, TheNameOfARuleFolderIsNoPattern) {
+  std::filesystem::create_directory(folder.path("a [1]"));
+  const std::filesystem::path file = folder.write("a [1]/b.rules", "");
+  EXPECT_THAT(read("default-rule-path: " + file.parent_path().string() + "\nrule-files: ['*.rules']").rules.files,
+              ElementsAre(file));
+}
+
 TEST_F(ConfigSettings, NoKeyThatIsReadIsCalledUnhonoured) {
   const std::set<std::string> honoured = honoured_keys();
   for (const FixedSetting& fixed : fixed_settings())
@@ -222,7 +278,8 @@ TEST_F(ConfigSettings, ABadValueNamesItsPlaceAndKey) {
       {"stream.reassembly.depth: deep", "depth must be a size"},
       {"defrag.timeout: -1", "timeout must be a whole number"},
       {"action-order: [pass, alert]", "action-order must be a list of pass"},
-      {"vars.address-groups.NET: !$HOME_NET", "NET must be given a value"},
+      {"vars.address-groups.NET: !$HOME_NET", "NET must be in quotes if it starts with !"},
+      {"vars.address-groups.NET:", "NET must be given a value"},
       {"app-layer.protocols.tls.encryption-handling: some", "must be one of track-only"},
       {"app-layer.protocols.dns.detection-ports.dp: 70000", "dp must be a list of ports"},
   };

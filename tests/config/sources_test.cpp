@@ -63,6 +63,29 @@ TEST_F(ConfigSources, IncludesOverrideTheFileAndAssignmentsOverrideBoth) {
   EXPECT_THAT(root["list"].texts(), testing::ElementsAre("x", "z"));
 }
 
+TEST_F(ConfigSources, ReadsEveryDocumentOfJoinedFiles) {
+  const Node root = load_text("%YAML 1.1\n---\na: 1\nb: 1\n%YAML 1.1\n---\nb: 2\n---\nc: 3\n---\n");
+  EXPECT_EQ(root["a"].value + root["b"].value + root["c"].value, "123");
+}
+
+TEST_F(ConfigSources, ASectionInheritsWhatItDoesNotSayItself) {
+  const Node root = load_text("p: &p {x: 1, y: 1}\nq: &q {x: 2, z: 2}\na: {y: 3, <<: [*p, *q]}\nb: {<<: *q}");
+  EXPECT_EQ(root["a"].dump(), "a.x = 1\na.z = 2\na.y = 3\n");
+  EXPECT_EQ(root["b"].dump(), "b.x = 2\nb.z = 2\n");
+}
+
+TEST_F(ConfigSources, ANegationIsNeverLost) {
+  for (const std::string start : {"# caf\xc3\xa9\r\na: ", "\xef\xbb\xbf#\na: "}) {
+    for (const char* value : {"![10.0.0.0/8]", "![$A,$B]", "! $A", "! '$A'", "!$A", "!80", "[1, ! 2]", "[1, ![2]]"}) {
+      EXPECT_THAT(test::error_of([&] { load_text(start + value); }),
+                  testing::ContainsRegex("main.yaml:2: a.* must be in quotes if it starts with !"))
+          << value;
+    }
+    EXPECT_EQ(load_text(start + "'! $A'")["a"].value, "! $A");
+    EXPECT_EQ(load_text(start + "!!str 80")["a"].value, "80");
+  }
+}
+
 TEST_F(ConfigSources, NamesTheFileAndTheCause) {
   const struct {
     const char* yaml;
@@ -75,6 +98,8 @@ TEST_F(ConfigSources, NamesTheFileAndTheCause) {
       {"include: [{a: b}]", "include takes a file name"},
       {"include: main.yaml", "nested too deeply"},
       {"a: &a [*a]", "nested too deeply"},
+      {"a: &a {<<: *a}", "nested too deeply"},
+      {"a: {<<: 1}", "main.yaml:1: << takes a section"},
   };
   for (const auto& c : cases) EXPECT_THAT(test::error_of([&] { load_text(c.yaml); }), HasSubstr(c.message));
 }

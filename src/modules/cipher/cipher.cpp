@@ -17,7 +17,7 @@ u32 key_size_of(const std::string& bits) {
 struct SaltFile {
   explicit SaltFile(Setup& setup) : path{setup.option("salt-file")} {
     const std::string capture = setup.option("capture");
-    if (!capture.empty()) beside = capture + ".salt";
+    if (!capture.empty()) beside = salt_file_beside(capture);
     if (path.empty()) path = beside;
   }
 

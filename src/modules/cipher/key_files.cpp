@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/staged_file.hpp"
+#include "base/text.hpp"
 #include "base/utf8.hpp"
 #include "rules/text_file.hpp"
 
@@ -22,7 +23,7 @@ std::string_view secret_in(std::string_view bytes) {
     return byte >= ' ' || space.find(static_cast<char>(byte)) != space.npos;
   };
   if (!std::ranges::all_of(bytes, is_text) || !is_utf8(bytes_of(bytes))) return bytes;
-  if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);
+  bytes = without_byte_order_mark(bytes);
   bytes.remove_prefix(std::min(bytes.find_first_not_of(space), bytes.size()));
   return bytes.substr(0, bytes.find_last_not_of(space) + 1);
 }

@@ -23,6 +23,7 @@ struct SaltNote {
 
 inline u32 key_check(const Secrets& secrets, const Salt& salt) { return secrets.index_of(salt, {}); }
 
+inline std::string salt_file_beside(const std::string& capture) { return capture + ".salt"; }
 void write_salt_file(const std::filesystem::path& path, const SaltNote& note);
 SaltNote read_salt_file(const std::filesystem::path& path);
 

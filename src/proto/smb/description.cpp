@@ -33,6 +33,7 @@ Description description() {
               "malformed_data request_to_client response_to_server file_overlap too_many_transactions "
               "malformed_ntlmssp_request negotiate_malformed_dialects read_request_too_large read_response_too_large "
               "write_request_too_large negotiate_max_read_size_too_large negotiate_max_write_size_too_large",
+          .log_choices = {{"types", transaction_types()}},
           .put_members = put_members,
           .deserves_record = is_of_listed_type};
 }

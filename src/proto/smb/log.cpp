@@ -210,18 +210,22 @@ class TransactionFormat {
   Operation response_;
 };
 
+constexpr std::pair<Kind, std::string_view> named_kinds[] = {{Kind::negotiate, "negotiate"},
+                                                             {Kind::session_setup, "session_setup"},
+                                                             {Kind::tree_connect, "tree_connect"},
+                                                             {Kind::create, "create"},
+                                                             {Kind::control, "ioctl"},
+                                                             {Kind::rename, "rename"},
+                                                             {Kind::set_deletion, "set_file_path_info"}};
+
 std::string_view type_of(Notes notes) {
   if (notes.has(dcerpc::field::call)) return "dcerpc";
   if (notes.has(Field::file_name)) return "file";
-  static const std::map<Kind, std::string_view> names{{Kind::negotiate, "negotiate"},
-                                                      {Kind::session_setup, "session_setup"},
-                                                      {Kind::tree_connect, "tree_connect"},
-                                                      {Kind::create, "create"},
-                                                      {Kind::control, "ioctl"},
-                                                      {Kind::rename, "rename"},
-                                                      {Kind::set_deletion, "set_file_path_info"}};
-  const auto found = names.find(read_first(notes.last(field::request)).kind);
-  return found == names.end() ? "generic" : found->second;
+  const Kind kind = read_first(notes.last(field::request)).kind;
+  for (const auto& [named, name] : named_kinds) {
+    if (named == kind) return name;
+  }
+  return "generic";
 }
 
 }  // namespace
@@ -232,6 +236,12 @@ void put_members(const Logging& log) {
   log.out.key("smb").open_object();
   TransactionFormat{log}.put();
   log.out.close_object();
+}
+
+std::vector<std::string> transaction_types() {
+  std::vector<std::string> types{"dcerpc", "file", "generic"};
+  for (const auto& [kind, name] : named_kinds) types.emplace_back(name);
+  return types;
 }
 
 bool is_of_listed_type(const Logging& log) {

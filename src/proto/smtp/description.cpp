@@ -14,6 +14,12 @@ struct ExtraHeader {
   std::string_view name;
   bool is_extended = false;  // `extended: yes` asks for it too
   bool repeats = false;
+
+  std::string key() const {
+    std::string spelt{name};
+    std::ranges::replace(spelt, '-', '_');
+    return spelt;
+  }
 };
 
 constexpr ExtraHeader extra_headers[] = {{"reply-to"},
@@ -32,6 +38,12 @@ constexpr ExtraHeader extra_headers[] = {{"reply-to"},
                                          {"organization"},
                                          {"content-md5"},
                                          {"date"}};
+
+std::vector<std::string> custom_names() {
+  std::vector<std::string> names;
+  for (const ExtraHeader& extra : extra_headers) names.insert(names.end(), {std::string{extra.name}, extra.key()});
+  return names;
+}
 
 std::vector<Bytes> values_of(const Logging& log, Field tag) {
   std::vector<Bytes> values;
@@ -66,11 +78,9 @@ void put_addresses(JsonWriter& out, std::string_view key, const std::vector<Byte
 }
 
 void put_extra_headers(const Logging& log) {
-  const bool is_extended =
-      !log.options.contains("custom") && (log.lists("extended", "yes") || log.lists("extended", "true"));
+  const bool is_extended = !log.options.contains("custom") && log.lists("extended", "yes");
   for (const ExtraHeader& extra : extra_headers) {
-    std::string key{extra.name};
-    std::ranges::replace(key, '-', '_');
+    const std::string key = extra.key();
     if (!log.lists("custom", extra.name) && !log.lists("custom", key) && !(is_extended && extra.is_extended)) continue;
     std::vector<Bytes> values;
     for (const Bytes line : values_of(log, field::header)) {
@@ -161,6 +171,7 @@ Description description() {
               "failed_protocol_change too_many_recipients max_rcpt_size_exceeded mime_long_header_name mime_long_line "
               "mime_long_enc_line mime_invalid_base64 mime_invalid_qp mime_max_headers mime_max_urls "
               "mime_max_boundaries mime_max_attachments",
+          .log_choices = {{"custom", custom_names()}, {"md5", {"body", "subject"}}},
           .put_members = put_members};
 }
 
