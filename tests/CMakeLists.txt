@@ -52,7 +52,7 @@ add_test(NAME Explain COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_ex
 add_test(NAME Pipeline COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/cli/test_pipeline.py)
 set_tests_properties(Inputs Explain Pipeline PROPERTIES ENVIRONMENT BALEEN_BUILD=${PROJECT_BINARY_DIR})
 
-set(subjects Filter Ciphers Applications Hunting Resuming Shards Report Faults Limits)
+set(subjects Filter Ciphers Applications Hunting Resuming Shards Report Faults Limits Clashes)
 # A module that is built against the installation has no instrumentation to match a sanitized engine's.
 if(NOT BALEEN_SANITIZE)
   list(APPEND subjects Modules)

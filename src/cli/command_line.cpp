@@ -261,11 +261,13 @@ Command parse_command_line(const std::vector<std::string>& arguments) {
   if (const std::string flag = flags.hunt.any_given(); !flag.empty() && (layout || !live.empty()))
     throw Error(flag + " is for detection alone, over captures");
   if (flags.hunt.settings.evidence == "-") throw Error("--evidence takes a file, and not standard output");
-  const config::Node root = config::load(flags.sources);
+  std::vector<std::filesystem::path> files_read{flags.live.expression_file()};
+  const config::Node root = config::load(flags.sources, &files_read);
   const Command::Kind kind = live.empty() ? Command::Kind::inspect : Command::Kind::watch_links;
   Command command{.kind = flags.test ? Command::Kind::test_configuration : kind,
                   .arguments = arguments,
                   .captures = flags.captures,
+                  .files_read = files_read,
                   .rule_cache = flags.no_rule_cache ? "" : rule_cache_folder(),
                   .verbosity = static_cast<u32>(flags.verbosity),
                   .explained_sid = flags.explained_sid,
@@ -278,9 +280,7 @@ Command parse_command_line(const std::vector<std::string>& arguments) {
     command.chain =
         flags.chain.request(*layout, filters ? flags.live.expression() : "",
                             flags.captures.empty() ? "" : flags.captures.front().string(), command.settings);
-  std::vector<std::filesystem::path> read = flags.sources.includes;
-  read.insert(read.end(), {flags.sources.file, flags.live.expression_file()});
-  refuse_clashing_files(command, std::move(read));
+  refuse_clashing_files(command);
   return command;
 }
 

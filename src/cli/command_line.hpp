@@ -22,7 +22,8 @@ struct Command {
   std::vector<std::filesystem::path> folders;  // merge and report
   std::filesystem::path target;                // the same
   std::vector<std::filesystem::path> captures;
-  std::filesystem::path rule_cache;  // a folder; empty for none
+  std::vector<std::filesystem::path> files_read;  // to make this command
+  std::filesystem::path rule_cache;               // a folder; empty for none
   u32 verbosity = 0;
   u32 explained_sid = 0;  // 0: none
   u64 gpu_memory = 0;     // becomes the engine's budget if the GPU is chosen

@@ -4,8 +4,14 @@
 
 namespace baleen {
 
-// Throws Error if a run would write into a file that it reads, or a capture into another output.
-// `inputs` are the files that were read to make the command.
-void refuse_clashing_files(const Command& command, std::vector<std::filesystem::path> inputs);
+// What is known only once the rules are loaded.
+struct FilesOfRules {
+  std::vector<std::filesystem::path> texts;
+  std::vector<std::filesystem::path> data;   // that they read
+  std::vector<std::filesystem::path> saved;  // datasets
+};
+
+// Throws Error if a run would write into a file that it reads, or a capture or a dataset into another output.
+void refuse_clashing_files(const Command& command, const FilesOfRules& rules = {});
 
 }  // namespace baleen

@@ -3,9 +3,25 @@
 #include <algorithm>
 
 #include "cli/console.hpp"
+#include "cli/file_clashes.hpp"
 #include "rules/rule_cache.hpp"
 
 namespace baleen {
+namespace {
+
+FilesOfRules files_of(const std::vector<RuleText>& texts, const RuleSet& rules) {
+  FilesOfRules files;
+  for (const RuleText& text : texts) files.texts.emplace_back(text.file);
+  for (const auto& [path, digest] : rules.data_files.digests) {
+    if (!digest.empty()) files.data.emplace_back(path);
+  }
+  for (const ChangingSet& set : rules.changing_sets) {
+    if (!set.save_path.empty()) files.saved.emplace_back(set.save_path);
+  }
+  return files;
+}
+
+}  // namespace
 
 LoadedRuleSet load_rules(const Command& command) {
   RuleSettings settings = command.settings.rules;
@@ -23,10 +39,11 @@ LoadedRuleSet load_rules(const Command& command) {
   };
   if (!command.rule_cache.empty() && !texts.empty())
     use_cache([&] { entry.emplace(command.rule_cache, texts, settings); });
-  if (std::optional<RuleSet> cached = entry ? entry->load() : std::nullopt)
-    return {std::move(*cached), true, "", loaded.text_hash};
-  loaded.rules = compile_rules(texts, settings);
-  if (entry) use_cache([&] { entry->store(loaded.rules); });
+  std::optional<RuleSet> cached = entry ? entry->load() : std::nullopt;
+  loaded.from_cache = cached.has_value();
+  loaded.rules = cached ? std::move(*cached) : compile_rules(texts, settings);
+  if (entry && !loaded.from_cache) use_cache([&] { entry->store(loaded.rules); });
+  refuse_clashing_files(command, files_of(texts, loaded.rules));
   return loaded;
 }
 
@@ -41,6 +58,9 @@ void review_rules(const LoadedRuleSet& loaded, const Command& command) {
   for (const std::string& notice : rules.notices) console::warn(notice);
   console::describe_rules(rules, testing || command.verbosity > 0);
   if (rules.infos.empty()) console::warn("no rules are loaded, so nothing can alert; -S names a rule file");
+  const OutputSettings& output = command.settings.output;
+  if (!rules.infos.empty() && output.fast.empty() && std::ranges::none_of(output.eve, &EveSettings::alerts))
+    console::warn("no log takes alerts; `outputs` has no enabled fast, and no enabled eve-log with the type alert");
   if ((testing || command.settings.rule_errors_fatal) && std::ranges::any_of(rules.skipped, &SkippedRule::invalid)) {
     throw Error("some rules are invalid");
   }

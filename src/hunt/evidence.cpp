@@ -1,5 +1,6 @@
 #include "hunt/evidence.hpp"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 
 #include "capture/record_reader.hpp"
@@ -8,7 +9,8 @@
 
 namespace baleen {
 Evidence::Evidence(const std::filesystem::path& path, const EngineSettings& settings, std::span<const u16> ftp_ports)
-    : writer_{path},
+    : path_{path},
+      claim_{checked(open(path.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666), "write to " + path.string())},
       settings_{settings},
       ftp_ports_{ftp_ports.begin(), ftp_ports.end()},
       longest_silence_us_{longest_silence_us(settings.flow)} {
@@ -90,6 +92,7 @@ void Evidence::want(const Flow& flow) {
 
 // Only the captures are read in which a wanted flow starts, or may go on.
 u64 Evidence::write(const CaptureTimeline& timeline, std::vector<std::string>& faults) {
+  CaptureWriter writer{path_};
   for (const Cause& cause : effective_) {
     for (const Flow& flow : contributors_[cause]) want(flow);
   }
@@ -102,13 +105,13 @@ u64 Evidence::write(const CaptureTimeline& timeline, std::vector<std::string>& f
     const bool has_start = !starts_.empty() && starts_.begin()->first < end;
     const auto comment = comments_.lower_bound(start.first_number);
     if (has_start || !open_.empty() || (comment != comments_.end() && comment->first < end))
-      copy_from(start, end, faults);
+      copy_from(start, end, writer, faults);
   }
-  writer_.finish();
-  return writer_.frames();
+  writer.finish();
+  return writer.frames();
 }
 
-void Evidence::copy_from(const CaptureStart& start, u64 end, std::vector<std::string>& faults) {
+void Evidence::copy_from(const CaptureStart& start, u64 end, CaptureWriter& writer, std::vector<std::string>& faults) {
   open_ftp_.clear();
   for (auto own = ftp_hosts_.lower_bound({start.first_number, {}}); own != ftp_hosts_.end() && own->first < end; ++own)
     open_ftp_.insert(own->second);
@@ -127,7 +130,7 @@ void Evidence::copy_from(const CaptureStart& start, u64 end, std::vector<std::st
     for_each_packet_in(record, settings_.tunnels,
                        [&](const Packet& packet) { is_wanted = takes(packet, record.time_us, comments) || is_wanted; });
     is_writing = true;
-    if (is_wanted || !comments.empty()) writer_.add(record, comments);
+    if (is_wanted || !comments.empty()) writer.add(record, comments);
     is_writing = false;
   };
   try {

@@ -44,10 +44,11 @@ class Evidence {
   void note_alert(const LogEntry& alert);
   void want(const Flow& flow);
 
-  void copy_from(const CaptureStart& start, u64 end, std::vector<std::string>& faults);
+  void copy_from(const CaptureStart& start, u64 end, CaptureWriter& writer, std::vector<std::string>& faults);
   bool takes(const Packet& packet, u64 time_us, std::vector<std::string>& comments);
 
-  CaptureWriter writer_;
+  std::filesystem::path path_;
+  Descriptor claim_;  // shows at the start that the file can be written, without emptying it
   EngineSettings settings_;
   std::vector<u16> ftp_ports_;
   u64 longest_silence_us_;

@@ -101,5 +101,13 @@ class Faults(HuntCase):
             self.assertEqual(self.read(f"typed/{name}"), self.read(f"whole/{name}"))
 
 
+class Silence(HuntCase):
+    def test_a_run_whose_alerts_go_nowhere_says_so(self):
+        self.write("a.rules", "alert tcp any any -> any any (sid:1;)")
+        run = "-r in.pcap -S a.rules --set outputs.0.fast.enabled=no"
+        self.assertNotIn("no log takes alerts", self.baleen(run).text)
+        self.assertIn("no log takes alerts", self.baleen(f"{run} --set outputs.1.eve-log.types=dns").text)
+
+
 if __name__ == "__main__":
     unittest.main()

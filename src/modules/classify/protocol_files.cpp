@@ -57,7 +57,7 @@ PatternFile parse_pattern_file(std::string_view text, const std::string& path) {
   while (!text.empty()) {
     std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(lesser(line.size() + 1, text.size()));
-    if (line.starts_with("\xef\xbb\xbf")) line.remove_prefix(3);
+    line = without_byte_order_mark(line);
     const std::string_view words = trimmed(line);
     // The lines for l7-filter's userspace program restate the pattern for another regex library.
     if (words.empty() || words.starts_with("userspace pattern=") || words.starts_with("userspace flags=")) continue;
@@ -99,14 +99,16 @@ void read_file_or_archive(const std::filesystem::path& path, std::vector<Pattern
   }
 }
 
-void read_pattern_folder(const std::filesystem::path& folder, std::vector<PatternFile>& files) try {
+}  // namespace
+
+std::vector<std::filesystem::path> list_pattern_folder(const std::filesystem::path& folder) try {
+  std::vector<std::filesystem::path> files;
   for (const auto& entry : std::filesystem::recursive_directory_iterator{folder})
-    if (names_pattern_file(entry.path()) && !entry.is_directory()) read_file_or_archive(entry.path(), files);
+    if (names_pattern_file(entry.path()) && !entry.is_directory()) files.push_back(entry.path());
+  return files;
 } catch (const std::filesystem::filesystem_error& error) {
   refuse("cannot read the pattern folder {}: {}", folder.string(), error.code().message());
 }
-
-}  // namespace
 
 std::vector<Protocol> read_protocols(const std::vector<std::string>& paths) {
   std::vector<Protocol> protocols;
@@ -114,10 +116,9 @@ std::vector<Protocol> read_protocols(const std::vector<std::string>& paths) {
     if (path.empty()) refuse("the path of a pattern file is empty");
     std::vector<PatternFile> files;
     std::error_code ignored;
-    if (std::filesystem::is_directory(path, ignored))
-      read_pattern_folder(path, files);
-    else
-      read_file_or_archive(path, files);
+    const std::filesystem::path named = path;
+    for (const auto& file : is_directory(named, ignored) ? list_pattern_folder(named) : std::vector{named})
+      read_file_or_archive(file, files);
     if (files.empty()) refuse("{} holds no .pat file", path);
 
     std::ranges::sort(files, {}, [](const PatternFile& file) {

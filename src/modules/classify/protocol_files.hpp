@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct Protocol {
 // Reads l7-filter's .pat files. Each path is a file, a folder or a tar archive, and the paths keep their order.
 // Within a folder or an archive, narrow patterns come before broad ones. Throws Error.
 std::vector<Protocol> read_protocols(const std::vector<std::string>& paths);
+std::vector<std::filesystem::path> list_pattern_folder(const std::filesystem::path& folder);
 constexpr PatternOptions l7_pattern_options{.ignores_nul = true};
 
 std::vector<Protocol> builtin_protocols();
