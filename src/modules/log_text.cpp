@@ -4,11 +4,14 @@
 #include <openssl/evp.h>
 
 #include <array>
+#include <bit>
 #include <charconv>
 #include <ctime>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <utility>
+
+#include "base/json_writer.hpp"
+#include "base/utf8.hpp"
 
 #include "capture/record.hpp"
 
@@ -41,6 +44,18 @@ ShortText time_text(u64 time_us, const char* format, RecentSeconds& recent) {
   for (u64 rest = time_us % microseconds_per_second; rest != 0; rest /= 10)
     text.letters[--at] = static_cast<char>('0' + rest % 10);
   return text;
+}
+
+std::string with_stray_bytes_spelt(std::string_view text) {
+  std::string result;
+  while (!text.empty()) {
+    const auto lead = static_cast<u8>(text.front());
+    const std::string_view character = text.substr(0, std::max(1, std::countl_one(lead)));
+    const bool is_whole = is_utf8(bytes_of(character));
+    result += is_whole ? std::string{character} : fmt::format("\\x{:02x}", lead);
+    text.remove_prefix(is_whole ? character.size() : 1);
+  }
+  return result;
 }
 
 }  // namespace
@@ -79,7 +94,9 @@ ShortText fast_time(u64 time_us) {
 }
 
 std::string json_string(std::string_view text) {
-  return nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+  JsonWriter out;
+  out.text(bytes_of(with_stray_bytes_spelt(text)));
+  return std::string{out.written().substr(0, out.written().size() - 1)};  // without its comma
 }
 
 std::string base64(Bytes bytes) {
@@ -102,7 +119,7 @@ std::string printable(std::string_view text) {
       result += text[at];
     }
   }
-  return result;
+  return is_utf8(bytes_of(result)) ? result : with_stray_bytes_spelt(result);
 }
 
 }  // namespace baleen

@@ -24,7 +24,7 @@ std::string protocol_name(u8 protocol);
 ShortText iso_time(u64 time_us);
 ShortText fast_time(u64 time_us);
 
-// With its quotes. Bytes that are not UTF-8 become U+FFFD.
+// With its quotes. This and the next spell a byte that is not UTF-8 as \xNN.
 std::string json_string(std::string_view text);
 
 // Control characters become \xNN, so that a user's text cannot forge a line or drive a terminal.

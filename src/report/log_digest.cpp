@@ -2,6 +2,8 @@
 
 #include <arpa/inet.h>
 
+#include "base/text.hpp"
+
 namespace baleen {
 namespace {
 
@@ -63,7 +65,9 @@ std::string canonical_address(std::string address) {
 }  // namespace
 
 void LogDigest::add_line(std::string_view line) {
+  line = without_byte_order_mark(line);
   if (line.find_first_not_of(" \t\r") == std::string_view::npos) return;
+  ++lines;
   const std::string type = record_.parse(line) ? record_.text("event_type") : "";
   if (type.empty() || (type == "alert" && !add_alert())) ++unreadable_lines;
 }

@@ -41,6 +41,7 @@ struct LogDigest {
   void add_line(std::string_view line);
 
   u64 alerts = 0;
+  u64 lines = 0;  // that are not blank
   u64 unreadable_lines = 0;
   LogTime first;
   LogTime last;

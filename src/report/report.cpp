@@ -44,6 +44,8 @@ LogDigest digest_log(const std::filesystem::path& path) {
   try {
     ArchiveReader reader{path, false};
     if (reader.next_member()) digest_lines(reader, !is_regular_file(path), digest);
+    if (digest.lines != 0 && digest.unreadable_lines == digest.lines)
+      throw Error("none of its lines is an EVE record in UTF-8");
   } catch (const Error& error) {
     throw Error(fmt::format("cannot read {}: {}", path.string(), error.what()));
   }

@@ -72,7 +72,7 @@ TEST_F(Binary, OddBytesInARuleCannotForgeALogLine) {
   write_rule("msg:\"a\\\"b\\\\c\rd\x1b[2Je\xff\xc3\xa9\"; metadata:k\x01\" v\xfe\";");
   ASSERT_EQ(run("-r web.pcap -S my.rules -l . --backend cpu --threads 1").status, 0);
   EXPECT_EQ(nlohmann::json::parse(read("eve.json")).at("alert").at("signature").get<std::string>(),
-            "a\"b\\c\rd\x1b[2Je\ufffd\u00e9");
+            "a\"b\\c\rd\x1b[2Je\\xff\u00e9");
   const std::string fast = read("fast.log");
   EXPECT_EQ(std::ranges::count_if(fast, [](u8 byte) { return byte < 0x20; }), 1) << fast;
 }

@@ -66,6 +66,16 @@ class Reading(ReportCase):
         data = self.report(alert(), *passed_over, *foreign, *malformed, *cut, alert()[:-1] + b"\r\n", alert()[:50])
         self.assertEqual((data["alerts"], data["unreadable_lines"]), (2, len(foreign + malformed + cut) + 1))
 
+    def test_a_byte_order_mark_costs_no_alert(self):
+        self.assertEqual(self.report(b"\xef\xbb\xbf", alert(), alert())["alerts"], 2)
+
+    def test_a_file_without_a_record_is_no_log(self):
+        for text in (alert().decode().encode("utf-16"), b"03/01/2026-12:00:00.000000  [**] [1:1:0] Rule 1 [**]\n"):
+            self.log.write_bytes(text)
+            result = run_report(self.folder)
+            self.assertEqual((result.returncode, self.page.exists()), (1, False))
+            self.assertIn("none of its lines is an EVE record", result.stderr)
+
     def test_a_last_line_needs_no_end(self):
         self.assertEqual(self.report(alert()[:-1])["alerts"], 1)
 

@@ -41,6 +41,19 @@ class Shards(HuntCase):
         self.assertEqual({own["pcap_filename"] for own in self.without(logs[1])}, {"in/1.pcap", "in/5.pcap"})
         self.expect_one_run("merged", status=1)
 
+    def test_texts_that_are_not_utf8_are_spelt_alike_in_all_logs(self):
+        self.write("in.pcap", pcap(traffic(4, 40)))
+        self.write(
+            "hunt.rules", b'alert http any any -> any any (msg:"caf\xe9"; classtype:odd; http.uri; content:"/"; sid:1;)'
+        )
+        self.write("classes", b"config classification: odd,Odd, or \xe9trange , 2\n")
+        flags = "-r in.pcap --set classification-file=classes"
+        alert = next(own["alert"] for own in self.without(self.hunt("whole", flags)) if "alert" in own)
+        self.assertEqual((alert["signature"], alert["category"]), (r"caf\xe9", r"Odd, or \xe9trange"))
+        self.assertIn(rb"caf\xe9 [**] [Classification: Odd, or \xe9trange] [Priority: 2]", self.read("whole/fast.log"))
+        self.run_shards(flags, 2)
+        self.expect_one_run("merged", 2)
+
     def test_a_shard_may_have_nothing_to_do(self):
         self.write("in.pcap", pcap(traffic(4, 40)))
         self.assertTrue(self.sids(self.hunt("whole", "-r in.pcap --independent")))
