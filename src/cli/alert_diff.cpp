@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
 #include <map>
 #include <nlohmann/json.hpp>
 
 #include "base/error.hpp"
 #include "cli/console.hpp"
+#include "report/log_lines.hpp"
 
 namespace baleen {
 namespace {
@@ -45,22 +45,19 @@ void count_alert(const nlohmann::json& event, size_t log, AlertsByRule& rules) {
 
 void read_alerts(std::filesystem::path path, size_t log, AlertsByRule& rules) {
   if (std::error_code ignored; is_directory(path, ignored)) path /= "eve.json";
-  std::ifstream file{path};
-  std::string line;
-  for (u64 number = 1; std::getline(file, line); ++number) {
-    if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
+  u64 number = 0;
+  for_each_log_line(path, std::string::npos, [&](std::string_view line, bool is_unended) {
+    ++number;
+    if (line.find_first_not_of(" \t\r") == std::string::npos) return;
     try {
       const nlohmann::json event = nlohmann::json::parse(line);
       if (event.at("event_type") == "alert") count_alert(event, log, rules);
     } catch (const nlohmann::json::exception& error) {
-      const bool is_being_written = file.eof() && number > 1;
-      if (!is_being_written)
-        throw Error(fmt::format("{}:{}: this is no EVE record: {}", path.string(), number, error.what()));
+      const bool is_being_written = is_unended && number > 1;
+      if (!is_being_written) throw Error(fmt::format("line {} is no EVE record: {}", number, error.what()));
       console::warn(path.string() + " ends in the middle of a record");
     }
-  }
-  if (!file.eof())
-    throw Error(fmt::format("cannot read {}: {}", path.string(), std::generic_category().message(errno)));
+  });
 }
 
 struct AlertTotals {

@@ -63,9 +63,10 @@ void ChainFlags::add_to(CLI::App& app) {
   app.add_option("--chain", chain_, "The modules in order; the class key chooses among A|B")->option_text("A,B...");
   add_list("--module", libraries_, "FILE.so", "Load modules from this library");
   add_list("--option", assignments_, "MODULE.KEY=VALUE", "Give a module an option");
-  add_path(app, "-w", leaving_, "Write the packets that leave the chain; - is standard output");
-  add_path(app, "--dump", dump_, "Write the packets that modules dump");
-  add_path(app, "--events", events_, "Where modules' events go, in place of events.json");
+  const auto dashed = [](const std::string& path) { return names_standard_output(path) ? "-" : path; };
+  add_path(app, "-w", leaving_, "Write the packets that leave the chain; - is standard output")->transform(dashed);
+  add_path(app, "--dump", dump_, "Write the packets that modules dump")->transform(dashed);
+  add_path(app, "--events", events_, "Where modules' events go, in place of events.json")->transform(dashed);
   app.add_option("--tap", tap_, "The TAP device for packets that modules hand to the kernel")->option_text("NAME");
   add_choice(app, "--schedule", scheduling_, {"auto", "off", "sort", "bins", "layers"}, "How to regroup packets");
   app.add_flag("--stats", counts_protocols_, "Print the protocol hierarchy of what the filter takes");

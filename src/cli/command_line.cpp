@@ -260,7 +260,8 @@ Command parse_command_line(const std::vector<std::string>& arguments) {
     throw Error("-S and -s are for detect, which the chain lacks");
   if (const std::string flag = flags.hunt.any_given(); !flag.empty() && (layout || !live.empty()))
     throw Error(flag + " is for detection alone, over captures");
-  if (flags.hunt.settings.evidence == "-") throw Error("--evidence takes a file, and not standard output");
+  if (flags.hunt.settings.evidence == "-" || names_standard_output(flags.hunt.settings.evidence))
+    throw Error("--evidence takes a file, and not standard output");
   std::vector<std::filesystem::path> files_read{flags.live.expression_file()};
   const config::Node root = config::load(flags.sources, &files_read);
   const Command::Kind kind = live.empty() ? Command::Kind::inspect : Command::Kind::watch_links;

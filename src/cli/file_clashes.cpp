@@ -1,6 +1,7 @@
 #include "cli/file_clashes.hpp"
 
 #include "capture/capture_list.hpp"
+#include "hunt/shard_journal.hpp"
 #include "modules/cipher/key_files.hpp"
 #include "modules/classify/protocol_files.hpp"
 
@@ -36,6 +37,7 @@ std::vector<Path> logs_of(const Command& command) {
   std::vector<Path> logs;
   for (const EveSettings& eve : output.eve) logs.push_back(output.folder / eve.file.path);
   for (const LogFileSettings& fast : output.fast) logs.push_back(output.folder / fast.path);
+  if (command.hunt.shard) logs.push_back(output.folder / ShardJournal::name);
   return logs;
 }
 

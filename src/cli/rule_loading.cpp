@@ -61,6 +61,9 @@ void review_rules(const LoadedRuleSet& loaded, const Command& command) {
   const OutputSettings& output = command.settings.output;
   if (!rules.infos.empty() && output.fast.empty() && std::ranges::none_of(output.eve, &EveSettings::alerts))
     console::warn("no log takes alerts; `outputs` has no enabled fast, and no enabled eve-log with the type alert");
+  const auto stores_files = [](const RuleInfo& rule) { return rule.files_to_store.scope != FileRequest::Scope::none; };
+  if (!output.file_store && std::ranges::any_of(rules.infos, stores_files))
+    console::warn("some rules have filestore, but no file-store is enabled, so no file is kept");
   if ((testing || command.settings.rule_errors_fatal) && std::ranges::any_of(rules.skipped, &SkippedRule::invalid)) {
     throw Error("some rules are invalid");
   }

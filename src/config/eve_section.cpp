@@ -166,6 +166,9 @@ std::list<Node> Omissions::items_with_kinds(const Node& list) {
       for (const Node& child : item.children) {
         if (child.name != item.item_kind() || child.is_set()) misplaced.push_back(child.key);
       }
+      for (const Node& option : item.item_options().children) {
+        if (parse_number<u32>(option.name)) misplaced.push_back(option.key);
+      }
       items.push_back(std::move(item));
     }
   }

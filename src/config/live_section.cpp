@@ -68,7 +68,8 @@ std::vector<std::string> listed_interfaces(const Node& section) {
 
 // One of an inline pair brings the other along, since half a link is of no use.
 void add_interfaces(const Node& section, const LiveRequest& request, LiveSettings& live) {
-  std::vector<std::string> names = request.interfaces.empty() ? listed_interfaces(section) : request.interfaces;
+  std::vector<std::string> names = listed_interfaces(section);  // also to refuse options that belong to none
+  if (!request.interfaces.empty()) names = request.interfaces;
   if (names.empty())
     throw Error("no interface to listen on: list one under " + request.section + ", or name it as in --" +
                 request.section + "=eth0");

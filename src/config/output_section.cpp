@@ -84,7 +84,7 @@ OutputSettings read_output_settings(const Node& root, Notices& notices) {
     const Node& options = item.item_options();
     if (options["enabled"].flag_or(false)) read_output(root, item.item_kind(), options, output, omitted);
   }
-  add_notice(notices, "settings out of place, and ignored", omitted.misplaced);
+  add_notice(notices, misplaced_heading, omitted.misplaced);
   add_notice(notices, "outputs not written", omitted.outputs);
   add_notice(notices, "EVE record types not written", omitted.record_types);
   add_notice(notices, "EVE options not honoured", omitted.options);

@@ -4,19 +4,42 @@
 #include <fstream>
 #include <memory>
 
+#include "base/error.hpp"
 #include "base/text.hpp"
 #include "config/sections.hpp"
+#include "rules/value_set.hpp"
 
 namespace baleen::config {
 namespace {
 
-Variables read_variables(const Node& group) {
+Variables read_variables(const Node& group, ValueSetParser::Kind kind) {
   Variables variables;
   for (const Node& variable : group.children) {
     if (variable.is_empty()) variable.reject("given a value");
     variables[variable.name] = variable.is_set() ? variable.value : '[' + joined(variable.texts(), ",") + ']';
+    try {
+      ValueSetParser::check_literals(kind, variables[variable.name]);
+    } catch (const Error& error) {
+      throw Error(variable.origin + ": " + variable.key + ": " + error.what());
+    }
   }
   return variables;
+}
+
+// The stock values would stand in for them unseen.
+std::vector<std::string> misplaced_variables(const Node& root) {
+  const auto is_group = [](const Node& node) { return node.name == "address-groups" || node.name == "port-groups"; };
+  std::vector<std::string> keys;
+  for (const Node& node : root.children) {
+    if (is_group(node) || node.name == "HOME-NET" || node.name == "EXTERNAL-NET") keys.push_back(node.key);
+  }
+  for (const Node& group : root["vars"].children) {
+    if (!is_group(group)) keys.push_back(group.key);
+    for (const Node& variable : group.children) {
+      if (is_group(group) && parse_number<u32>(variable.name)) keys.push_back(variable.key);
+    }
+  }
+  return keys;
 }
 
 // A stock file names a path that exists only where Suricata is installed, so only a path from --set must exist.
@@ -43,13 +66,28 @@ u32 read_recursion_limit(const Node& node, u32 fallback, Notices& notices) {
   return in_place_of_none;
 }
 
-SetSettings read_set_settings(const Node& root) {
+// They are spelt as in a rule.
+DatasetOptions read_dataset_options(const Node& dataset, Notices& notices) {
+  DatasetOptions options;
+  for (const Node& option : dataset.children) {
+    std::string name = option.name;
+    std::ranges::replace(name, '-', '_');
+    if ((name == "load" || name == "save") && dataset["state"].is_set()) {
+      notices.push_back(option.key + " is ignored, since the set has a state");
+    } else if (name != "remove_key" || option.flag_or(true)) {
+      options[name] = option.value;
+    }
+  }
+  return options;
+}
+
+SetSettings read_set_settings(const Node& root, Notices& notices) {
   SetSettings sets;
   // Rules can write there, so it is never the working folder unless the user says so.
   sets.data_folder = root["default-data-dir"].text_or("datasets");
   for (const Node& dataset : root["datasets"].children) {
     if (dataset.name == "defaults" || dataset.name == "rules") continue;
-    for (const Node& option : dataset.children) sets.datasets[dataset.name][option.name] = option.value;
+    if (!dataset.children.empty()) sets.datasets[dataset.name] = read_dataset_options(dataset, notices);
   }
   sets.rules_may_write = root["datasets.rules.allow-write"].flag_or(sets.rules_may_write);
   sets.rules_may_write_anywhere =
@@ -90,8 +128,9 @@ RuleSettings read_rule_settings(const Node& root, Notices& notices) {
   RuleSettings rules;
   const std::filesystem::path folder = root["default-rule-path"].value;
   for (const std::string& name : root["rule-files"].texts()) add_rule_files(name, rules, folder);
-  rules.address_groups = read_variables(root["vars.address-groups"]);
-  rules.port_groups = read_variables(root["vars.port-groups"]);
+  rules.address_groups = read_variables(root["vars.address-groups"], ValueSetParser::Kind::addresses);
+  rules.port_groups = read_variables(root["vars.port-groups"], ValueSetParser::Kind::ports);
+  add_notice(notices, misplaced_heading, misplaced_variables(root));
   rules.classification_file = read_optional_file(root["classification-file"], "using the built-in classes", notices);
   rules.threshold_file = read_optional_file(root["threshold-file"], "going on without it", notices);
   rules.action_order = read_action_order(root["action-order"], rules.action_order);
@@ -100,7 +139,7 @@ RuleSettings read_rule_settings(const Node& root, Notices& notices) {
   rules.allows_ja3 = root["app-layer.protocols.tls.ja3-fingerprints"].flag_or_auto().value_or(true);
   rules.prefers_snort = root["prefer-snort"].flag_or(false);
   rules.allows_ja4 = root["app-layer.protocols.tls.ja4-fingerprints"].flag_or_auto().value_or(true);
-  rules.sets = read_set_settings(root);
+  rules.sets = read_set_settings(root, notices);
   return rules;
 }
 

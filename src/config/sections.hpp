@@ -12,6 +12,8 @@ namespace baleen::config {
 
 using Notices = std::vector<std::string>;
 
+constexpr const char* misplaced_heading = "settings out of place, and ignored";
+
 // These take the root of the configuration, and give an absent key the value that Suricata gives it. All throw Error.
 Settings read_settings(const Node& root, bool simulates_prevention, const LiveSettings& live = {});
 

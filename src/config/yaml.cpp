@@ -58,6 +58,7 @@ struct Merger {
   std::string text;
   std::filesystem::path include_folder;
   YamlTotals& totals;
+  bool is_wide = text.find('\0') != std::string::npos;  // the marks in UTF-16 do not count its bytes
 
   Error too_deep() const {
     return Error{fmt::format("{}: nested too deeply: over {} levels; does it include or refer to itself?", source,
@@ -105,8 +106,13 @@ struct Merger {
   // every quoted text, so only the source tells the two apart.
   bool has_lost_negation(const YAML::Node& yaml) const {
     if (yaml.Tag() != "!") return yaml.Tag().starts_with('!') && !(yaml.Tag() == "!include" && yaml.IsScalar());
-    const std::string_view body = without_byte_order_mark(text);
-    return !yaml.IsScalar() || body.substr(std::min<size_t>(yaml.Mark().pos, body.size())).starts_with("! ");
+    if (!yaml.IsScalar()) return true;
+    if (is_wide) return false;
+    std::string_view written = without_byte_order_mark(text);
+    const auto skip_to = [&](size_t at) { written.remove_prefix(std::min(at, written.size())); };
+    skip_to(yaml.Mark().pos);
+    if (written.starts_with('&')) skip_to(written.find_first_not_of(" \t\r\n", written.find_first_of(" \t\r\n")));
+    return written.starts_with('!');
   }
 
   void include(Node& into, const YAML::Node& name, u32 depth) const {
@@ -117,7 +123,7 @@ struct Merger {
 
   void merge(Node& into, const YAML::Node& yaml, u32 depth) const {
     if (depth > deepest_nesting) throw too_deep();
-    if (has_lost_negation(yaml)) into.reject("in quotes if it starts with !");
+    if (has_lost_negation(yaml)) into.reject(R"(in quotes if it starts with !, as in "!$HOME_NET")");
     if (yaml.IsMap()) {
       // What a map says itself wins over what it inherits, wherever that stands.
       for (const auto& entry : yaml) {

@@ -12,10 +12,7 @@
 
 #include "base/json_writer.hpp"
 #include "base/utf8.hpp"
-
 #include "capture/record.hpp"
-
-#include "base/json_writer.hpp"
 
 namespace baleen {
 namespace {

@@ -12,6 +12,10 @@
 
 namespace baleen {
 
+inline bool names_standard_output(const std::filesystem::path& path) {
+  return path == "/dev/stdout" || path == "/dev/fd/1" || path == "/proc/self/fd/1";
+}
+
 struct LogFileSettings {
   enum class Kind : u8 { regular, stream_socket, datagram_socket, kafka };
 
@@ -20,7 +24,7 @@ struct LogFileSettings {
   Kind kind = Kind::regular;
   KafkaSettings kafka;
 
-  bool is_standard_output() const { return path == "/dev/stdout"; }
+  bool is_standard_output() const { return names_standard_output(path); }
 };
 
 struct EveAlertSettings {

@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "base/archive_reader.hpp"
 #include "base/error.hpp"
 #include "base/sha256.hpp"
 #include "base/staged_file.hpp"
 #include "modules/log_text.hpp"
+#include "report/log_lines.hpp"
 #include "report/page_data.hpp"
 #include "report/page_markup.hpp"
 #include "report/page_script.hpp"
@@ -17,38 +17,12 @@ namespace {
 
 // A longer line is cut, and so counts as unreadable.
 constexpr size_t longest_line = 16 * mib;
-// Of a pipe or a device, which may never end. A file may have a longer one: rotation by truncating leaves a hole.
-constexpr u64 longest_streamed_line = gib;
-
-void digest_lines(ArchiveReader& reader, bool may_be_endless, LogDigest& digest) {
-  std::vector<u8> block(mib);
-  std::string line;
-  u64 line_size = 0;
-  while (const u32 size = reader.read_some(span_of(block))) {
-    for (std::string_view rest = text_of(span_of(block).first(size));;) {
-      const size_t end = rest.find('\n');
-      line += rest.substr(0, std::min(end, longest_line - line.size()));
-      line_size = end == std::string_view::npos ? line_size + rest.size() : 0;
-      if (may_be_endless && line_size > longest_streamed_line) throw Error("it has a line of more than 1 GiB");
-      if (end == std::string_view::npos) break;
-      digest.add_line(line);
-      line.clear();
-      rest.remove_prefix(end + 1);
-    }
-  }
-  digest.add_line(line);
-}
 
 LogDigest digest_log(const std::filesystem::path& path) {
   LogDigest digest;
-  try {
-    ArchiveReader reader{path, false};
-    if (reader.next_member()) digest_lines(reader, !is_regular_file(path), digest);
-    if (digest.lines != 0 && digest.unreadable_lines == digest.lines)
-      throw Error("none of its lines is an EVE record in UTF-8");
-  } catch (const Error& error) {
-    throw Error(fmt::format("cannot read {}: {}", path.string(), error.what()));
-  }
+  for_each_log_line(path, longest_line, [&](std::string_view line, bool /*is_unended*/) { digest.add_line(line); });
+  if (digest.lines != 0 && digest.unreadable_lines == digest.lines)
+    throw Error(fmt::format("cannot read {}: none of its lines is an EVE record in UTF-8", path.string()));
   return digest;
 }
 

@@ -29,6 +29,7 @@ class ThresholdFile {
     auto [kind, rest] = split_word(line.substr(0, line.find('#')));
     const bool suppresses =
         choose<bool>(kind, {{"suppress", true}, {"threshold", false}, {"event_filter", false}, {"rate_filter", false}});
+    if (suppresses && trimmed(rest).ends_with(',')) refuse("it ends with a comma, as though it were cut off");
     const auto gid = static_cast<u32>(parse_unsigned(take_option(rest, "gen_id"), max_u32));
     const auto sid = static_cast<u32>(parse_unsigned(take_option(rest, "sig_id"), max_u32));
     if (gid == 0 && sid != 0) refuse("a sig_id needs its gen_id");
@@ -51,10 +52,12 @@ class ThresholdFile {
     return found;
   }
 
-  // A line for one rule replaces that rule's own threshold, and a line for many yields to it.
+  // A line for one rule replaces that rule's threshold or rate_filter, and a line for many yields to it.
   static void limit(const std::vector<RuleDraft*>& meant, const Threshold& threshold, bool replaces) {
     for (RuleDraft* draft : meant) {
-      if (replaces || draft->info.thresholds.empty()) draft->info.thresholds = {threshold};
+      if (!replaces && !(draft->info.thresholds.empty() && draft->info.rate_filters.empty())) continue;
+      draft->info.thresholds = {threshold};
+      draft->info.rate_filters.clear();
       draft->rule.awaits_count = draft->info.awaits_count();
     }
   }

@@ -110,6 +110,13 @@ const ValueSet* ValueSetParser::parse(std::string_view text) {
   }
 }
 
+void ValueSetParser::check_literals(Kind kind, std::string_view text) {
+  ValueSetParser parser{kind, {}};
+  parser.follows_variables_ = false;
+  parser.terms_left_ = most_terms;
+  parser.resolve(text, 0);
+}
+
 // Exclusions alone leave the rest of the address families that they name, and nothing of the other.
 ValueSet ValueSetParser::resolve(std::string_view text, u32 depth) {
   Terms terms;
@@ -147,6 +154,7 @@ void ValueSetParser::collect(std::string_view term, Terms& terms, u32 depth) {
   } else if (is_list) {
     collect_list(term.substr(1, term.size() - 2), terms, depth + 1);
   } else if (take_prefix(term, "$")) {
+    if (!follows_variables_) return;
     const auto variable = variables_.find(term);
     if (variable == variables_.end()) {
       refuse("${} is not set in vars.{}-groups", term, kind_ == Kind::ports ? "port" : "address");

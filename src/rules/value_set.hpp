@@ -29,6 +29,8 @@ class ValueSetParser {
 
   // Throws Error. The set lives as long as the parser.
   const ValueSet* parse(std::string_view text);
+  // Throws Error if a list is wrong whatever its variables hold.
+  static void check_literals(Kind kind, std::string_view text);
 
  private:
   struct Terms {
@@ -43,6 +45,7 @@ class ValueSetParser {
 
   Kind kind_;
   Variables variables_;
+  bool follows_variables_ = true;
   u32 terms_left_ = 0;
   size_t expanded_bytes_ = 0;
   std::map<std::string, ValueSet, std::less<>> known_;

@@ -70,6 +70,7 @@ TEST_F(LiveCommandLine, NamesWhatIsWrong) {
       {"--pcap", "no interface to listen on"},
       {"-i a -i c", "must have the same copy-mode"},
       {"-i a --set af-packet.0.copy-iface=a", "must name another interface"},
+      {"-i c --set af-packet.9.threads=2", "af-packet.9 must be an entry that names its interface"},
       {"-i c --max-latency soon", "a time such as"},
       {"-i c --set af-packet.2.threads=many", "threads must be"},
       {"-i c --set af-packet.2.cluster-type=round", "cluster-type must be"},

@@ -1,5 +1,7 @@
 """No output replaces a file that the run reads, or shares a file with another that it would spoil."""
 
+import os
+import subprocess
 import unittest
 
 from application_case import ApplicationCase
@@ -62,6 +64,38 @@ class Clashes(ApplicationCase):
         for alerts in (1, 0):
             said = self.baleen("-r in.pcap -S rules --set default-data-dir=rules --set outputs.0.fast.append=no").text
             self.assertEqual(self.read("fast.log").count(b"\n"), alerts, said)
+
+    def test_a_declared_state_is_read_whatever_else_the_set_names(self):
+        self.write("seed", "YQ==\n")
+        self.write("seen", "Yg==\n")
+        self.write("c.yaml", "default-data-dir: .\ndatasets: {my_names: {type: string, load: seed, state: seen}}")
+        self.write("a.rules", naming_rule("set,my_names"))
+        self.assertIn("datasets.my-names.load is ignored", self.baleen("-r in.pcap -c c.yaml -S a.rules").text)
+        self.assertIn(b"Yg==", self.read("seen").split())
+        self.assertEqual(len(self.read("seen").split()), 2)
+
+    def test_a_state_that_cannot_be_read_is_not_replaced(self):
+        self.write("a.rules", naming_rule("set,a,state seen"))
+        command = self.command("-r in.pcap -S a.rules --set default-data-dir=.")
+        command.remove("--no-rule-cache")
+        if os.geteuid() == 0:
+            command = ["setpriv", "--bounding-set=-dac_override,-dac_read_search", *command]
+        options = {"cwd": self.folder, "env": {**os.environ, "XDG_CACHE_HOME": str(self.folder)}, "text": True}
+        subprocess.run(command, capture_output=True, check=True, **options)
+        self.write("seen", "Yg==\n")
+        (self.folder / "seen").chmod(0)
+        self.assertRegex(subprocess.run(command, capture_output=True, **options).stderr, "seen: Permission denied")
+        (self.folder / "seen").chmod(0o600)
+        self.assertEqual(self.read("seen"), b"Yg==\n")
+
+    def test_messages_stay_out_of_a_capture_on_standard_output(self):
+        wanted = self.baleen("filter -r in.pcap -w - tcp").stdout
+        for name in ("/dev/stdout", "/dev/fd/1"):
+            self.assertEqual(self.baleen(f"filter -r in.pcap -w {name} tcp").stdout, wanted)
+            self.refuses(f"-r in.pcap --evidence {name}", "not standard output")
+
+    def test_a_shard_keeps_its_journal(self):
+        self.refuses("-r in.pcap --shard 0/1 --evidence shard.jsonl", "cannot take two outputs")
 
     def test_a_run_that_fails_leaves_the_last_evidence(self):
         self.write("a.rules", "alert tcp any any -> any any (sid:1;)")

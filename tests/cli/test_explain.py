@@ -24,6 +24,12 @@ class Explain(DemoCase):
         self.assertIn('fails content:"SHELL"; within:5;\n', said)
         self.assertRegex(said, r'after a match that ends at 7\n +"/admin/shell.php\?')
 
+    def test_counts_no_alert_of_another_gid(self):
+        said = self.explain(
+            'alert tcp any any -> any any (content:"absent"; sid:7;)\nalert tcp any any -> any any (gid:3; sid:7;)'
+        )
+        self.assertIn(" 0  none, and alerted", said)
+
     def test_a_modifier_belongs_to_its_content(self):
         said = self.closest(
             'alert http any any -> any any (content:"/admin/"; http_uri; content:"PUT"; http_method; sid:7;)'

@@ -108,6 +108,15 @@ class Silence(HuntCase):
         self.assertNotIn("no log takes alerts", self.baleen(run).text)
         self.assertIn("no log takes alerts", self.baleen(f"{run} --set outputs.1.eve-log.types=dns").text)
 
+    def test_rules_that_store_files_without_a_store_say_so(self):
+        self.write("a.rules", "alert http any any -> any any (filestore; sid:1;)")
+        self.assertIn("no file-store is enabled", self.baleen("-T -S a.rules").text)
+
+    def test_reputations_need_their_files(self):
+        self.write("a.rules", "alert ip any any -> any any (iprep:src,Bad,>,50; sid:1;)")
+        self.write("categories", "1,Bad,bad")
+        self.refuses("-T -S a.rules --set reputation-categories-file=categories", "reputation-files is not set")
+
 
 if __name__ == "__main__":
     unittest.main()

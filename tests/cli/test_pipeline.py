@@ -1,5 +1,6 @@
 """Runs the program among the tools that feed it rules and read its logs."""
 
+import gzip
 import json
 import os
 import select
@@ -99,6 +100,8 @@ class Pipeline(DemoCase):
             "\ufeff".encode() + "".join(json.dumps(event) + "\r\n" for event in events).encode() + b'{"ti',
         )
         self.assertEqual(self.diff("eve.json", ".")[0], 0)
+        self.write("eve.json.gz", gzip.compress(self.wanted.encode()))
+        self.assertEqual(self.diff("eve.json.gz", ".")[0], 0)
         status, text = self.diff(".", "other")
         self.assertEqual(status, 1)
         self.assertIn(f":{first['alert']['signature_id']}] {first['alert']['signature']}: 0 in both, 1 only in A", text)
@@ -109,7 +112,7 @@ class Pipeline(DemoCase):
         for wrong, cause in (
             (["missing"], "No such file"),
             (["odd"], "Is a directory"),
-            (["fast.log"], "fast.log:1: this is no EVE record"),
+            (["fast.log"], "fast.log: line 1 is no EVE record"),
             ([], "two logs, not 1"),
             ([".", "."], "two logs, not 3"),
         ):

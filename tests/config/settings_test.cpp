@@ -203,16 +203,25 @@ app-layer.protocols: {nfs: {enabled: yes}, dnp3: {enabled: no}})")
                           testing::EndsWith(": stream.memcap")));
 }
 
-TEST_F(ConfigSettings, NamesWhatLiesInTheWrongPlaceAmongTheOutputs) {
+TEST_F(ConfigSettings, NamesWhatLiesInTheWrongPlace) {
   const std::string heading = "settings out of place, and ignored: ";
   const std::pair<const char*, const char*> cases[] = {
       {"outputs:\n- eve-log:\n  enabled: yes\n  types: [alert]", "outputs.0.enabled, outputs.0.types"},
       {"outputs: {fast: {enabled: yes}}", "outputs.fast"},
+      {"outputs: [eve-log: {enabled: yes, types: [alert: [dns]]}]", "outputs.0.eve-log.types.0.alert.0"},
+      {"vars: {HOME_NET: 10.0.0.1, address-group: {A: any}}", "vars.HOME-NET, vars.address-group"},
+      {"vars:\naddress-groups: {HOME_NET: 10.0.0.1}", "address-groups"},
+      {"vars.address-groups: [HOME_NET: 10.0.0.1]", "vars.address-groups.0"},
       {"outputs: [fast: yes]", "outputs.0.fast"},
       {"outputs: [eve-log: {enabled: yes, types: [dns: no]}]", "outputs.0.eve-log.types.0.dns"}};
   for (const auto& [yaml, keys] : cases) EXPECT_THAT(read(yaml).notices, ElementsAre(heading + keys));
   EXPECT_THAT(read_settings(load({.assignments = {"outputs.0.eve-log.filename=z"}}), false).notices,
               ElementsAre(heading + "outputs.0.eve-log"));
+}
+
+TEST_F(ConfigSettings, ADatasetsOptionsAreSpeltAsInARule) {
+  EXPECT_EQ(read("datasets.a: {value_key: host, remove_key: no}").rules.sets.datasets.at("a"),
+            (DatasetOptions{{"value_key", "host"}}));
 }
 
 TEST_F(ConfigSettings, ALoneTypeIsAListOfOne) {
@@ -279,6 +288,8 @@ TEST_F(ConfigSettings, ABadValueNamesItsPlaceAndKey) {
       {"defrag.timeout: -1", "timeout must be a whole number"},
       {"action-order: [pass, alert]", "action-order must be a list of pass"},
       {"vars.address-groups.NET: !$HOME_NET", "NET must be in quotes if it starts with !"},
+      {"vars.address-groups.NET: '[$A,10.0.0.0/33]'", "main.yaml:1: vars.address-groups.NET: '33' is not"},
+      {"vars.port-groups.P: 80-90", "vars.port-groups.P: '80-90' is not"},
       {"vars.address-groups.NET:", "NET must be given a value"},
       {"app-layer.protocols.tls.encryption-handling: some", "must be one of track-only"},
       {"app-layer.protocols.dns.detection-ports.dp: 70000", "dp must be a list of ports"},

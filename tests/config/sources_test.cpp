@@ -76,12 +76,14 @@ TEST_F(ConfigSources, ASectionInheritsWhatItDoesNotSayItself) {
 
 TEST_F(ConfigSources, ANegationIsNeverLost) {
   for (const std::string start : {"# caf\xc3\xa9\r\na: ", "\xef\xbb\xbf#\na: "}) {
-    for (const char* value : {"![10.0.0.0/8]", "![$A,$B]", "! $A", "! '$A'", "!$A", "!80", "[1, ! 2]", "[1, ![2]]"}) {
+    for (const char* value : {"![10.0.0.0/8]", "![$A,$B]", "! $A", "! '$A'", "!'$A'", "!\t$A", "&e ! $A", "!\n  $A",
+                              "!$A", "!80", "[1, ! 2]", "[1, ![2]]"}) {
       EXPECT_THAT(test::error_of([&] { load_text(start + value); }),
                   testing::ContainsRegex("main.yaml:2: a.* must be in quotes if it starts with !"))
           << value;
     }
     EXPECT_EQ(load_text(start + "'! $A'")["a"].value, "! $A");
+    EXPECT_EQ(load_text(start + "&e '!$A'\nb: *e")["b"].value, "!$A");
     EXPECT_EQ(load_text(start + "!!str 80")["a"].value, "80");
   }
 }

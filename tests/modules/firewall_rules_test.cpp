@@ -261,6 +261,8 @@ TEST(FirewallFile, NamesTheLineAndTheCauseOfAMistake) {
                                                        {"allow port 65536", "'65536' is not a number from 0 to 65535"},
                                                        {"allow port 90-80", "the range 90-80 runs backwards"},
                                                        {"allow port 80 443", "'443' is out of place"},
+                                                       {"allow tcp to [] port 80", "a list is empty"},
+                                                       {"allow tcp from { } port 80", "a list is empty"},
                                                        {"allow port 80,", "the list '80,' has a comma too many"},
                                                        {"allow port 80 port 81", "the destination port is given twice"},
                                                        {"allow icmp port 80", "only tcp, udp and sctp have ports"},

@@ -26,6 +26,9 @@ TEST_P(ThresholdFile, LimitsAndSuppresses) {
       {"SUPPRESS\tgen_id 1,sig_id 1, \\\r\n track by_either, ip $HOME_NET\r\n",        "1@4 2@4"},
       {"suppress gen_id 1, sig_id 1, track by_src, ip [10.0.1.1, 2001:db8::/64]",      "1@1 1@2 2@4"},
       {"threshold gen_id 1, sig_id 2, type limit, track by_rule, count 1, seconds 9",  "1@1 2@1 1@2 1@3 1@4"},
+      {"suppress gen_id 1, sig_id 1,",                                                 "1@1 1@2 1@3 1@4 2@4"},
+      {"rate_filter gen_id 1, sig_id 1, track by_rule, count 1, seconds 9, new_action pass, timeout 9\n"
+       "threshold gen_id 1, sig_id 1, type limit, track by_rule, count 3, seconds 9",  "1@1 1@2 1@3 2@4"},
       {"event_filter gen_id 1, sig_id 0, type limit, track by_src, count 1, seconds 9", "1@1 1@3 1@4 2@4"},
   };
   // clang-format on

@@ -159,7 +159,8 @@ std::unique_ptr<ModuleLane> ExplainModule::make_lane(Backend /*backend*/, u32 fl
 
 void ExplainModule::write(std::span<LogEntry> entries) {
   for (const LogEntry& entry : entries) {
-    if (entry.rule == nullptr || entry.is_candidate || entry.rule->sid != sid_) continue;
+    if (entry.rule == nullptr || entry.is_candidate || entry.rule->sid != sid_ || entry.rule->gid != ladder_.gid)
+      continue;
     ++alerts_by_flow_[entry.event->has_flow() ? entry.event->totals.first_packet : entry.event->stamp.number];
   }
   logs_.write(entries);

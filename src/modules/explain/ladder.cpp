@@ -148,17 +148,20 @@ std::optional<Ladder> build_ladder(u32 sid, const std::vector<RuleText>& texts, 
   RuleParser parser{settings};
   std::optional<Ladder> ladder;
   u32 revision = 0;
+  u32 gid = 0;
   for (const RuleText& text : texts) {
     for (const TextLine& line : rule_lines(text.text)) {
       if (RuleParser::find_sid(line.text) != sid) continue;
       try {
-        const u32 own_revision = parser.parse(line.text).info.revision;
-        if (ladder && own_revision <= revision) continue;
-        revision = own_revision;
+        const RuleInfo own = parser.parse(line.text).info;
+        if (ladder && (own.gid != gid || own.revision <= revision)) continue;
+        revision = own.revision;
+        gid = own.gid;
       } catch (const Error&) {
         continue;  // loading the rules has reported it
       }
       ladder = LadderBuilder{split_rule(line.text), parser, settings}.finish(line.text, text.file);
+      ladder->gid = gid;
     }
   }
   return ladder;

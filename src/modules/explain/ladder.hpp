@@ -14,12 +14,13 @@ struct Ladder {
   std::vector<std::string> conditions;
   std::string stateful;  // its options that depend on earlier matches, which no rung has
   RuleSet rungs;
+  u32 gid = 1;  // since several groups may have the sid
 
   u32 height() const { return static_cast<u32>(conditions.size()); }
   u32 ends_sid() const { return height() + 1; }
 };
 
-// For the latest revision of the rule. Nothing if there is none.
+// For the latest revision of the first rule with that sid. Nothing if there is none.
 std::optional<Ladder> build_ladder(u32 sid, const std::vector<RuleText>& texts, RuleSettings settings);
 
 }  // namespace baleen

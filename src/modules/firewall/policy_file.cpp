@@ -40,6 +40,10 @@ std::vector<std::string> words_of(std::string_view line) {
   if (text.ends_with(';')) text.pop_back();
   for (size_t at = 0; (at = text.find("\xc2\xa0", at)) != std::string::npos;)
     text[at] = text[at + 1] = ' ';  // no-break space
+  for (size_t at = 0; (at = text.find_first_of("[{", at)) != std::string::npos;) {
+    at = text.find_first_not_of(" \t", at + 1);
+    if (at != std::string::npos && (text[at] == ']' || text[at] == '}')) refuse("a list is empty");
+  }
   std::vector<std::string> words;
   for (size_t at = 0; words.size() < most_words && (at = text.find_first_not_of(gaps, at)) != std::string::npos;) {
     const size_t end = lesser(text.find_first_of(gaps, at), text.size());
@@ -172,9 +176,9 @@ class RuleReader {
 // `default_place` is where the default was set, if it was.
 void add_file(std::string_view text, std::string_view file_name, Policy& policy, std::string& default_place) {
   for (const TextLine& line : logical_lines(without_trailing_comments(text))) {
-    const std::vector<std::string> words = words_of(line.text);
-    if (words.empty()) continue;
     try {
+      const std::vector<std::string> words = words_of(line.text);
+      if (words.empty()) continue;
       if (words[0] == "default" || words[0] == "policy") {
         if (words.size() != 2) refuse("write default allow, default drop or default reject");
         if (!default_place.empty()) refuse("{} has set the default already", default_place);

@@ -35,6 +35,12 @@ bool can_read(const std::filesystem::path& path) {
   return (is_regular_file(path, ignored) && access(path.c_str(), R_OK) == 0) || read_archived(path);
 }
 
+// In place of a digest. A file that is there but barred is not the same as none.
+std::string mark_of_unread(const std::filesystem::path& path) {
+  std::error_code absent;
+  return is_regular_file(path, absent) ? "barred" : "";
+}
+
 std::string read_anywhere(const std::filesystem::path& path, std::string_view role) {
   std::optional<std::string> archived = read_archived(path);
   return archived ? std::move(*archived) : read_file(path, role);
@@ -50,7 +56,7 @@ std::string digest_of(std::string_view bytes) {
 
 bool DataFiles::is_readable(const std::filesystem::path& path) {
   const bool readable = can_read(path);
-  if (!readable) digests.try_emplace(path.string());
+  if (!readable) digests.try_emplace(path.string(), mark_of_unread(path));
   return readable;
 }
 
@@ -73,7 +79,8 @@ std::string DataFiles::read_text(const std::filesystem::path& path, std::string_
 
 bool DataFiles::are_unchanged() const {
   return std::ranges::all_of(digests, [](const auto& file) {
-    return file.second == (can_read(file.first) ? digest_of(read_anywhere(file.first, "data file")) : "");
+    return file.second ==
+           (can_read(file.first) ? digest_of(read_anywhere(file.first, "data file")) : mark_of_unread(file.first));
   });
 }
 

@@ -11,7 +11,7 @@ std::string digest_of(std::string_view bytes);
 
 // The files that rules made Baleen read or look for. Compiled rules hold only while all of them stay as they were.
 struct DataFiles {
-  std::map<std::string, std::string> digests;  // by path; empty for a file that could not be read
+  std::map<std::string, std::string> digests;  // by path; empty for a file that is not there
 
   bool is_readable(const std::filesystem::path& path);
   // `role` names the file in the Error that is thrown if it cannot be read.

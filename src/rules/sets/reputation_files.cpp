@@ -42,6 +42,7 @@ void add_network(std::string_view text, u16 reputation, AddressMapBuilder& addre
 std::map<std::string, AddressMap> write_reputations(const SetSettings& settings, DataFiles& files,
                                                     std::vector<std::string>& notices, ImageBuilder& image) {
   if (settings.reputation_categories.empty()) refuse("reputation-categories-file is not set");
+  if (settings.reputation_files.empty()) refuse("reputation-files is not set");
   std::map<u64, std::string> names;
   for_each_row(settings.reputation_categories, files, notices, [&](const std::vector<std::string_view>& row) {
     if (row.size() < 2) refuse("it needs a number and a name");

@@ -146,7 +146,9 @@ void SetLibrary::check_writing(const DatasetOptions& options) const {
 SetLibrary::Definition& SetLibrary::define(const DraftSetLookup& lookup, const std::filesystem::path& rule_file) {
   auto known = definitions_.find(lookup.name);
   if (known == definitions_.end()) {
-    const auto declared = settings_.datasets.find(lookup.name);
+    std::string key = lookup.name;
+    std::ranges::replace(key, '_', '-');  // as in every key of the configuration
+    const auto declared = settings_.datasets.find(key);
     Definition fresh = declared == settings_.datasets.end() ? Definition{lookup.options, rule_file.parent_path()}
                                                             : Definition{declared->second, settings_.data_folder};
     if (!fresh.options.contains("type")) refuse("no earlier rule and no setting gives its type");
@@ -174,8 +176,10 @@ SetLibrary::Dataset SetLibrary::load(const std::string& set_name, const Definiti
     const std::array places{definition.rule_folder / name, settings_.data_folder / name, name};
     const auto found = std::ranges::find_if(places, [&](const auto& place) { return files.is_readable(place); });
     path = found == places.end() ? places.front() : *found;
-  } else if (options.contains("state") && files.is_readable(settings_.data_folder / options.at("state"))) {
-    path = settings_.data_folder / options.at("state");
+  } else if (options.contains("state")) {
+    const std::filesystem::path state = settings_.data_folder / options.at("state");
+    // One that is barred must not count as empty, since it would be replaced.
+    if (std::error_code absent; files.is_readable(state) || is_regular_file(state, absent)) path = state;
   }
   const auto edits = settings_.edits.find(set_name);
   DatasetEntries entries = parse_dataset(path.empty() ? "" : files.read_text(path, "file"), path, format,
