@@ -44,6 +44,7 @@ ShortText time_text(u64 time_us, const char* format, RecentSeconds& recent) {
 }
 
 std::string with_stray_bytes_spelt(std::string_view text) {
+  if (is_utf8(bytes_of(text))) return std::string{text};
   std::string result;
   while (!text.empty()) {
     const auto lead = static_cast<u8>(text.front());
@@ -116,7 +117,7 @@ std::string printable(std::string_view text) {
       result += text[at];
     }
   }
-  return is_utf8(bytes_of(result)) ? result : with_stray_bytes_spelt(result);
+  return with_stray_bytes_spelt(result);
 }
 
 }  // namespace baleen
