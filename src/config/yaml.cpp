@@ -10,6 +10,7 @@
 
 #include "base/error.hpp"
 #include "base/text.hpp"
+#include "config/yaml_documents.hpp"
 
 namespace baleen::config {
 namespace {
@@ -85,7 +86,7 @@ struct Merger {
 
   std::vector<YAML::Node> parse() const {
     try {
-      return YAML::LoadAll(text);
+      return load_yaml_documents(text);
     } catch (const YAML::Exception& error) {
       if (error.msg == YAML::ErrorMsg::BAD_FILE) throw too_deep();  // yaml-cpp's words for its own limit
       throw Error(place(error.mark) + ": not valid YAML: " + error.msg);

@@ -94,6 +94,8 @@ TEST_F(ConfigSources, NamesTheFileAndTheCause) {
     const char* message;
   } cases[] = {
       {"a: 1\nb: c: d\n", "main.yaml:2: not valid YAML"},
+      {",", "main.yaml:1: not valid YAML"},
+      {"{a: 1}\n, {b: 2}", "main.yaml:2: not valid YAML"},
       {"alert tcp any any", "main.yaml: not a configuration"},
       {"include: gone.yaml", "gone.yaml: No such file or directory"},
       {"include: .", "Is a directory"},
