@@ -32,15 +32,6 @@ bool is_capture(const Path& file) try { return !list_captures(file).captures.emp
   return false;
 }
 
-std::vector<Path> logs_of(const Command& command) {
-  const OutputSettings& output = command.settings.output;
-  std::vector<Path> logs;
-  for (const EveSettings& eve : output.eve) logs.push_back(output.folder / eve.file.path);
-  for (const LogFileSettings& fast : output.fast) logs.push_back(output.folder / fast.path);
-  if (command.hunt.shard) logs.push_back(output.folder / ShardJournal::name);
-  return logs;
-}
-
 std::vector<Path> inputs_of(const Command& command) {
   const RuleSettings& rules = command.settings.rules;
   std::vector<Path> inputs{rules.threshold_file,      rules.classification_file, rules.sets.reputation_categories,
@@ -78,10 +69,6 @@ bool is_among(const Path& output, std::span<const Path> files) {
   return std::ranges::any_of(files, [&](const Path& file) { return is_same_file(output, file); });
 }
 
-[[noreturn]] void refuse_input(const Path& output) {
-  throw Error(output.lexically_normal().string() + " is the input, and cannot be written to");
-}
-
 // A log or a dataset may lie in a folder that is read.
 void refuse_if_read(const Path& file, const std::vector<Path>& inputs, const std::vector<Path>& captures) {
   if (std::error_code absent; !is_regular_file(file, absent)) return;
@@ -91,11 +78,16 @@ void refuse_if_read(const Path& file, const std::vector<Path>& inputs, const std
 
 }  // namespace
 
+void refuse_input(const Path& output) {
+  throw Error(output.lexically_normal().string() + " is the input, and cannot be written to");
+}
+
 void refuse_clashing_files(const Command& command, const FilesOfRules& rules) {
   std::vector<Path> inputs = inputs_of(command);
   inputs.insert(inputs.end(), rules.texts.begin(), rules.texts.end());
   std::vector<Path> outputs;
-  std::vector<Path> logs = logs_of(command);  // they may share a file
+  std::vector<Path> logs = command.settings.output.log_paths();  // they may share a file
+  if (command.hunt.shard) logs.push_back(command.settings.output.folder / ShardJournal::name);
   if (command.chain) {
     add_files_of_chain(command, inputs, outputs);
     if (const Path& events = command.chain->outputs.events; !events.empty())

@@ -10,6 +10,7 @@
 #include "cli/console.hpp"
 #include "cli/detection.hpp"
 #include "cli/explanation.hpp"
+#include "cli/file_clashes.hpp"
 #include "cli/progress_bar.hpp"
 #include "cli/rule_loading.hpp"
 #include "exec/device_fault.hpp"
@@ -22,17 +23,15 @@ namespace {
 
 CaptureList find_captures(const Command& command) {
   const OutputSettings& output = command.settings.output;
-  std::vector<std::filesystem::path> own{output.folder / ShardJournal::name};
+  std::vector<std::filesystem::path> own = output.log_paths();
+  own.push_back(output.folder / ShardJournal::name);
   if (command.goes_on_with_hunt()) own.push_back(command.hunt.evidence);
-  for (const EveSettings& eve : output.eve) own.push_back(output.folder / eve.file.path);
-  for (const LogFileSettings& fast : output.fast) own.push_back(output.folder / fast.path);
   if (output.file_store) own.push_back(output.folder / output.file_store->folder);
   CaptureList captures = list_captures(command.captures, own);
   for (const std::string& notice : captures.notices) console::warn(notice);
   if (std::error_code absent; exists(command.hunt.evidence, absent)) {
     for (const ListedCapture& capture : captures.captures) {
-      if (equivalent(capture.path, command.hunt.evidence, absent))
-        throw Error(command.hunt.evidence.string() + " is the input, and cannot be written to");
+      if (equivalent(capture.path, command.hunt.evidence, absent)) refuse_input(command.hunt.evidence);
     }
   }
   // They are named again at the end, which may be hours away.

@@ -43,10 +43,10 @@ ShortText time_text(u64 time_us, const char* format, RecentSeconds& recent) {
   return text;
 }
 
-std::string with_stray_bytes_spelt(std::string_view text) {
-  if (is_utf8(bytes_of(text))) return std::string{text};
+std::string with_stray_bytes_spelt(std::string whole) {
+  if (is_utf8(bytes_of(whole))) return whole;
   std::string result;
-  while (!text.empty()) {
+  for (std::string_view text = whole; !text.empty();) {
     const auto lead = static_cast<u8>(text.front());
     const std::string_view character = text.substr(0, std::max(1, std::countl_one(lead)));
     const bool is_whole = is_utf8(bytes_of(character));
@@ -93,7 +93,7 @@ ShortText fast_time(u64 time_us) {
 
 std::string json_string(std::string_view text) {
   JsonWriter out;
-  out.text(bytes_of(with_stray_bytes_spelt(text)));
+  out.text(bytes_of(with_stray_bytes_spelt(std::string{text})));
   return std::string{out.written().substr(0, out.written().size() - 1)};  // without its comma
 }
 
@@ -117,7 +117,7 @@ std::string printable(std::string_view text) {
       result += text[at];
     }
   }
-  return with_stray_bytes_spelt(result);
+  return with_stray_bytes_spelt(std::move(result));
 }
 
 }  // namespace baleen

@@ -153,6 +153,14 @@ struct OutputSettings {
     return std::ranges::any_of(eve, [](const EveSettings& each) { return each.alerts && each.alert.tagged_packets; });
   }
 
+  std::vector<std::filesystem::path> log_paths() const {
+    std::vector<std::filesystem::path> paths;
+    paths.reserve(eve.size() + fast.size());
+    for (const EveSettings& own : eve) paths.push_back(folder / own.file.path);
+    for (const LogFileSettings& own : fast) paths.push_back(folder / own.path);
+    return paths;
+  }
+
   bool uses_standard_output() const {
     return std::ranges::any_of(eve, &LogFileSettings::is_standard_output, &EveSettings::file) ||
            std::ranges::any_of(fast, &LogFileSettings::is_standard_output);
